@@ -1,0 +1,59 @@
+package io.rowsync.record;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Base64;
+import org.apache.kafka.connect.errors.DataException;
+
+/**
+ * The header that carries a record's version and, for the source alone, its ledger entry.
+ *
+ * <p>The value is one word, {@code rs1_} and then base64url, which every header converter passes
+ * through as text. Its first eight bytes are the version.
+ */
+public final class EntryHeader {
+  public static final String NAME = "rowsync.entry";
+
+  private static final String PREFIX = "rs1_";
+  private static final int VERSION_CHARS = 12;
+
+  private EntryHeader() {}
+
+  /** Encodes a payload of nine bytes or more that starts with the version. */
+  public static String encode(byte[] payload) {
+    return PREFIX.concat(Base64.getUrlEncoder().withoutPadding().encodeToString(payload));
+  }
+
+  /** The version in a header value as a sink task receives it. */
+  public static long version(String value) {
+    if (!value.startsWith(PREFIX) || value.length() < PREFIX.length() + VERSION_CHARS) {
+      throw unknownFormat();
+    }
+    String start = value.substring(PREFIX.length(), PREFIX.length() + VERSION_CHARS);
+    return ByteBuffer.wrap(Base64.getUrlDecoder().decode(start)).getLong();
+  }
+
+  /** The payload in a header's stored bytes, whatever a header converter wrapped around it. */
+  public static ByteBuffer payload(byte[] stored) {
+    int prefix = new String(stored, ISO_8859_1).indexOf(PREFIX);
+    if (prefix < 0) {
+      throw unknownFormat();
+    }
+    int start = prefix + PREFIX.length();
+    int end = start;
+    while (end < stored.length && stored[end] != '"') {
+      end++;
+    }
+    return ByteBuffer.wrap(Base64.getUrlDecoder().decode(Arrays.copyOfRange(stored, start, end)));
+  }
+
+  private static DataException unknownFormat() {
+    return new DataException(
+        "The "
+            + NAME
+            + " header is not in format 1. A newer Rowsync wrote it, or header.converter differs"
+            + " between the source and the sink.");
+  }
+}
