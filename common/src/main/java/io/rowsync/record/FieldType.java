@@ -1,7 +1,13 @@
 package io.rowsync.record;
 
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.connect.data.Date;
+import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Time;
+import org.apache.kafka.connect.data.Timestamp;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +43,8 @@ public enum FieldType {
   /** Any GeoJSON geometry as text; an object in the document. */
   GEO_SHAPE(Schema.Type.STRING, "io.rowsync.GeoShape");
 
+  private static final Map<String, FieldType> BY_SCHEMA_NAME = bySchemaName();
+
   @SuppressWarnings("ImmutableEnumChecker") // A built schema never changes.
   private final Schema schema;
 
@@ -47,5 +55,44 @@ public enum FieldType {
   /** Optional and without a default, so that no converter replaces a null. */
   public Schema schema() {
     return schema;
+  }
+
+  /** The type that any producer's scalar has in a document; null for a struct, array or map. */
+  public static @Nullable FieldType of(Schema schema) {
+    FieldType named = schema.name() == null ? null : BY_SCHEMA_NAME.get(schema.name());
+    if (named != null) {
+      return named;
+    }
+    return switch (schema.type()) {
+      case INT8, INT16, INT32, INT64 -> LONG;
+      case FLOAT32 -> FLOAT;
+      case FLOAT64 -> DOUBLE;
+      case BOOLEAN -> BOOLEAN;
+      case BYTES -> BINARY;
+      case STRING -> STRING;
+      case STRUCT, ARRAY, MAP -> null;
+    };
+  }
+
+  /** Whether the record holds text that the document holds as a number or other JSON value. */
+  public boolean isJsonText() {
+    return switch (this) {
+      case UNSIGNED_LONG, DECIMAL, JSON, GEO_POINT, GEO_SHAPE -> true;
+      default -> false;
+    };
+  }
+
+  private static Map<String, FieldType> bySchemaName() {
+    Map<String, FieldType> types = new HashMap<>();
+    for (FieldType type : values()) {
+      if (type.schema.name() != null) {
+        types.put(type.schema.name(), type);
+      }
+    }
+    types.put(Decimal.LOGICAL_NAME, DECIMAL);
+    types.put(Date.LOGICAL_NAME, DATE);
+    types.put(Timestamp.LOGICAL_NAME, DATE_TIME);
+    types.put(Time.LOGICAL_NAME, KEYWORD);
+    return types;
   }
 }
