@@ -20,6 +20,9 @@
     <module>common</module>
     <module>connect-source-jdbc-poll</module>
     <module>connect-sink-elasticsearch</module>
+    <module>dist</module>
+    <module>stack</module>
+    <module>e2e</module>
   </modules>
 
   <properties>
@@ -60,6 +63,11 @@
       <dependency>
         <groupId>io.rowsync</groupId>
         <artifactId>connect-sink-elasticsearch</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rowsync</groupId>
+        <artifactId>rowsync-stack</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,83 @@
+package io.rowsync.stack;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Reads from Elasticsearch. An index that is not there, or not up yet, reads as empty. */
+public final class SearchClient {
+  private static final int PAGE_SIZE = 5_000;
+
+  private final Http http;
+
+  public SearchClient(String url) {
+    http = new Http(url);
+  }
+
+  /** For requests that have no method here. */
+  public Http http() {
+    return http;
+  }
+
+  /** How many documents the index holds, after a refresh. */
+  public long count(String index) {
+    return refreshAndAsk(index, "/_count", Map.of()).path("count").asLong();
+  }
+
+  /** A document as last written, with no need for a refresh. */
+  public Optional<JsonNode> document(String index, String id) {
+    Http.Reply reply = http.send("GET", path(index) + "/_doc/" + Http.segment(id), null);
+    return isAbsent(reply) ? Optional.empty() : Optional.of(reply.orThrow().path("_source"));
+  }
+
+  /** Every document by its id, after a refresh. */
+  public Map<String, JsonNode> documents(String index) {
+    return search(index, "{\"match_all\":{}}");
+  }
+
+  /** Every document that matches a query such as {@code {"term":{"a":1}}}, after a refresh. */
+  public Map<String, JsonNode> search(String index, String query) {
+    var documents = new TreeMap<String, JsonNode>();
+    JsonNode page =
+        refreshAndAsk(
+            index,
+            "/_search?scroll=1m",
+            Map.of("query", Json.parse(query), "size", PAGE_SIZE, "sort", "_doc"));
+    while (page.has("_scroll_id")) {
+      JsonNode hits = page.at("/hits/hits");
+      hits.forEach(hit -> documents.put(hit.path("_id").asText(), hit.path("_source")));
+      String scroll = page.path("_scroll_id").asText();
+      page =
+          hits.size() < PAGE_SIZE
+              ? http.send("DELETE", "/_search/scroll", Map.of("scroll_id", scroll)).json()
+              : http.post("/_search/scroll", Map.of("scroll_id", scroll, "scroll", "1m"));
+    }
+    return documents;
+  }
+
+  /** The mapping's fields by name. */
+  public JsonNode mapping(String index) {
+    return http.get(path(index) + "/_mapping").elements().next().at("/mappings/properties");
+  }
+
+  public void deleteIndex(String index) {
+    http.delete(path(index) + "?ignore_unavailable=true");
+  }
+
+  private JsonNode refreshAndAsk(String index, String endpoint, Object body) {
+    Http.Reply reply = http.send("POST", path(index) + "/_refresh", null);
+    if (reply.isSuccess()) {
+      reply = http.send("POST", path(index) + endpoint, body);
+    }
+    return isAbsent(reply) ? Json.MAPPER.missingNode() : reply.orThrow();
+  }
+
+  private static boolean isAbsent(Http.Reply reply) {
+    return reply.status() == 404 || reply.status() == 503;
+  }
+
+  private static String path(String index) {
+    return "/" + Http.segment(index);
+  }
+}

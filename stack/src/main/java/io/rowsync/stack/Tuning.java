@@ -1,0 +1,19 @@
+package io.rowsync.stack;
+
+import java.util.List;
+
+/** What the servers are set up for. */
+public enum Tuning {
+  /** Quick to start and small: one compiler tier, small heaps and buffers. */
+  FRUGAL,
+  /** The JVM's usual compilers and room to work, for measuring. */
+  FULL_SPEED;
+
+  <T> T choose(T frugal, T fullSpeed) {
+    return this == FRUGAL ? frugal : fullSpeed;
+  }
+
+  List<String> jvmOptions() {
+    return choose(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"), List.of("-XX:+UseG1GC"));
+  }
+}

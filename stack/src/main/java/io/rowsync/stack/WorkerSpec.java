@@ -1,0 +1,62 @@
+package io.rowsync.stack;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How to run a Connect worker. Each {@code with} method returns a changed copy. Workers on one
+ * broker with the same cluster name form a cluster.
+ *
+ * @param plugins the entries of {@code plugin.path}: jars, or folders that hold plugins
+ */
+public record WorkerSpec(
+    String cluster,
+    String kafkaVersion,
+    List<Path> plugins,
+    List<String> jvmOptions,
+    Map<String, String> properties) {
+  public static final String NEWEST_KAFKA = "4.4.0";
+  public static final String OLDEST_KAFKA = "3.6.2";
+
+  /** A worker of the newest Kafka, with the stock JSON converter as its default. */
+  public static WorkerSpec of(Path... plugins) {
+    return new WorkerSpec("connect", NEWEST_KAFKA, List.of(plugins), List.of(), Map.of());
+  }
+
+  public WorkerSpec withCluster(String name) {
+    return new WorkerSpec(name, kafkaVersion, plugins, jvmOptions, properties);
+  }
+
+  public WorkerSpec withKafka(String version) {
+    return new WorkerSpec(cluster, version, plugins, jvmOptions, properties);
+  }
+
+  public WorkerSpec withPlugins(Path jarOrFolder) {
+    var more = new ArrayList<>(plugins);
+    more.add(jarOrFolder);
+    return new WorkerSpec(cluster, kafkaVersion, List.copyOf(more), jvmOptions, properties);
+  }
+
+  /** Sets the largest heap, such as {@code 256m}. */
+  public WorkerSpec withHeap(String size) {
+    return withJvmOptions("-Xmx" + size);
+  }
+
+  public WorkerSpec withJvmOptions(String... options) {
+    return new WorkerSpec(
+        cluster,
+        kafkaVersion,
+        plugins,
+        List.copyOf(Host.concat(jvmOptions, List.of(options))),
+        properties);
+  }
+
+  public WorkerSpec withProperty(String key, String value) {
+    var more = new HashMap<>(properties);
+    more.put(key, value);
+    return new WorkerSpec(cluster, kafkaVersion, plugins, jvmOptions, Map.copyOf(more));
+  }
+}
