@@ -75,10 +75,11 @@
         <artifactId>mysql-connector-j</artifactId>
         <version>26.10.0</version>
       </dependency>
+      <!-- From 4.0 on the driver refuses a plain URL to a server that has no TLS. -->
       <dependency>
         <groupId>org.mariadb.jdbc</groupId>
         <artifactId>mariadb-java-client</artifactId>
-        <version>4.0.0</version>
+        <version>3.5.11</version>
       </dependency>
       <dependency>
         <groupId>dev.failsafe</groupId>

@@ -1,0 +1,105 @@
+package io.rowsync.source;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rowsync.source.config.DocumentKeys;
+import io.rowsync.source.config.DocumentSpec;
+import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.config.TopicNames;
+import io.rowsync.source.db.SetupException;
+import io.rowsync.source.db.TableName;
+import io.rowsync.source.plan.Planners;
+import io.rowsync.source.sync.Definition;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.errors.ConnectException;
+
+/** The tables and documents of a connector, or one task's share of them. */
+record Assignment(List<NamedTable> tables, List<String> documents) {
+  private static final String TASK_KEY = "task.assignment";
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /**
+   * A table with the name of its documents: its own, with the database unless that is the URL's.
+   */
+  record NamedTable(String name, TableName table) {
+    static NamedTable of(TableName table, String defaultDatabase) {
+      return new NamedTable(
+          table.database().equals(defaultDatabase) || table.database().isEmpty()
+              ? table.name()
+              : table.toString(),
+          table);
+    }
+  }
+
+  static Assignment fromTaskConfig(Map<String, String> properties) {
+    try {
+      return JSON.readValue(properties.get(TASK_KEY), Assignment.class);
+    } catch (JsonProcessingException e) {
+      throw new ConnectException(
+          "The task's " + TASK_KEY + " is malformed. Restart the connector.", e);
+    }
+  }
+
+  /**
+   * Deals the topics out to tasks. Documents that share a topic share its ledger, and so a task.
+   */
+  static List<Assignment> split(
+      List<NamedTable> tables, List<DocumentSpec> documents, String topicPrefix, int maxTasks) {
+    Function<NamedTable, String> topicOf = table -> TopicNames.of(topicPrefix, table.name());
+    List<String> topics =
+        Stream.concat(tables.stream().map(topicOf), documents.stream().map(DocumentSpec::topic))
+            .distinct()
+            .sorted()
+            .toList();
+    int tasks = Math.min(maxTasks, topics.size());
+    return IntStream.range(0, tasks)
+        .mapToObj(
+            task -> {
+              Predicate<String> isHere =
+                  topic -> Collections.binarySearch(topics, topic) % tasks == task;
+              return new Assignment(
+                  tables.stream().filter(table -> isHere.test(topicOf.apply(table))).toList(),
+                  documents.stream()
+                      .filter(document -> isHere.test(document.topic()))
+                      .map(DocumentSpec::name)
+                      .toList());
+            })
+        .toList();
+  }
+
+  /** Secrets keep their keys, so Connect stores a reference to one as that reference. */
+  Map<String, String> toTaskConfig(Map<String, String> connectorProperties) {
+    Map<String, String> properties = new HashMap<>(connectorProperties);
+    properties.put(TASK_KEY, JSON.valueToTree(this).toString());
+    return properties;
+  }
+
+  List<Definition> definitions(Planners planners, SourceConfig config) {
+    List<Definition> definitions =
+        Stream.concat(
+                tables.stream().map(table -> planners.table(table.name(), table.table())),
+                config.documents().stream()
+                    .filter(spec -> documents.contains(spec.name()))
+                    .map(planners::document))
+            .toList();
+    Set<String> names = new HashSet<>();
+    for (Definition definition : definitions) {
+      if (!names.add(definition.name())) {
+        throw new SetupException(
+            DocumentKeys.DOCUMENTS,
+            definition.name()
+                + " is both a document and an included table. Rename the document, or list the table in table.exclude.list.");
+      }
+    }
+    return definitions;
+  }
+}

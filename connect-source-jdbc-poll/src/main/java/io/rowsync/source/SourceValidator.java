@@ -1,0 +1,154 @@
+package io.rowsync.source;
+
+import io.rowsync.plugin.Nearest;
+import io.rowsync.plugin.Validation;
+import io.rowsync.source.Assignment.NamedTable;
+import io.rowsync.source.config.DocumentKeys;
+import io.rowsync.source.config.DocumentSpec;
+import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.config.SourceKeys;
+import io.rowsync.source.config.TableSelection;
+import io.rowsync.source.db.Catalog;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.db.SetupException;
+import io.rowsync.source.db.SqlErrors;
+import io.rowsync.source.db.TableName;
+import io.rowsync.source.ledger.TopicAdmin;
+import io.rowsync.source.plan.Planners;
+import io.rowsync.source.plan.Tracking;
+import io.rowsync.source.sync.Definition;
+import io.rowsync.source.time.Time;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.Config;
+import org.apache.kafka.connect.errors.ConnectException;
+
+/** Tries a config against the real database and Kafka, changing nothing in either. */
+final class SourceValidator {
+  private final Validation validation;
+  private final SourceConfig config;
+  private final Set<String> topics = new TreeSet<>();
+
+  private SourceValidator(Validation validation, SourceConfig config) {
+    this.validation = validation;
+    this.config = config;
+  }
+
+  static Config validate(Map<String, String> properties) {
+    Validation validation = new Validation(SourceKeys.definition(), properties);
+    validation.rejectMisspeltKeys(key -> key.startsWith(DocumentKeys.DOCUMENTS + "."));
+    if (!validation.hasErrors()) {
+      SourceValidator validator = new SourceValidator(validation, new SourceConfig(properties));
+      validator.checkDatabase();
+      validator.checkKafka();
+    }
+    return validation.result();
+  }
+
+  private void checkDatabase() {
+    try (Database database = new Database(config.connection())) {
+      List<String> documents = config.documents().stream().map(DocumentSpec::name).toList();
+      if (documents.isEmpty() && config.tables().includes().isEmpty()) {
+        throw new SetupException(
+            SourceKeys.INCLUDE, "List the tables to sync here, or define documents.");
+      }
+      Planners planners = new Planners(database, config, Time.SYSTEM);
+      checkPlans(
+          new Assignment(tables(new Catalog(database)), documents).definitions(planners, config));
+      checkTrackedTables(planners.tablesRead());
+    } catch (SetupException e) {
+      validation.error(e.configKey(), String.valueOf(e.getMessage()));
+    } catch (SQLException e) {
+      if (SqlErrors.isLoginRefused(e)) {
+        validation.error(
+            SourceKeys.PASSWORD,
+            SqlErrors.describe(e) + ". Check connection.user and connection.password.");
+      } else if (SqlErrors.isPassing(e)) {
+        validation.error(
+            SourceKeys.URL,
+            "Cannot reach the database: "
+                + SqlErrors.describe(e)
+                + ". Check the host and port, as seen from the worker.");
+      } else {
+        validation.error(
+            SourceKeys.URL,
+            SqlErrors.describe(e)
+                + ". Check the database's name, and that the user may SELECT from it.");
+      }
+    }
+  }
+
+  private List<NamedTable> tables(Catalog catalog) throws SQLException {
+    String defaultDatabase = catalog.defaultDatabase();
+    List<TableName> existing = catalog.tables();
+    TableSelection selection = config.tables();
+    return Stream.concat(
+            selection.named(existing, defaultDatabase).stream(),
+            selection.matched(existing, defaultDatabase).stream())
+        .distinct()
+        .map(table -> NamedTable.of(table, defaultDatabase))
+        .toList();
+  }
+
+  private void checkPlans(List<Definition> definitions) throws SQLException {
+    Map<String, String> byIndex = new HashMap<>();
+    for (Definition definition : definitions) {
+      topics.add(definition.topic());
+      String other =
+          byIndex.putIfAbsent(definition.topic().toLowerCase(Locale.ROOT), definition.topic());
+      if (other != null && !other.equals(definition.topic())) {
+        validation.error(
+            SourceKeys.INCLUDE,
+            "Topics "
+                + other
+                + " and "
+                + definition.topic()
+                + " differ only in case, and would fill one index. Define one under documents.");
+      }
+      try {
+        definition.planner().plan();
+      } catch (SetupException e) {
+        validation.error(e.configKey(), String.valueOf(e.getMessage()));
+      }
+    }
+  }
+
+  private void checkTrackedTables(Set<TableName> read) {
+    for (String entry : config.trackingColumns()) {
+      String table = Tracking.tablePart(entry);
+      if (table.isEmpty()) {
+        validation.error(
+            SourceKeys.TRACKING_COLUMNS, "Write " + entry + " as TABLE." + entry + ".");
+      } else if (!validation.hasErrors()
+          && read.stream().noneMatch(name -> Tracking.names(entry, name))) {
+        String hint = Nearest.hint(table, read.stream().map(TableName::name).toList());
+        // With a pattern, the table may be one that is still to be created.
+        if (!hint.isEmpty() || !config.tables().hasPatterns()) {
+          validation.error(
+              SourceKeys.TRACKING_COLUMNS, "No synced table is called " + table + "." + hint);
+        }
+      }
+    }
+  }
+
+  private void checkKafka() {
+    try (TopicAdmin admin = new TopicAdmin(config.kafkaClient(), config.topicLayout())) {
+      admin.check(topics);
+    } catch (ConnectException e) {
+      validation.error(SourceKeys.TOPIC_PREFIX, String.valueOf(e.getMessage()));
+    } catch (KafkaException e) {
+      validation.error(
+          SourceKeys.BOOTSTRAP_SERVERS,
+          "Cannot use Kafka: "
+              + SqlErrors.describe(e)
+              + ". Give the worker's own bootstrap.servers, and its security settings under kafka.*.");
+    }
+  }
+}

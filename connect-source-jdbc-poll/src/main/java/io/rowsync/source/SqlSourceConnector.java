@@ -1,0 +1,149 @@
+package io.rowsync.source;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowsync.plugin.Version;
+import io.rowsync.source.Assignment.NamedTable;
+import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.config.SourceKeys;
+import io.rowsync.source.db.SqlErrors;
+import io.rowsync.source.sync.Progress;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.config.Config;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.connect.connector.Task;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.errors.RetriableException;
+import org.apache.kafka.connect.source.ExactlyOnceSupport;
+import org.apache.kafka.connect.source.SourceConnector;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps topics equal to tables and queries on MySQL or MariaDB. */
+public final class SqlSourceConnector extends SourceConnector {
+  private static final Logger log = LoggerFactory.getLogger(SqlSourceConnector.class);
+
+  private record Started(
+      Map<String, String> properties,
+      SourceConfig config,
+      TableWatcher watcher,
+      ScheduledExecutorService thread) {}
+
+  private volatile @Nullable Started started;
+
+  @Override
+  public String version() {
+    return Version.get();
+  }
+
+  @Override
+  public ConfigDef config() {
+    return SourceKeys.definition();
+  }
+
+  @Override
+  public Config validate(Map<String, String> properties) {
+    return SourceValidator.validate(properties);
+  }
+
+  @Override
+  public Class<? extends Task> taskClass() {
+    return SqlSourceTask.class;
+  }
+
+  @Override
+  public ExactlyOnceSupport exactlyOnceSupport(Map<String, String> properties) {
+    return ExactlyOnceSupport.SUPPORTED;
+  }
+
+  @Override
+  public void start(Map<String, String> properties) {
+    SourceConfig config = new SourceConfig(properties);
+    TableWatcher watcher = new TableWatcher(config);
+    refresh(watcher);
+    ScheduledExecutorService thread =
+        Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "rowsync-tables"));
+    started = new Started(properties, config, watcher, thread);
+    Future<?> unused =
+        thread.scheduleWithFixedDelay(
+            () -> watch(watcher),
+            config.tablePollMillis(),
+            config.tablePollMillis(),
+            TimeUnit.MILLISECONDS);
+  }
+
+  @Override
+  public List<Map<String, String>> taskConfigs(int maxTasks) {
+    Started running = requireNonNull(started);
+    List<NamedTable> tables = running.watcher().tables();
+    if (tables == null) {
+      // Connect asks again later, and meanwhile leaves the tasks as they were.
+      throw new RetriableException("The database has not listed its tables yet");
+    }
+    List<Assignment> shares =
+        Assignment.split(
+            tables, running.config().documents(), running.config().topicPrefix(), maxTasks);
+    if (shares.isEmpty()) {
+      log.warn("No table matches table.include.list yet. A task starts when one does.");
+    }
+    return shares.stream().map(share -> share.toTaskConfig(running.properties())).toList();
+  }
+
+  @Override
+  public boolean alterOffsets(
+      Map<String, String> properties, Map<Map<String, ?>, Map<String, ?>> offsets) {
+    offsets.forEach(
+        (partition, offset) -> {
+          // Any offset may be removed, also one that another kind of connector left under this
+          // name.
+          if (offset != null && !Progress.isPartition(partition)) {
+            throw new ConnectException(
+                "A partition must be {\"document\": NAME}, not " + partition);
+          }
+          Progress unused = Progress.parse(offset);
+        });
+    return true;
+  }
+
+  @Override
+  public void stop() {
+    Started running = started;
+    if (running != null) {
+      running.thread().shutdownNow();
+    }
+  }
+
+  private void watch(TableWatcher watcher) {
+    try {
+      if (refresh(watcher)) {
+        context.requestTaskReconfiguration();
+      }
+    } catch (RuntimeException e) {
+      context.raiseError(e);
+      throw e;
+    }
+  }
+
+  /** Once there are tasks, they report a lasting error themselves. */
+  private static boolean refresh(TableWatcher watcher) {
+    try {
+      return watcher.refresh();
+    } catch (SQLException e) {
+      List<NamedTable> known = watcher.tables();
+      if (!SqlErrors.isPassing(e)
+          && !SqlErrors.isMissingTable(e)
+          && (known == null || known.isEmpty())) {
+        throw new ConnectException("Cannot list the tables: " + SqlErrors.describe(e));
+      }
+      log.warn("Cannot list the tables; trying again later: {}", SqlErrors.describe(e));
+      return false;
+    }
+  }
+}

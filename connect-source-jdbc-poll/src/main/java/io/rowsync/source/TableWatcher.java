@@ -1,0 +1,104 @@
+package io.rowsync.source;
+
+import io.rowsync.source.Assignment.NamedTable;
+import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.config.TableSelection;
+import io.rowsync.source.db.Catalog;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.db.SqlErrors;
+import io.rowsync.source.db.TableName;
+import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the list of selected tables current. */
+final class TableWatcher {
+  private static final Logger log = LoggerFactory.getLogger(TableWatcher.class);
+
+  private final SourceConfig config;
+  private final Set<TableName> warnedOf = new HashSet<>();
+  private volatile @Nullable List<NamedTable> tables;
+
+  TableWatcher(SourceConfig config) {
+    this.config = config;
+  }
+
+  /** Null until the database has answered once. */
+  @Nullable List<NamedTable> tables() {
+    return tables;
+  }
+
+  /** Asks the database, and tells whether the list changed. */
+  boolean refresh() throws SQLException {
+    List<NamedTable> before = tables;
+    TableSelection selection = config.tables();
+    if (selection.includes().isEmpty()) {
+      tables = List.of();
+    } else if (before == null || selection.hasPatterns()) {
+      try (Database database = new Database(config.connection())) {
+        tables =
+            select(new Catalog(database), selection, Objects.requireNonNullElse(before, List.of()));
+      }
+    }
+    return !Objects.equals(before, tables);
+  }
+
+  private List<NamedTable> select(
+      Catalog catalog, TableSelection selection, List<NamedTable> before) throws SQLException {
+    String defaultDatabase = catalog.defaultDatabase();
+    List<TableName> existing = catalog.tables();
+    Set<TableName> followed = before.stream().map(NamedTable::table).collect(Collectors.toSet());
+    Set<TableName> selected = new TreeSet<>(Comparator.comparing(TableName::toString));
+    selected.addAll(selection.named(existing, defaultDatabase));
+    for (TableName table : selection.matched(existing, defaultDatabase)) {
+      if (followed.contains(table) || canBeSynced(catalog, table)) {
+        selected.add(table);
+      }
+    }
+    for (TableName table : followed) {
+      if (!selected.contains(table) && !wasDropped(catalog, table)) {
+        selected.add(table);
+      }
+    }
+    return selected.stream().map(table -> NamedTable.of(table, defaultDatabase)).toList();
+  }
+
+  /** A new table without a key must not stop the others. It is taken up once it has one. */
+  private boolean canBeSynced(Catalog catalog, TableName table) throws SQLException {
+    Optional<String> problem = catalog.table(table).keyProblem();
+    if (problem.isPresent() && warnedOf.add(table)) {
+      log.warn(
+          "{} matches table.include.list but {}. It is not synced until that changes.",
+          table,
+          problem.get());
+    }
+    return problem.isEmpty();
+  }
+
+  /** A table that a revoked grant hides stays listed, so that its task reports the cause. */
+  private static boolean wasDropped(Catalog catalog, TableName table) throws SQLException {
+    try {
+      catalog.table(table);
+      return false;
+    } catch (SQLException e) {
+      if (SqlErrors.isPassing(e)) {
+        throw e;
+      }
+      if (SqlErrors.isMissingTable(e)) {
+        log.warn(
+            "{} no longer exists. Its documents are kept, and it is synced again if it returns.",
+            table);
+      }
+      return SqlErrors.isMissingTable(e);
+    }
+  }
+}

@@ -1,0 +1,20 @@
+package io.rowsync.source.build;
+
+import io.rowsync.source.db.Row;
+import io.rowsync.source.db.Sql;
+import java.util.List;
+
+/** Reads the nested rows of many parents with one statement. */
+public interface ChildQuery {
+  /** How many parents one statement may serve. */
+  int mostParents();
+
+  /** The rows for each list of parameters, in the query's order within each. */
+  Sql select(List<List<Object>> parents);
+
+  /** Finds which of the parents a row of that statement belongs to. */
+  java.util.function.ToIntFunction<Row> parentOf(List<List<Object>> parents);
+
+  /** Whether the statement describes its columns just as the query did when it was planned. */
+  boolean keepsTypes();
+}

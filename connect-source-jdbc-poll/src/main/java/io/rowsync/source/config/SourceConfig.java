@@ -1,0 +1,140 @@
+package io.rowsync.source.config;
+
+import io.rowsync.source.db.ConnectionSettings;
+import io.rowsync.source.feed.PollPace;
+import io.rowsync.source.ledger.LedgerStore;
+import io.rowsync.source.ledger.TopicAdmin;
+import io.rowsync.source.sweep.SweepSettings;
+import io.rowsync.source.sync.SyncSettings;
+import io.rowsync.source.time.Schedule;
+import io.rowsync.source.time.Time;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.types.Password;
+import org.jspecify.annotations.Nullable;
+
+/** A source connector's settings. */
+public final class SourceConfig {
+  private static final Pattern RENDERING_KEY =
+      Pattern.compile("(transforms|predicates|(key|value|header)\\.converter)(\\..*)?");
+
+  private final Map<String, String> properties;
+  private final AbstractConfig values;
+
+  public SourceConfig(Map<String, String> properties) {
+    this.properties = properties;
+    this.values = new AbstractConfig(SourceKeys.definition(), properties, false);
+  }
+
+  public String connectorName() {
+    return properties.getOrDefault("name", "");
+  }
+
+  public ConnectionSettings connection() {
+    Password password = values.getPassword(SourceKeys.PASSWORD);
+    return new ConnectionSettings(
+        values.getPassword(SourceKeys.URL).value(),
+        values.getString(SourceKeys.USER),
+        // Kafka trims what it parses, and a password may end in a space.
+        password == null ? null : properties.get(SourceKeys.PASSWORD),
+        Duration.ofMillis(values.getInt(SourceKeys.QUERY_TIMEOUT)));
+  }
+
+  public Map<String, Object> kafkaClient() {
+    return new HashMap<>(values.originalsWithPrefix(SourceKeys.KAFKA_PREFIX));
+  }
+
+  public TopicAdmin.Layout topicLayout() {
+    return new TopicAdmin.Layout(
+        values.getInt(SourceKeys.PARTITIONS), values.getShort(SourceKeys.REPLICATION_FACTOR));
+  }
+
+  public String topicPrefix() {
+    return values.getString(SourceKeys.TOPIC_PREFIX);
+  }
+
+  public TableSelection tables() {
+    return new TableSelection(list(SourceKeys.INCLUDE), list(SourceKeys.EXCLUDE));
+  }
+
+  public List<DocumentSpec> documents() {
+    return DocumentKeys.read(properties, topicPrefix());
+  }
+
+  public List<String> trackingColumns() {
+    return list(SourceKeys.TRACKING_COLUMNS);
+  }
+
+  public @Nullable ZoneId dateTimeZone() {
+    return text(SourceKeys.TIME_ZONE).map(ZoneId::of).orElse(null);
+  }
+
+  public int batchRows() {
+    return values.getInt(SourceKeys.BATCH_ROWS);
+  }
+
+  public PollPace pollPace(Time time) {
+    return new PollPace(
+        time, values.getLong(SourceKeys.POLL_INTERVAL), schedule(SourceKeys.SCHEDULE).orElse(null));
+  }
+
+  public long pollLookbackMillis() {
+    return values.getLong(SourceKeys.POLL_LOOKBACK);
+  }
+
+  public long tablePollMillis() {
+    return values.getLong(SourceKeys.TABLE_POLL_INTERVAL);
+  }
+
+  public LedgerStore openLedgerStore() {
+    String directory =
+        text(SourceKeys.LEDGER_DIRECTORY).orElse(System.getProperty("java.io.tmpdir"));
+    return new LedgerStore(Path.of(directory), values.getInt(SourceKeys.LEDGER_MEMORY));
+  }
+
+  public SyncSettings sync() {
+    Map<String, String> rendering = new TreeMap<>(properties);
+    rendering
+        .keySet()
+        .removeIf(key -> !RENDERING_KEY.matcher(key).matches() || key.endsWith(".password"));
+    return new SyncSettings(
+        connectorName(),
+        rendering.toString(),
+        !Objects.requireNonNullElse(properties.get("transforms"), "").isBlank(),
+        values.getBoolean(SourceKeys.DELETE_ENABLED),
+        values.getLong(SourceKeys.ERROR_GRACE),
+        new SweepSettings(
+            values.getInt(SourceKeys.SWEEP_PERCENT),
+            values.getLong(SourceKeys.SWEEP_INTERVAL),
+            schedule(SourceKeys.SWEEP_SCHEDULE)
+                .or(() -> schedule(SourceKeys.SCHEDULE))
+                .orElse(null)));
+  }
+
+  private Optional<Schedule> schedule(String key) {
+    return text(key)
+        .map(
+            cron ->
+                Schedule.parse(cron, Objects.requireNonNullElse(dateTimeZone(), ZoneOffset.UTC)));
+  }
+
+  private Optional<String> text(String key) {
+    return Optional.ofNullable(values.getString(key)).filter(text -> !text.isEmpty());
+  }
+
+  private List<String> list(String key) {
+    return Objects.requireNonNullElse(values.getList(key), List.<String>of()).stream()
+        .filter(entry -> !entry.isEmpty())
+        .toList();
+  }
+}

@@ -1,0 +1,240 @@
+package io.rowsync.source.config;
+
+import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
+import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
+import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
+import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
+import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
+import static org.apache.kafka.common.config.ConfigDef.Range.between;
+
+import io.rowsync.source.time.Schedule;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
+import org.apache.kafka.common.config.ConfigDef.Validator;
+import org.apache.kafka.common.config.ConfigException;
+
+/** The source's keys, with their defaults and documentation. */
+public final class SourceKeys {
+  public static final String URL = "connection.url";
+  public static final String USER = "connection.user";
+  public static final String PASSWORD = "connection.password";
+  public static final String KAFKA_PREFIX = "kafka.";
+  public static final String BOOTSTRAP_SERVERS = KAFKA_PREFIX + "bootstrap.servers";
+  public static final String TOPIC_PREFIX = "topic.prefix";
+  public static final String INCLUDE = "table.include.list";
+  public static final String TRACKING_COLUMNS = "tracking.columns";
+  static final String EXCLUDE = "table.exclude.list";
+  static final String CAPTURE = "capture";
+  static final String TIME_ZONE = "db.timezone";
+  static final String DELETE_ENABLED = "delete.enabled";
+  static final String BATCH_ROWS = "batch.max.rows";
+  static final String POLL_INTERVAL = "poll.interval.ms";
+  static final String POLL_LOOKBACK = "poll.lookback.ms";
+  static final String SCHEDULE = "schedule";
+  static final String SWEEP_PERCENT = "sweep.time.percent";
+  static final String SWEEP_INTERVAL = "sweep.interval.ms";
+  static final String SWEEP_SCHEDULE = "sweep.schedule";
+  static final String TABLE_POLL_INTERVAL = "table.poll.interval.ms";
+  static final String QUERY_TIMEOUT = "query.timeout.ms";
+  static final String ERROR_GRACE = "error.grace.ms";
+  static final String PARTITIONS = "topic.partitions";
+  static final String REPLICATION_FACTOR = "topic.replication.factor";
+  static final String LEDGER_DIRECTORY = "ledger.dir";
+  static final String LEDGER_MEMORY = "ledger.memory.mb";
+
+  private SourceKeys() {}
+
+  public static ConfigDef definition() {
+    Validator cron = parses(text -> Schedule.parse(text, ZoneOffset.UTC));
+    return new ConfigDef()
+        .define(
+            URL,
+            ConfigDef.Type.PASSWORD,
+            NO_DEFAULT_VALUE,
+            HIGH,
+            "The database, as jdbc:mysql://HOST:3306/DATABASE or jdbc:mariadb://HOST:3306/DATABASE.")
+        .define(USER, ConfigDef.Type.STRING, null, HIGH, "A user with the SELECT privilege.")
+        .define(PASSWORD, ConfigDef.Type.PASSWORD, null, HIGH, "That user's password.")
+        .define(
+            BOOTSTRAP_SERVERS,
+            ConfigDef.Type.STRING,
+            NO_DEFAULT_VALUE,
+            new ConfigDef.NonEmptyString(),
+            HIGH,
+            "The worker's Kafka cluster, where the source creates its topics and reads them back. Any other kafka.* key goes to those clients without the prefix.")
+        .define(
+            TOPIC_PREFIX,
+            ConfigDef.Type.STRING,
+            "",
+            parses(SourceKeys::legalTopic),
+            HIGH,
+            "Put before each table's or document's name to give its topic.")
+        .define(
+            INCLUDE,
+            ConfigDef.Type.LIST,
+            List.of(),
+            TableSelection::requireValid,
+            HIGH,
+            "Tables to sync, one document per row: names or regular expressions, as table or database.table.")
+        .define(
+            EXCLUDE,
+            ConfigDef.Type.LIST,
+            List.of(),
+            TableSelection::requireValid,
+            MEDIUM,
+            "Tables to leave out, written the same way.")
+        .define(
+            DocumentKeys.DOCUMENTS,
+            ConfigDef.Type.LIST,
+            List.of(),
+            HIGH,
+            "Names of the documents that are defined by SQL, each under documents.NAME.*.")
+        .define(
+            CAPTURE,
+            ConfigDef.Type.STRING,
+            "poll",
+            CaseInsensitiveValidString.in("poll"),
+            MEDIUM,
+            "How changes are noticed.")
+        .define(
+            TRACKING_COLUMNS,
+            ConfigDef.Type.LIST,
+            List.of(),
+            MEDIUM,
+            "Columns that rise when a row changes, as table.column. By default a table's ON UPDATE CURRENT_TIMESTAMP column, else its auto-increment key, else the sweep alone.")
+        .define(
+            TIME_ZONE,
+            ConfigDef.Type.STRING,
+            null,
+            parses(ZoneId::of),
+            MEDIUM,
+            "The zone of DATETIME values, such as Asia/Shanghai. Documents then carry its offset; without it they show the value as stored.")
+        .define(
+            DELETE_ENABLED,
+            ConfigDef.Type.BOOLEAN,
+            true,
+            MEDIUM,
+            "False keeps the documents of rows that are gone, for an archive.")
+        .define(
+            BATCH_ROWS,
+            ConfigDef.Type.INT,
+            2000,
+            between(1, 100_000),
+            LOW,
+            "The most documents built at once. Batches of large documents are made smaller.")
+        .define(
+            POLL_INTERVAL,
+            ConfigDef.Type.LONG,
+            100,
+            atLeast(1),
+            MEDIUM,
+            "The time between polls. Many idle tables, and tracking columns without an index, are polled less often.")
+        .define(
+            POLL_LOOKBACK,
+            ConfigDef.Type.LONG,
+            3000,
+            atLeast(0),
+            LOW,
+            "How long polls keep looking behind the newest change for late commits. Later ones are found by the sweep.")
+        .define(
+            SCHEDULE,
+            ConfigDef.Type.STRING,
+            null,
+            cron,
+            LOW,
+            "Poll only at these times: a cron expression of five fields, or six with seconds first, then optionally a zone. The default zone is db.timezone, else UTC.")
+        .define(
+            SWEEP_PERCENT,
+            ConfigDef.Type.INT,
+            5,
+            between(0, 100),
+            MEDIUM,
+            "The share of a task's time for each of the sweep's three lanes. 0 switches the sweep off, and with it the delivery of deletes when polling.")
+        .define(
+            SWEEP_INTERVAL,
+            ConfigDef.Type.LONG,
+            3000,
+            atLeast(1),
+            LOW,
+            "The least time between the starts of two sweeps of a table.")
+        .define(
+            SWEEP_SCHEDULE,
+            ConfigDef.Type.STRING,
+            null,
+            cron,
+            LOW,
+            "Start sweeps only at these times. The default is schedule.")
+        .define(
+            TABLE_POLL_INTERVAL,
+            ConfigDef.Type.LONG,
+            10_000,
+            atLeast(1),
+            LOW,
+            "How often to look for new tables that match a pattern.")
+        .define(
+            QUERY_TIMEOUT,
+            ConfigDef.Type.INT,
+            60_000,
+            between(100, 86_400_000),
+            LOW,
+            "How long one database call may take before it is given up and tried again.")
+        .define(
+            ERROR_GRACE,
+            ConfigDef.Type.LONG,
+            30_000,
+            atLeast(0),
+            LOW,
+            "How long an error such as a missing table may last before the task fails. Outages are waited out for ever.")
+        .define(
+            PARTITIONS,
+            ConfigDef.Type.INT,
+            -1,
+            atLeast(-1),
+            LOW,
+            "Partitions of new topics; -1 takes the broker's default.")
+        .define(
+            REPLICATION_FACTOR,
+            ConfigDef.Type.SHORT,
+            (short) -1,
+            atLeast(-1),
+            LOW,
+            "Replicas of new topics; -1 takes the broker's default.")
+        .define(
+            LEDGER_DIRECTORY,
+            ConfigDef.Type.STRING,
+            null,
+            LOW,
+            "A local folder for the ledger's cache, which may be lost. The default is the JVM's temporary folder.")
+        .define(
+            LEDGER_MEMORY,
+            ConfigDef.Type.INT,
+            32,
+            between(2, 65_536),
+            LOW,
+            "The heap that one task's ledger may take before it uses that folder.");
+  }
+
+  private static String legalTopic(String prefix) {
+    if (!TopicNames.isLegal(prefix)) {
+      throw new IllegalArgumentException(TopicNames.RULE);
+    }
+    return prefix;
+  }
+
+  private static Validator parses(Function<String, Object> parser) {
+    return (key, value) -> {
+      try {
+        if (value instanceof String text && !text.isEmpty()) {
+          Object unused = parser.apply(text);
+        }
+      } catch (IllegalArgumentException | DateTimeException e) {
+        throw new ConfigException(key, value, e.getMessage());
+      }
+    };
+  }
+}

@@ -1,0 +1,87 @@
+package io.rowsync.source.config;
+
+import io.rowsync.source.db.TableName;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** The include and exclude lists, whose entries are names or regular expressions. */
+public record TableSelection(List<String> includes, List<String> excludes) {
+  private static final String WORD = "[\\p{L}\\p{N}_$ -]+";
+  private static final Pattern PLAIN_NAME = Pattern.compile(WORD + "(\\." + WORD + ")?");
+
+  /** A dot that is meant as one, so that the expression speaks of databases too. */
+  private static final Pattern SEPARATOR = Pattern.compile("\\\\\\.|\\[\\.]|\\.[\\p{L}\\p{N}_.(]");
+
+  public boolean hasPatterns() {
+    return includes.stream().anyMatch(entry -> !isName(entry));
+  }
+
+  /** The tables listed by name, whether or not they exist. */
+  public List<TableName> named(List<TableName> existing, String defaultDatabase) {
+    return includes.stream()
+        .filter(TableSelection::isName)
+        .map(entry -> spellAsStored(parse(entry, defaultDatabase), existing))
+        .filter(table -> !matchesAny(excludes, table, defaultDatabase))
+        .toList();
+  }
+
+  public List<TableName> matched(List<TableName> existing, String defaultDatabase) {
+    List<String> patterns = includes.stream().filter(entry -> !isName(entry)).toList();
+    return existing.stream()
+        .filter(
+            table ->
+                matchesAny(patterns, table, defaultDatabase)
+                    && !matchesAny(excludes, table, defaultDatabase))
+        .toList();
+  }
+
+  static void requireValid(String key, @Nullable Object entries) {
+    for (Object entry : entries instanceof List<?> list ? list : List.of()) {
+      try {
+        Pattern unused = Pattern.compile(entry.toString());
+      } catch (PatternSyntaxException e) {
+        throw new ConfigException(
+            key,
+            entry,
+            "Not a name or a regular expression: "
+                + e.getDescription()
+                + ". For every table, write .*");
+      }
+    }
+  }
+
+  private static boolean matchesAny(List<String> entries, TableName table, String defaultDatabase) {
+    for (String entry : entries) {
+      Pattern pattern =
+          Pattern.compile(isName(entry) ? Pattern.quote(entry) : entry, Pattern.CASE_INSENSITIVE);
+      boolean qualified = defaultDatabase.isEmpty() || SEPARATOR.matcher(entry).find();
+      boolean local = defaultDatabase.isEmpty() || table.database().equals(defaultDatabase);
+      if ((qualified && pattern.matcher(table.toString()).matches())
+          || (local && pattern.matcher(table.name()).matches())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isName(String entry) {
+    return PLAIN_NAME.matcher(entry).matches();
+  }
+
+  private static TableName parse(String entry, String defaultDatabase) {
+    int dot = entry.indexOf('.');
+    return new TableName(
+        dot < 0 ? defaultDatabase : entry.substring(0, dot), entry.substring(dot + 1));
+  }
+
+  private static TableName spellAsStored(TableName typed, List<TableName> existing) {
+    List<TableName> alike =
+        existing.stream()
+            .filter(table -> table.toString().equalsIgnoreCase(typed.toString()))
+            .toList();
+    return alike.size() == 1 ? alike.get(0) : typed;
+  }
+}

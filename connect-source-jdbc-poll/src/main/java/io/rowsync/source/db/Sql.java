@@ -1,0 +1,48 @@
+package io.rowsync.source.db;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** A statement or a part of one. Values are only ever bound, never part of the text. */
+public record Sql(String text, List<Object> values) {
+  public static final Sql TRUE = of("1=1");
+
+  /** Stands for NULL among the values. */
+  public static final Object NULL = new Object();
+
+  public static Sql of(String text, Object... values) {
+    return new Sql(text, List.of(values));
+  }
+
+  public static String quote(String identifier) {
+    return '`' + identifier.replace("`", "``") + '`';
+  }
+
+  public static Sql join(String separator, List<Sql> parts) {
+    List<Object> values = new ArrayList<>();
+    parts.forEach(part -> values.addAll(part.values));
+    return new Sql(parts.stream().map(Sql::text).collect(joining(separator)), values);
+  }
+
+  public static Sql in(String expression, List<Object> values) {
+    return new Sql(expression + " IN (" + "?,".repeat(values.size() - 1) + "?)", values);
+  }
+
+  public Sql plus(Sql next) {
+    return join("", List.of(this, next));
+  }
+
+  public Sql plus(String next) {
+    return new Sql(text + next, values);
+  }
+
+  public Sql and(Sql other) {
+    return join(" AND ", List.of(this, other));
+  }
+
+  public Sql parenthesised() {
+    return new Sql("(" + text + ")", values);
+  }
+}

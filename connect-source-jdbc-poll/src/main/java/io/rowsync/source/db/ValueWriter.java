@@ -1,0 +1,93 @@
+package io.rowsync.source.db;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.Base64Variants;
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a column's value, given as the server's bytes, into a document. Not thread-safe. */
+public final class ValueWriter {
+  private static final ObjectMapper EXACT_JSON =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+                  .build())
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+          .build();
+  private static final int LONGEST_NUMBER = 512;
+
+  private final DateWriter dates;
+  private final char[] digits = new char[LONGEST_NUMBER];
+
+  /** With a zone, DATETIME values are written with that zone's offset. */
+  public ValueWriter(@Nullable ZoneId dateTimeZone) {
+    this.dates = new DateWriter(dateTimeZone);
+  }
+
+  public void write(SqlType type, byte[] value, JsonGenerator json) throws IOException {
+    switch (type) {
+      case INTEGER, UNSIGNED_BIGINT, DECIMAL -> writeDigits(value, json);
+      case FLOAT -> json.writeNumber(Float.parseFloat(new String(value, ISO_8859_1)));
+      case DOUBLE -> json.writeNumber(Double.parseDouble(new String(value, ISO_8859_1)));
+      case ONE_BIT -> json.writeBoolean(new BigInteger(1, value).signum() != 0);
+      case BITS, SIXTY_FOUR_BITS -> json.writeNumber(new BigInteger(1, value));
+      case DATE, DATETIME, TIMESTAMP -> dates.write(type, value, json);
+      case EPOCH_SECONDS -> dates.writeEpoch(value, json);
+      case TIME, STRING, TEXT, ENUM, LAT_LON -> json.writeUTF8String(value, 0, value.length);
+      case SET -> writeSplit(new String(value, UTF_8), ",", json);
+      case JSON -> writeJson(value, json);
+      case BINARY -> json.writeBinary(Base64Variants.MIME_NO_LINEFEEDS, value, 0, value.length);
+      case POINT, GEOMETRY -> GeoJsonWriter.write(value, json);
+    }
+  }
+
+  /** Writes the parts between separators as an array; an empty text has none. */
+  public static void writeSplit(String text, String separator, JsonGenerator json)
+      throws IOException {
+    json.writeStartArray();
+    for (int start = 0; !text.isEmpty() && start <= text.length(); ) {
+      int found = text.indexOf(separator, start);
+      int end = found < 0 ? text.length() : found;
+      json.writeString(text.substring(start, end));
+      start = end + separator.length();
+    }
+    json.writeEndArray();
+  }
+
+  private void writeDigits(byte[] number, JsonGenerator json) throws IOException {
+    int length = 0;
+    for (int i = Values.zeroFill(number); i < number.length; i++) {
+      digits[length++] = (char) number[i];
+    }
+    json.writeNumber(digits, 0, length);
+  }
+
+  /** Parsed and written anew, because MariaDB keeps line breaks and repeated names as typed. */
+  private static void writeJson(byte[] value, JsonGenerator json) throws IOException {
+    String text = new String(value, UTF_8);
+    JsonNode tree;
+    try {
+      tree = EXACT_JSON.readTree(text);
+    } catch (JacksonException notJson) {
+      json.writeString(text);
+      return;
+    }
+    EXACT_JSON.writeTree(json, tree);
+  }
+}

@@ -1,0 +1,50 @@
+package io.rowsync.source.feed;
+
+import io.rowsync.source.time.Schedule;
+import io.rowsync.source.time.Time;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when each of a task's polling feeds asks again. */
+public final class PollPace {
+  /** Idle feeds together ask at most once in this time. */
+  private static final long IDLE_SPACING_MILLIS = 20;
+
+  private static final long IDLE_AFTER_MILLIS = 30_000;
+
+  /** A scan without an index rests this many times as long as it ran. */
+  private static final long UNINDEXED_REST = 50;
+
+  private final Time time;
+  private final long intervalMillis;
+  private final @Nullable Schedule schedule;
+  private final Set<String> feeds = new HashSet<>();
+
+  public PollPace(Time time, long intervalMillis, @Nullable Schedule schedule) {
+    this.time = time;
+    this.intervalMillis = intervalMillis;
+    this.schedule = schedule;
+  }
+
+  void register(String feed) {
+    feeds.add(feed);
+  }
+
+  /** When to follow a poll that began at {@code startedAt} and has just ended. */
+  long next(long startedAt, long quietMillis, boolean indexed) {
+    long now = time.millis();
+    if (schedule != null) {
+      return now + schedule.millisUntilNext(time.now());
+    }
+    long pause = intervalMillis;
+    if (quietMillis > IDLE_AFTER_MILLIS) {
+      pause = Math.max(pause, feeds.size() * IDLE_SPACING_MILLIS);
+    }
+    if (!indexed) {
+      pause = Math.max(pause, (now - startedAt) * UNINDEXED_REST);
+    }
+    // Feeds with the same pause fall due together, so the task wakes once for all of them.
+    return (startedAt + pause) - Math.floorMod(startedAt + pause, intervalMillis);
+  }
+}

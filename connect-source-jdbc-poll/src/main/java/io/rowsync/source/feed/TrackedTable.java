@@ -1,0 +1,103 @@
+package io.rowsync.source.feed;
+
+import io.rowsync.source.db.Column;
+import io.rowsync.source.db.Column.Trait;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.db.KeyColumns;
+import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.SqlType;
+import io.rowsync.source.db.Table;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the keys of a table in the order of its tracking column. */
+public final class TrackedTable implements TrackedRows {
+  /** No zone is further ahead of another. */
+  private static final String FURTHEST_AHEAD = " + INTERVAL 26 HOUR";
+
+  private final Database database;
+  private final String name;
+  private final Column tracking;
+  private final KeyColumns order;
+  private final KeyColumns key;
+  private final String select;
+
+  private TrackedTable(
+      Database database, Table table, Column tracking, String suffix, String range) {
+    this.database = database;
+    this.name = table.name().name() + "." + tracking.name() + suffix;
+    this.tracking = tracking;
+    this.key = KeyColumns.of("t", table.key());
+    this.order =
+        KeyColumns.of(
+            "t",
+            table.key().equals(List.of(tracking))
+                ? table.key()
+                : Stream.concat(Stream.of(tracking), table.key().stream()).toList());
+    this.select =
+        "SELECT " + order.list() + " FROM " + table.name().quoted() + " t WHERE " + range + " AND ";
+  }
+
+  /**
+   * The ranges to follow. Times ahead of the server's clock get a cursor of their own: otherwise
+   * one row dated in the future would hide every change until then.
+   */
+  public static List<TrackedRows> ranges(
+      Database database, Table table, Column tracking, String suffix) {
+    String column = "t." + Sql.quote(tracking.name());
+    if (!tracking.type().isClock()) {
+      return List.of(new TrackedTable(database, table, tracking, suffix, column + " IS NOT NULL"));
+    }
+    String now =
+        tracking.type() == SqlType.TIMESTAMP
+            ? "NOW(6)"
+            : "CONVERT_TZ(NOW(6), '+00:00', @@global.time_zone)";
+    String ahead = column + " > " + now + " AND " + column + " <= " + now + FURTHEST_AHEAD;
+    return List.of(
+        new TrackedTable(database, table, tracking, suffix, column + " <= " + now),
+        new TrackedTable(database, table, tracking, suffix + ".ahead", ahead));
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public boolean isPosition(String text) {
+    return order.fits(text);
+  }
+
+  @Override
+  public boolean isCoarse() {
+    return !tracking.is(Trait.MICROSECONDS) && !tracking.is(Trait.AUTO_INCREMENT);
+  }
+
+  @Override
+  public boolean isIndexed() {
+    return tracking.is(Trait.INDEXED);
+  }
+
+  @Override
+  public List<Change> between(@Nullable String after, @Nullable String through, int limit)
+      throws SQLException {
+    Sql sql =
+        Sql.of(select)
+            .plus(order.between(after, through))
+            .plus(" ORDER BY " + order.list() + " LIMIT " + limit);
+    return database.rows(sql).stream()
+        .map(row -> new Change(order.read(row, 0), key.read(row, order.size() - key.size())))
+        .toList();
+  }
+
+  @Override
+  public @Nullable String last(@Nullable String through) throws SQLException {
+    Sql sql =
+        Sql.of(select)
+            .plus(order.between(null, through))
+            .plus(" ORDER BY " + order.listDescending() + " LIMIT 1");
+    return database.rows(sql).stream().findFirst().map(row -> order.read(row, 0)).orElse(null);
+  }
+}

@@ -1,0 +1,76 @@
+package io.rowsync.source.ledger;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rowsync.record.EntryHeader;
+import java.nio.ByteBuffer;
+import org.apache.kafka.connect.errors.DataException;
+
+/**
+ * What one record says of itself, in its entry header.
+ *
+ * @param hash the salted hash of the document, or {@link #DELETED}
+ * @param run the task start that wrote the record; later starts have higher numbers
+ * @param connector a hash of the connector's name
+ */
+public record Entry(
+    long version,
+    long hash,
+    long run,
+    int connector,
+    String document,
+    String id,
+    String key,
+    String routing) {
+  public static final long DELETED = 0;
+
+  private static final int FIXED_BYTES = 3 * Long.BYTES + Integer.BYTES + 4 * Character.BYTES;
+
+  public boolean isDelete() {
+    return hash == DELETED;
+  }
+
+  public String toHeader() {
+    byte[][] texts = {
+      document.getBytes(UTF_8),
+      id.getBytes(UTF_8),
+      (key.equals(id) ? "" : key).getBytes(UTF_8),
+      routing.getBytes(UTF_8)
+    };
+    int size = FIXED_BYTES;
+    for (byte[] text : texts) {
+      size += text.length;
+    }
+    ByteBuffer payload =
+        ByteBuffer.allocate(size).putLong(version).putLong(hash).putLong(run).putInt(connector);
+    for (byte[] text : texts) {
+      if (text.length > Character.MAX_VALUE) {
+        throw new DataException(
+            "An id or routing value of "
+                + document
+                + " is longer than 64 KB. Elasticsearch allows ids of 512 bytes.");
+      }
+      payload.putChar((char) text.length).put(text);
+    }
+    return EntryHeader.encode(payload.array());
+  }
+
+  public static Entry fromHeader(byte[] stored) {
+    ByteBuffer payload = EntryHeader.payload(stored);
+    long version = payload.getLong();
+    long hash = payload.getLong();
+    long run = payload.getLong();
+    int connector = payload.getInt();
+    String document = text(payload);
+    String id = text(payload);
+    String key = text(payload);
+    return new Entry(
+        version, hash, run, connector, document, id, key.isEmpty() ? id : key, text(payload));
+  }
+
+  private static String text(ByteBuffer payload) {
+    byte[] text = new byte[payload.getChar()];
+    payload.get(text);
+    return new String(text, UTF_8);
+  }
+}

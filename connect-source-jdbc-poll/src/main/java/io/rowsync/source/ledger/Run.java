@@ -1,0 +1,47 @@
+package io.rowsync.source.ledger;
+
+import io.rowsync.source.time.Time;
+import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+
+/** One start of a task, and the versions that it hands out. */
+public final class Run {
+  private final Time time;
+  private final long id;
+  private final int connector;
+  private long lastVersion;
+
+  public Run(Time time, String connectorName, long highestStoredVersion) {
+    this.time = time;
+    this.connector = connectorName.hashCode();
+    this.lastVersion = highestStoredVersion;
+    tick();
+    this.id = ++lastVersion;
+  }
+
+  public long id() {
+    return id;
+  }
+
+  /** Moves the versions up to the clock, in microseconds. Once a batch is enough. */
+  public void tick() {
+    Instant now = time.now();
+    stayAbove(
+        TimeUnit.SECONDS.toMicros(now.getEpochSecond())
+            + now.get(java.time.temporal.ChronoField.MICRO_OF_SECOND));
+  }
+
+  /** An entry with a version above all that were handed out or seen. */
+  public Entry nextEntry(
+      long hash, String document, String documentId, String key, String routing) {
+    return new Entry(++lastVersion, hash, id, connector, document, documentId, key, routing);
+  }
+
+  void stayAbove(long version) {
+    lastVersion = Math.max(lastVersion, version);
+  }
+
+  boolean isSameConnector(Entry entry) {
+    return entry.connector() == connector;
+  }
+}

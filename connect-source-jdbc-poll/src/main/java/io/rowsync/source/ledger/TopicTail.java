@@ -1,0 +1,151 @@
+package io.rowsync.source.ledger;
+
+import io.rowsync.record.EntryHeader;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one topic back into its ledger, then watches it for records that are not this run's. */
+public final class TopicTail {
+  /** What the tail needs from the document definitions that write to the topic. */
+  public interface Writers {
+    Runs runs(int owner);
+
+    /** An id is in doubt, and its key should be built now. */
+    void rebuild(int owner, String key);
+  }
+
+  private final String topic;
+  private final Ledger ledger;
+  private final Run run;
+  private final Writers writers;
+  private final boolean hasTransforms;
+  private final List<PartitionTail> partitions = new ArrayList<>();
+  private @Nullable String topicId;
+  private boolean sawOwnEntry;
+
+  public TopicTail(String topic, Ledger ledger, Run run, Writers writers, boolean hasTransforms) {
+    this.topic = topic;
+    this.ledger = ledger;
+    this.run = run;
+    this.writers = writers;
+    this.hasTransforms = hasTransforms;
+  }
+
+  /** Null until the topic is known to exist. */
+  public @Nullable String topicId() {
+    return topicId;
+  }
+
+  public int partitionCount() {
+    return partitions.size();
+  }
+
+  public void report(Topics.State state) {
+    boolean first = topicId == null;
+    if (!state.id().equals(topicId)) {
+      // The ledger outlives a re-created topic, so that vanished rows are still deleted.
+      topicId = state.id();
+      partitions.clear();
+    }
+    for (int i = 0; i < state.ends().size(); i++) {
+      if (i == partitions.size()) {
+        partitions.add(new PartitionTail(first ? state.ends().get(i) : 0));
+      }
+      if (!partitions.get(i).report(state.ends().get(i))) {
+        throw new ConnectException(
+            "Records that the worker sent are not in topic "
+                + topic
+                + ". Either kafka.bootstrap.servers names"
+                + " another cluster than the worker's, or the broker lost them; then restart the task.");
+      }
+    }
+    noteIfLoaded();
+  }
+
+  /** Notes that Kafka acknowledged one of this run's records. */
+  public void acknowledge(int partition, long offset) {
+    if (partition < partitions.size()) {
+      partitions.get(partition).addOwn(offset);
+      requireOwnEntries(partitions.get(partition));
+    }
+  }
+
+  /** Adds the partitions that have records to read, with their positions. */
+  public void addUnread(Map<TopicPartition, Long> positions) {
+    for (int i = 0; i < partitions.size(); i++) {
+      PartitionTail partition = partitions.get(i);
+      // A transform may spoil any record, so with one configured all of them are read.
+      if (sawOwnEntry && !hasTransforms) {
+        partition.skipOwn();
+      }
+      if (partition.hasUnread()) {
+        positions.put(new TopicPartition(topic, i), partition.position());
+      }
+    }
+  }
+
+  public void take(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+    PartitionTail partition = partitions.get(record.partition());
+    Header header = record.headers().lastHeader(EntryHeader.NAME);
+    if (header == null || header.value() == null) {
+      partition.addWithoutEntry(record.offset());
+      requireOwnEntries(partition);
+      return;
+    }
+    Entry entry = Entry.fromHeader(header.value());
+    run.stayAbove(entry.version());
+    int owner = ledger.owner(entry.document());
+    if (owner < 0) {
+      return;
+    }
+    if (record.offset() < partition.loadEnd) {
+      ledger.replay(entry, writers.runs(owner).vouchFor(entry), held -> held > run.id());
+    } else if (!run.isSameConnector(entry)) {
+      throw new ConnectException(
+          "Another connector also writes "
+              + entry.document()
+              + " to topic "
+              + topic
+              + ", and each would delete the other's documents. Give each its own topic.prefix.");
+    } else if (entry.run() != run.id()) {
+      takeFromZombie(entry);
+    } else if (entry.isDelete() && record.value() != null) {
+      throw TransformErrors.lostTombstone(topic);
+    } else {
+      sawOwnEntry = true;
+    }
+  }
+
+  public void advanceTo(int partition, long position) {
+    partitions.get(partition).advanceTo(position);
+    noteIfLoaded();
+  }
+
+  private void takeFromZombie(Entry entry) {
+    ledger.replay(entry, false, held -> false);
+    // If the other run is newer, this one is the zombie, and answering would start a contest.
+    Sent held = ledger.get(entry.id());
+    if (entry.run() < run.id() && held != null) {
+      writers.rebuild(held.owner(), held.key(entry.id()));
+    }
+  }
+
+  private void requireOwnEntries(PartitionTail partition) {
+    if (partition.ownRecordLostItsEntry()) {
+      throw TransformErrors.lostHeader(topic);
+    }
+  }
+
+  private void noteIfLoaded() {
+    if (!ledger.isLoaded() && partitions.stream().allMatch(PartitionTail::isLoaded)) {
+      ledger.markLoaded();
+    }
+  }
+}

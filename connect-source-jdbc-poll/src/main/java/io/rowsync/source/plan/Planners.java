@@ -1,0 +1,65 @@
+package io.rowsync.source.plan;
+
+import io.rowsync.source.build.DocumentBuilder;
+import io.rowsync.source.build.Root;
+import io.rowsync.source.build.SqlDocumentBuilder;
+import io.rowsync.source.config.DocumentSpec;
+import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.config.TopicNames;
+import io.rowsync.source.db.Catalog;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.db.Table;
+import io.rowsync.source.db.TableName;
+import io.rowsync.source.feed.PollPace;
+import io.rowsync.source.sync.Definition;
+import io.rowsync.source.time.Time;
+import java.sql.SQLException;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** Makes the definitions of a config, all on one database connection. */
+public final class Planners {
+  final Database database;
+  final SourceConfig config;
+  final Catalog catalog;
+  private final TableFinder finder;
+  private final PollPace pace;
+  private final Set<TableName> tablesRead = new LinkedHashSet<>();
+
+  public Planners(Database database, SourceConfig config, Time time) {
+    this.database = database;
+    this.config = config;
+    this.catalog = new Catalog(database);
+    this.finder = new TableFinder(catalog);
+    this.pace = config.pollPace(time);
+  }
+
+  /** One document for each row of a table. */
+  public Definition table(String name, TableName table) {
+    return new Definition(
+        name, TopicNames.of(config.topicPrefix(), name), () -> TablePlanner.plan(this, table));
+  }
+
+  public Definition document(DocumentSpec spec) {
+    return new Definition(spec.name(), spec.topic(), () -> new QueryPlanner(this, spec).plan());
+  }
+
+  /** The tables that the plans so far have read. */
+  public Set<TableName> tablesRead() {
+    return tablesRead;
+  }
+
+  Table find(TableName name, String configKey) throws SQLException {
+    Table table = finder.find(name, configKey);
+    tablesRead.add(table.name());
+    return table;
+  }
+
+  Feeds newFeeds() {
+    return new Feeds(database, config, pace);
+  }
+
+  DocumentBuilder builder(Root root, int mostRows) {
+    return new SqlDocumentBuilder(database, root, config.dateTimeZone(), mostRows);
+  }
+}

@@ -1,0 +1,39 @@
+package io.rowsync.source.plan;
+
+import io.rowsync.source.build.Page;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.db.KeyColumns;
+import io.rowsync.source.db.Sql;
+import io.rowsync.source.feed.Tracer;
+import io.rowsync.source.sql.Route;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Traces changed rows to the main table's keys by joining along their route. */
+final class RouteTracer implements Tracer {
+  /** Large, because the server may have to sort all that is left for each page. */
+  private static final int KEYS_PER_PAGE = 50_000;
+
+  private final Database database;
+  private final KeyColumns mainKey;
+  private final KeyColumns rowKey;
+  private final String select;
+
+  RouteTracer(Database database, Route route) {
+    this.database = database;
+    this.mainKey = route.key(0);
+    this.rowKey = route.key(route.hops().size());
+    this.select = "SELECT DISTINCT " + mainKey.list() + " FROM " + route.inward() + " WHERE ";
+  }
+
+  @Override
+  public Page<String> documentKeys(List<String> rowKeys, @Nullable String after)
+      throws SQLException {
+    Sql sql =
+        Sql.of(select)
+            .plus(rowKey.among(rowKeys).and(mainKey.between(after, null)))
+            .plus(" ORDER BY " + mainKey.list() + " LIMIT " + KEYS_PER_PAGE);
+    return Page.ofKeys(database.keys(sql, mainKey), KEYS_PER_PAGE);
+  }
+}

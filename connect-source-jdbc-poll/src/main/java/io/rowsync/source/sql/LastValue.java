@@ -1,0 +1,86 @@
+package io.rowsync.source.sql;
+
+import io.rowsync.source.sql.TableUse.Ref;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
+import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
+import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes Logstash's {@code :sql_last_value} conditions out of a query. They say which rows are new,
+ * not which are documents, and their columns are the ones to track.
+ */
+public final class LastValue {
+  private static final String PARAMETER = "sql_last_value";
+
+  /** Logstash's manual pairs the condition with "column < NOW()", which would hide fresh rows. */
+  private static final Pattern BEFORE_NOW =
+      Pattern.compile(
+          "(?i)\\S+ <=? (?:now|sysdate|current_timestamp|utc_timestamp)(?:\\(\\d?\\))?(?: - INTERVAL \\d+ SECOND)?");
+
+  private LastValue() {}
+
+  /** Gives the columns that the removed conditions named. */
+  public static Set<Ref> remove(TableGraph graph) {
+    Set<Ref> tracked = new LinkedHashSet<>();
+    for (Scope scope : graph.scopes()) {
+      PlainSelect select = scope.select();
+      if (mentionsIt(select.getWhere()) || mentionsIt(select.getHaving())) {
+        select.setHaving(without(select.getHaving(), scope, tracked));
+        select.setWhere(
+            Clauses.allOf(
+                Clauses.conjuncts(without(select.getWhere(), scope, tracked)).stream()
+                    .filter(
+                        condition ->
+                            !BEFORE_NOW.matcher(condition.toString()).matches()
+                                || !tracked.containsAll(columns(condition, scope)))
+                    .toList()));
+        // In such a statement a LIMIT only sizes one run.
+        select.setLimit(null);
+        select.setOffset(null);
+      }
+    }
+    return tracked;
+  }
+
+  /** The condition with those comparisons taken as true; null if it then always is. */
+  private static @Nullable Expression without(
+      @Nullable Expression condition, Scope scope, Set<Ref> tracked) {
+    if (condition == null || !mentionsIt(condition)) {
+      return condition;
+    }
+    Expression bare = Clauses.withoutParentheses(condition);
+    if (bare instanceof AndExpression) {
+      return Clauses.allOf(
+          Clauses.conjuncts(bare).stream()
+              .flatMap(part -> Stream.ofNullable(without(part, scope, tracked)))
+              .toList());
+    }
+    if (bare instanceof OrExpression or) {
+      Expression left = without(or.getLeftExpression(), scope, tracked);
+      Expression right = without(or.getRightExpression(), scope, tracked);
+      return left == null || right == null
+          ? null
+          : new ParenthesedExpressionList<>(new OrExpression(left, right));
+    }
+    tracked.addAll(columns(bare, scope));
+    return null;
+  }
+
+  private static List<Ref> columns(Expression condition, Scope scope) {
+    return Parts.of(List.of(condition)).columns.stream()
+        .flatMap(column -> scope.resolve(column).stream())
+        .toList();
+  }
+
+  private static boolean mentionsIt(@Nullable Expression condition) {
+    return condition != null && Template.of(condition).names().contains(PARAMETER);
+  }
+}

@@ -1,0 +1,96 @@
+package io.rowsync.source.sql;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.regex.Pattern;
+import net.sf.jsqlparser.expression.AnalyticExpression;
+import net.sf.jsqlparser.expression.AnyComparisonExpression;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.ExpressionVisitorAdapter;
+import net.sf.jsqlparser.expression.Function;
+import net.sf.jsqlparser.expression.JsonAggregateFunction;
+import net.sf.jsqlparser.expression.MySQLGroupConcat;
+import net.sf.jsqlparser.expression.operators.relational.InExpression;
+import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.ParenthesedSelect;
+import net.sf.jsqlparser.statement.select.Select;
+import org.jspecify.annotations.Nullable;
+
+/** What some expressions are made of, leaving out the insides of their subqueries. */
+final class Parts extends ExpressionVisitorAdapter<@Nullable Void> {
+  private static final Pattern AGGREGATE =
+      Pattern.compile(
+          "(?i)count|sum|avg|min|max|group_concat|json_(?:array|object)agg|bit_(?:and|or|xor)"
+              + "|std|stddev(?:_pop|_samp)?|variance|var_(?:pop|samp)|st_collect");
+
+  final List<Column> columns = new ArrayList<>();
+  final List<Select> subqueries = new ArrayList<>();
+
+  /** For the subquery of {@code x IN (SELECT ...)}, its x. */
+  final IdentityHashMap<Select, Expression> inOperands = new IdentityHashMap<>();
+
+  boolean hasAggregate;
+  boolean hasWindow;
+
+  static Parts of(List<? extends Expression> expressions) {
+    Parts parts = new Parts();
+    expressions.forEach(expression -> expression.accept(parts, null));
+    return parts;
+  }
+
+  @Override
+  public <S> @Nullable Void visit(Column column, S context) {
+    columns.add(column);
+    return null;
+  }
+
+  @Override
+  public <S> @Nullable Void visit(Function function, S context) {
+    hasAggregate |= AGGREGATE.matcher(String.valueOf(function.getName())).matches();
+    return super.visit(function, context);
+  }
+
+  @Override
+  public <S> @Nullable Void visit(MySQLGroupConcat concat, S context) {
+    hasAggregate = true;
+    return super.visit(concat, context);
+  }
+
+  @Override
+  public <S> @Nullable Void visit(JsonAggregateFunction function, S context) {
+    hasAggregate = true;
+    hasWindow |= function.getAnalyticType() == net.sf.jsqlparser.expression.AnalyticType.OVER;
+    return super.visit(function, context);
+  }
+
+  @Override
+  public <S> @Nullable Void visit(AnalyticExpression window, S context) {
+    hasWindow = true;
+    return super.visit(window, context);
+  }
+
+  @Override
+  public <S> @Nullable Void visit(InExpression in, S context) {
+    if (in.getRightExpression() instanceof Select subquery) {
+      inOperands.put(subquery, in.getLeftExpression());
+    }
+    return super.visit(in, context);
+  }
+
+  @Override
+  public <S> @Nullable Void visit(AnyComparisonExpression any, S context) {
+    return visit(any.getSelect(), context);
+  }
+
+  @Override
+  public <S> @Nullable Void visit(ParenthesedSelect subquery, S context) {
+    return visit((Select) subquery, context);
+  }
+
+  @Override
+  public <S> @Nullable Void visit(Select subquery, S context) {
+    subqueries.add(subquery);
+    return null;
+  }
+}

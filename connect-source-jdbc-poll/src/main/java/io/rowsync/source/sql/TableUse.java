@@ -1,0 +1,38 @@
+package io.rowsync.source.sql;
+
+import io.rowsync.source.db.Column;
+import io.rowsync.source.db.KeyColumns;
+import io.rowsync.source.db.Table;
+import java.util.Optional;
+
+/** One mention of a table in a definition's queries. A self join has two of one table. */
+public final class TableUse {
+  /** A column of one mention. */
+  public record Ref(TableUse use, Column column) {}
+
+  private final Table table;
+  private final String alias;
+
+  TableUse(Table table, String alias) {
+    this.table = table;
+    this.alias = alias;
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  /** The table's key, as its own query spells it. */
+  public KeyColumns key() {
+    return KeyColumns.of(alias, table.key());
+  }
+
+  /** The table as an item of FROM under which {@link #key} holds. */
+  public String asInFrom() {
+    return table.name().quoted() + " " + alias;
+  }
+
+  Optional<Ref> column(String name) {
+    return table.column(name).map(column -> new Ref(this, column));
+  }
+}

@@ -1,0 +1,24 @@
+package io.rowsync.source.sync;
+
+import io.rowsync.source.build.DocumentBuilder;
+import io.rowsync.source.feed.ChangeFeed;
+import java.sql.SQLException;
+import java.util.List;
+
+/** A table or query that gives documents, and the topic that they go to. */
+public record Definition(String name, String topic, Planner planner) {
+
+  /** Fits the definition to the database as it is now. */
+  @FunctionalInterface
+  public interface Planner {
+    Plan plan() throws SQLException;
+  }
+
+  /**
+   * How to build and follow the documents.
+   *
+   * @param following says which tables are followed how, for the log
+   */
+  public record Plan(
+      DocumentBuilder builder, List<ChangeFeed> feeds, long estimatedRows, String following) {}
+}

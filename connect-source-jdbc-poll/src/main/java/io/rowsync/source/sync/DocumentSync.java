@@ -1,0 +1,275 @@
+package io.rowsync.source.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowsync.source.build.DocumentBuilder;
+import io.rowsync.source.db.SchemaChangedException;
+import io.rowsync.source.db.SetupException;
+import io.rowsync.source.db.SqlErrors;
+import io.rowsync.source.feed.ChangeFeed;
+import io.rowsync.source.feed.DirtyKeys;
+import io.rowsync.source.ledger.Run;
+import io.rowsync.source.ledger.Runs;
+import io.rowsync.source.sweep.Lane;
+import io.rowsync.source.sweep.Sweep;
+import io.rowsync.source.sweep.Walk;
+import io.rowsync.source.time.Time;
+import java.sql.SQLException;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps the topic equal to one definition, a bounded step at a time. Everything runs on the task's
+ * thread, so for any key an older snapshot is never sent after a newer one.
+ */
+final class DocumentSync {
+  private static final Logger log = LoggerFactory.getLogger(DocumentSync.class);
+
+  /** Work that the database may fail. */
+  private interface Step {
+    void run(Sender sender) throws SQLException;
+  }
+
+  private final Definition definition;
+  private final Output output;
+  private final Run run;
+  private final SyncSettings settings;
+  private final Time time;
+  private final Runs storedRuns;
+  private final Outbox outbox;
+  private final DocumentMetrics metrics;
+  private final DirtyKeys dirty = new DirtyKeys();
+  private final Trouble following;
+  private final Trouble loading;
+  private final Map<Lane, Trouble> sweeping = new EnumMap<>(Lane.class);
+
+  private Progress progress;
+  private @Nullable Sender sender;
+  private List<ChangeFeed> feeds = List.of();
+  private String loggedPlan = "";
+
+  /** What must be walked before sweeps begin: ids in doubt, then the first load. */
+  private @Nullable Walk doubts;
+
+  private @Nullable Walk firstLoad;
+  private @Nullable Sweep sweep;
+  private boolean walksChosen;
+
+  DocumentSync(
+      Definition definition,
+      Output output,
+      Run run,
+      Progress stored,
+      SyncSettings settings,
+      Time time) {
+    this.definition = definition;
+    this.output = output;
+    this.run = run;
+    this.settings = settings;
+    this.time = time;
+    this.progress = stored;
+    this.storedRuns = stored.runs();
+    this.outbox = new Outbox(name(), output, stored);
+    this.metrics = new DocumentMetrics(time);
+    this.following = new Trouble("Following " + name(), settings.graceMillis());
+    this.loading = new Trouble("Loading " + name(), settings.graceMillis());
+    for (Lane lane : Lane.values()) {
+      sweeping.put(lane, new Trouble("Sweeping " + name(), settings.graceMillis()));
+    }
+  }
+
+  String name() {
+    return definition.name();
+  }
+
+  DocumentMetrics metrics() {
+    return metrics;
+  }
+
+  Runs storedRuns() {
+    return storedRuns;
+  }
+
+  DocumentBuilder builder() throws SQLException {
+    return planned().builder();
+  }
+
+  void rebuild(String key) {
+    dirty.add(key);
+  }
+
+  /** When {@link #step} next has something to do. */
+  long dueAt() {
+    if (output.tail().topicId() == null) {
+      return Long.MAX_VALUE;
+    }
+    return Math.min(followDueAt(), mayLoad() ? loading.retryAt() : Long.MAX_VALUE);
+  }
+
+  /** Live changes come first; a page of the first load follows when none are left. */
+  void step(long now) {
+    if (now >= followDueAt()) {
+      attempt(following, current -> follow(current, now));
+    }
+    if (mayLoad() && now >= loading.retryAt()) {
+      attempt(loading, this::load);
+    }
+  }
+
+  boolean isSweepDue(Lane lane, long now) {
+    return sweep != null
+        && sender != null
+        && dirty.isEmpty()
+        && outbox.isEmpty()
+        && sweep.isDue(
+            lane,
+            settings.deletes() && sender.builder().keys() != DocumentBuilder.Keys.NOT_CHEAPER,
+            now)
+        && now >= requireNonNull(sweeping.get(lane)).retryAt();
+  }
+
+  void sweep(Lane lane) {
+    attempt(
+        requireNonNull(sweeping.get(lane)),
+        current -> {
+          if (sweep != null && sweep.step(lane, current) && lane != Lane.KEYS) {
+            metrics.sweptAt = time.millis();
+          }
+          if (feeds.isEmpty()) {
+            metrics.polledAt = time.millis();
+          }
+        });
+  }
+
+  void drainTo(List<SourceRecord> records) {
+    if (!outbox.isEmpty()) {
+      boolean nothingInDoubt = output.ledger().isLoaded() && !output.ledger().hasDoubts();
+      progress =
+          progress.withRuns(progress.runs().with(run.id(), outbox.lastVersion(), nothingInDoubt));
+      outbox.drainTo(records, progress);
+    }
+  }
+
+  private long followDueAt() {
+    long dueAt = needsPlan() || !dirty.isEmpty() ? Long.MIN_VALUE : Long.MAX_VALUE;
+    for (ChangeFeed feed : feeds) {
+      dueAt = Math.min(dueAt, feed.dueAt(output.ledger().isLoaded()));
+    }
+    return Math.max(dueAt, following.retryAt());
+  }
+
+  private boolean needsPlan() {
+    return sender == null || !sender.isForCurrentTopic();
+  }
+
+  private boolean mayLoad() {
+    return sweep == null && !needsPlan() && dirty.isEmpty() && output.ledger().isLoaded();
+  }
+
+  private void attempt(Trouble trouble, Step step) {
+    try {
+      step.run(planned());
+      trouble.succeeded();
+    } catch (SQLException | SetupException | SchemaChangedException e) {
+      if (!SqlErrors.isPassing(e)) {
+        sender = null;
+      }
+      trouble.failed(e, time.millis());
+    }
+    metrics.failing =
+        following.isActive()
+            || loading.isActive()
+            || sweeping.values().stream().anyMatch(Trouble::isActive);
+  }
+
+  private Sender planned() throws SQLException {
+    if (sender != null && !needsPlan()) {
+      return sender;
+    }
+    Definition.Plan plan = definition.planner().plan();
+    // Feeds take their positions before any row is read, so that nothing falls between the two.
+    for (ChangeFeed feed : plan.feeds()) {
+      feed.start(progress.cursors().get(feed.name()), time.millis());
+    }
+    feeds = plan.feeds();
+    Sender planned =
+        new Sender(name(), plan.builder(), output, run, outbox, dirty, metrics, settings);
+    sender = planned;
+    if (!planned.generation().equals(progress.generation())) {
+      progress = progress.withLoad(planned.generation(), false, null);
+      walksChosen = false;
+      sweep = null;
+    }
+    metrics.estimatedRows = plan.estimatedRows();
+    metrics.firstLoadDone = progress.loaded();
+    if (!plan.following().equals(loggedPlan)) {
+      loggedPlan = plan.following();
+      log.info("Document {} goes to topic {}. {}", name(), output.topic(), loggedPlan);
+    }
+    return planned;
+  }
+
+  private void follow(Sender current, long now) throws SQLException {
+    boolean ledgerLoaded = output.ledger().isLoaded();
+    if (!metrics.behind && !following.isActive()) {
+      metrics.caughtUpAt = now;
+    }
+    if (dirty.isEmpty()) {
+      for (ChangeFeed feed : feeds) {
+        if (now >= feed.dueAt(ledgerLoaded)) {
+          feed.poll(dirty, ledgerLoaded, now);
+          metrics.polledAt = time.millis();
+        }
+      }
+    }
+    if (!dirty.isEmpty()) {
+      current.sendDirty();
+    }
+    if (dirty.isEmpty()) {
+      progress =
+          progress.withCursors(
+              feeds.stream().collect(Collectors.toMap(ChangeFeed::name, ChangeFeed::position)));
+    }
+    metrics.behind = !dirty.isEmpty() || feeds.stream().anyMatch(ChangeFeed::isBehind);
+  }
+
+  private void load(Sender current) throws SQLException {
+    if (!walksChosen) {
+      chooseWalks(current);
+    }
+    if (doubts != null && !doubts.isDone() && output.ledger().hasDoubts()) {
+      doubts.step(current);
+    } else if (firstLoad != null && !firstLoad.isDone()) {
+      firstLoad.step(current);
+      progress =
+          progress.withLoad(
+              progress.generation(), firstLoad.hasReadEveryRow(), firstLoad.lastKey());
+      metrics.firstLoadRows = firstLoad.rows();
+      metrics.firstLoadDone = progress.loaded();
+    } else {
+      boolean justWalked = firstLoad != null && doubts == null;
+      if (justWalked) {
+        metrics.sweptAt = time.millis();
+      }
+      sweep = new Sweep(settings.sweep(), time, output.ledger().count(current.owner()), justWalked);
+      doubts = null;
+      firstLoad = null;
+    }
+  }
+
+  private void chooseWalks(Sender current) {
+    String through = progress.loadedThrough();
+    String resumeAfter = through != null && current.builder().isKey(through) ? through : null;
+    firstLoad = progress.loaded() ? null : Walk.firstLoad(resumeAfter);
+    // A first load from the start meets every id in doubt by itself.
+    doubts = progress.loaded() || resumeAfter != null ? Walk.doubts() : null;
+    walksChosen = true;
+    metrics.ledgerLoaded = true;
+  }
+}

@@ -1,0 +1,65 @@
+package io.rowsync.source.sync;
+
+import io.rowsync.record.EntryHeader;
+import io.rowsync.record.TypesHeader;
+import io.rowsync.source.ledger.Entry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.header.ConnectHeaders;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** One definition's records on their way to Connect. */
+final class Outbox {
+  private record Pending(Entry entry, @Nullable Struct value, String types) {}
+
+  private final Output output;
+  private final Map<String, String> partition;
+  private final List<Pending> pending = new ArrayList<>();
+  private Map<String, Object> lastOffset;
+
+  Outbox(String document, Output output, Progress stored) {
+    this.output = output;
+    this.partition = Progress.partition(document);
+    this.lastOffset = stored.toOffset();
+  }
+
+  void addDocument(Entry entry, Struct value, String types) {
+    pending.add(new Pending(entry, value, types));
+  }
+
+  void addDelete(Entry entry) {
+    pending.add(new Pending(entry, null, ""));
+  }
+
+  boolean isEmpty() {
+    return pending.isEmpty();
+  }
+
+  long lastVersion() {
+    return pending.get(pending.size() - 1).entry().version();
+  }
+
+  /**
+   * Only the last record carries the progress: Connect stores it once all before it are written.
+   */
+  void drainTo(List<SourceRecord> records, Progress progress) {
+    for (int i = 0; i < pending.size(); i++) {
+      if (i == pending.size() - 1) {
+        lastOffset = progress.toOffset();
+      }
+      Pending next = pending.get(i);
+      ConnectHeaders headers = new ConnectHeaders();
+      headers.add(EntryHeader.NAME, next.entry().toHeader(), Schema.STRING_SCHEMA);
+      if (next.value() != null) {
+        headers.add(TypesHeader.NAME, next.types(), Schema.STRING_SCHEMA);
+      }
+      records.add(
+          new EntryRecord(next.entry(), output, partition, lastOffset, next.value(), headers));
+    }
+    pending.clear();
+  }
+}

@@ -1,0 +1,17 @@
+package io.rowsync.source.sync;
+
+import io.rowsync.source.sweep.SweepSettings;
+
+/**
+ * What all definitions of a task share.
+ *
+ * @param rendering the transform and converter settings; when they change, all is sent again
+ * @param graceMillis how long a lasting error is tried again before the task fails
+ */
+public record SyncSettings(
+    String connectorName,
+    String rendering,
+    boolean hasTransforms,
+    boolean deletes,
+    long graceMillis,
+    SweepSettings sweep) {}

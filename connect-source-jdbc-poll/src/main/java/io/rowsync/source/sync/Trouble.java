@@ -1,0 +1,64 @@
+package io.rowsync.source.sync;
+
+import io.rowsync.source.db.SchemaChangedException;
+import io.rowsync.source.db.SqlErrors;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Paces the retries of one kind of work, and decides when its error has lasted too long. */
+final class Trouble {
+  private static final Logger log = LoggerFactory.getLogger(Trouble.class);
+  private static final long FIRST_PAUSE_MILLIS = 50;
+  private static final long LONGEST_PAUSE_MILLIS = 5000;
+
+  private final String subject;
+  private final long graceMillis;
+  private long pauseMillis;
+  private long retryAt = Long.MIN_VALUE;
+  private @Nullable Long lastingSince;
+
+  Trouble(String subject, long graceMillis) {
+    this.subject = subject;
+    this.graceMillis = graceMillis;
+  }
+
+  long retryAt() {
+    return retryAt;
+  }
+
+  boolean isActive() {
+    return pauseMillis > 0;
+  }
+
+  void succeeded() {
+    if (isActive()) {
+      log.info("{} works again", subject);
+      pauseMillis = 0;
+      lastingSince = null;
+    }
+  }
+
+  /**
+   * An outage is waited out for ever. Other errors get the grace, since a migration causes them.
+   */
+  void failed(Exception error, long now) {
+    String cause = SqlErrors.describe(error);
+    if (SqlErrors.isPassing(error)) {
+      lastingSince = null;
+    } else if (lastingSince == null) {
+      lastingSince = now;
+    } else if (now - lastingSince >= graceMillis) {
+      // The driver's exception is left out: it can quote a URL with its password.
+      throw new ConnectException(subject + " failed: " + cause);
+    }
+    pauseMillis = Math.min(LONGEST_PAUSE_MILLIS, Math.max(FIRST_PAUSE_MILLIS, pauseMillis * 2));
+    retryAt = now + pauseMillis;
+    if (error instanceof SchemaChangedException) {
+      log.info("{}: {}", subject, cause);
+    } else {
+      log.warn("{} failed, and is tried again in {} ms: {}", subject, pauseMillis, cause);
+    }
+  }
+}
