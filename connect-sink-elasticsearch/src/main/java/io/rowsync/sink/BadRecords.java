@@ -1,0 +1,54 @@
+package io.rowsync.sink;
+
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.sink.ErrantRecordReporter;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides what becomes of a record that cannot be written. None vanishes without a trace. */
+final class BadRecords {
+  private static final Logger LOG = LoggerFactory.getLogger(BadRecords.class);
+  private static final int MAX_ID_CHARS = 200;
+
+  private final @Nullable ErrantRecordReporter reporter;
+  private final SinkConfig.OnMalformed behavior;
+  private final SinkMetrics metrics;
+
+  BadRecords(
+      @Nullable ErrantRecordReporter reporter,
+      SinkConfig.OnMalformed behavior,
+      SinkMetrics metrics) {
+    this.reporter = reporter;
+    this.behavior = behavior;
+    this.metrics = metrics;
+  }
+
+  void report(SinkRecord record, @Nullable Object id, String reason) {
+    String idText = String.valueOf(id);
+    String message =
+        "Cannot write the record at topic %s, partition %d, offset %d, id '%s': %s"
+            .formatted(
+                record.originalTopic(),
+                record.originalKafkaPartition(),
+                record.originalKafkaOffset(),
+                idText.length() > MAX_ID_CHARS ? idText.substring(0, MAX_ID_CHARS) + "..." : idText,
+                reason);
+    metrics.rejected.increment();
+    if (reporter != null) {
+      // Connect waits for the report before it commits an offset.
+      var unused = reporter.report(record, new DataException(message));
+    } else if (behavior == SinkConfig.OnMalformed.FAIL) {
+      throw new DataException(
+          message
+              + "\nTo set such records aside and go on, set errors.tolerance=all and"
+              + " errors.deadletterqueue.topic.name.");
+    }
+    if (behavior == SinkConfig.OnMalformed.IGNORE) {
+      LOG.debug("{}", message);
+    } else {
+      LOG.warn("{}", message);
+    }
+  }
+}

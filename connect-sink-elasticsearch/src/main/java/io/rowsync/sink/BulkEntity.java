@@ -1,0 +1,47 @@
+package io.rowsync.sink;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.nio.AsyncEntityProducer;
+import org.apache.hc.core5.http.nio.DataStreamChannel;
+
+/** Hands a request body to the socket in large slices. The client would copy it 8 KB at a time. */
+final class BulkEntity extends ByteArrayEntity implements AsyncEntityProducer {
+  private static final ContentType NDJSON = ContentType.create("application/x-ndjson");
+  private static final int SLICE_BYTES = 256 << 10;
+
+  private final ByteBuffer body;
+  private int sent;
+
+  @SuppressWarnings("ByteBufferBackingArray") // BulkBody wraps a whole array from its start.
+  BulkEntity(ByteBuffer body) {
+    super(body.array(), 0, body.limit(), NDJSON);
+    this.body = body;
+  }
+
+  @Override
+  public synchronized int available() {
+    return body.limit() - sent;
+  }
+
+  @Override
+  public synchronized void produce(DataStreamChannel channel) throws IOException {
+    sent += channel.write(body.slice(sent, Math.min(available(), SLICE_BYTES)));
+    if (available() == 0) {
+      channel.endStream();
+    }
+  }
+
+  @Override
+  public void failed(Exception cause) {
+    releaseResources();
+  }
+
+  /** The client may send the same entity to the next node. */
+  @Override
+  public synchronized void releaseResources() {
+    sent = 0;
+  }
+}

@@ -1,0 +1,125 @@
+package io.rowsync.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import co.elastic.clients.transport.rest5_client.low_level.Request;
+import co.elastic.clients.transport.rest5_client.low_level.Response;
+import co.elastic.clients.transport.rest5_client.low_level.ResponseException;
+import co.elastic.clients.transport.rest5_client.low_level.Rest5Client;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
+import org.apache.hc.core5.http.ContentType;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.io.entity.EntityUtils;
+import org.apache.hc.core5.http.io.entity.StringEntity;
+import org.apache.hc.core5.http.message.BasicHeader;
+import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.reactor.IOReactorConfig;
+import org.apache.hc.core5.util.TimeValue;
+import org.apache.hc.core5.util.Timeout;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The connection to the cluster. It uses only index-level calls that Elasticsearch 7 to 9 and
+ * OpenSearch share, in plain JSON, and so needs neither a version nor a cluster privilege.
+ */
+final class Cluster implements AutoCloseable {
+  private static final String BULK = "/_bulk?filter_path=errors,error,items.*.status,items.*.error";
+
+  /** Shorter than the time after which a firewall forgets an idle connection. */
+  private static final TimeValue CONNECTION_LIFE = TimeValue.ofMinutes(1);
+
+  private final List<URI> nodes;
+  private final Rest5Client client;
+  private volatile boolean closed;
+
+  Cluster(SinkConfig config, Duration readTimeout) {
+    nodes = config.nodes();
+    Timeout read = Timeout.of(readTimeout);
+    int connections = config.maxInFlightRequests();
+    client =
+        Rest5Client.builder(nodes)
+            .setDefaultHeaders(
+                config.authorization().stream()
+                    .map(value -> new BasicHeader("Authorization", value, true))
+                    .toArray(Header[]::new))
+            .setMetaHeaderEnabled(false)
+            .setRequestConfigCallback(request -> request.setResponseTimeout(read))
+            .setConnectionConfigCallback(
+                connection ->
+                    connection
+                        .setConnectTimeout(Timeout.of(config.connectTimeout()))
+                        .setSocketTimeout(read)
+                        .setTimeToLive(CONNECTION_LIFE))
+            .setConnectionManagerCallback(
+                pool ->
+                    pool.setMaxConnPerRoute(connections)
+                        .setMaxConnTotal(connections * nodes.size()))
+            .setHttpClientConfigCallback(
+                http ->
+                    http.disableAutomaticRetries()
+                        .disableRedirectHandling()
+                        .disableContentCompression()
+                        .setIOReactorConfig(
+                            IOReactorConfig.custom()
+                                .setIoThreadCount(1)
+                                .setSoTimeout(read)
+                                .build()))
+            .build();
+  }
+
+  Reply get(String index, String path) {
+    return send("GET", index, path, null);
+  }
+
+  Reply put(String index, String path, JsonNode body) {
+    return send(
+        "PUT", index, path, new StringEntity(body.toString(), ContentType.APPLICATION_JSON));
+  }
+
+  Reply bulk(String defaultIndex, ByteBuffer body) {
+    return send("POST", defaultIndex, BULK, new BulkEntity(body));
+  }
+
+  private Reply send(String method, String index, String path, @Nullable HttpEntity body) {
+    Request request = new Request(method, "/" + URLEncoder.encode(index, UTF_8) + path);
+    request.setEntity(body);
+    try {
+      Response response = perform(request);
+      HttpEntity entity = response.getEntity();
+      return new Reply(
+          response.getStatusCode(), entity == null ? new byte[0] : EntityUtils.toByteArray(entity));
+    } catch (IOException | RuntimeException e) {
+      // The client wraps protocol errors in unchecked exceptions.
+      throw new PassingFault(
+          PassingFault.NO_ANSWER,
+          "No answer from %s: %s.".formatted(nodes, Objects.requireNonNullElse(e.getCause(), e)));
+    }
+  }
+
+  private Response perform(Request request) throws IOException {
+    try {
+      return client.performRequest(request);
+    } catch (ResponseException e) {
+      return e.getResponse();
+    }
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    ((CloseableHttpAsyncClient) client.getHttpClient()).close(CloseMode.IMMEDIATE);
+  }
+}

@@ -1,0 +1,103 @@
+package io.rowsync.sink;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes sure that an index exists and maps a document's fields before the document is written.
+ *
+ * <p>An index is created empty, so that the server applies its templates, and then gets the fields
+ * that it still lacks. Reading the templates would take a cluster privilege.
+ */
+final class Indices {
+  /** Changes when the index is made anew, or an alias is moved. */
+  static final String IDENTITY = "/_settings/index.uuid";
+
+  private static final Logger LOG = LoggerFactory.getLogger(Indices.class);
+  private static final long CHECK_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final int MAX_SHAPES = 1000;
+
+  private final Cluster cluster;
+  private final boolean enabled;
+  private final Map<String, Known> known = new ConcurrentHashMap<>();
+
+  /** What was last seen of one name. Its lock makes senders wait for a mapping under way. */
+  private static final class Known {
+    final Set<Shape> mapped = new HashSet<>();
+    JsonNode identity = MissingNode.getInstance();
+    long nextCheck = System.nanoTime();
+  }
+
+  Indices(Cluster cluster, boolean enabled) {
+    this.cluster = cluster;
+    this.enabled = enabled;
+  }
+
+  /** The reason, if the index cannot take documents of this shape. */
+  Optional<String> prepare(String name, @Nullable Shape shape) {
+    if (!enabled) {
+      return Optional.empty();
+    }
+    Known index = known.computeIfAbsent(name, unused -> new Known());
+    synchronized (index) {
+      // A write to a deleted index would bring it back with guessed types, so look first. A task
+      // spends at most ten requests a second on that.
+      if (System.nanoTime() - index.nextCheck >= 0) {
+        check(name, index);
+        index.nextCheck = System.nanoTime() + CHECK_INTERVAL_NANOS * known.size();
+      }
+      if (shape == null || index.mapped.contains(shape)) {
+        return Optional.empty();
+      }
+      Optional<String> refusal = new MappingUpdate(cluster, name).addMissingFields(shape.schema());
+      if (index.mapped.size() > MAX_SHAPES) {
+        index.mapped.clear();
+      }
+      if (refusal.isEmpty()) {
+        index.mapped.add(shape);
+      }
+      return refusal;
+    }
+  }
+
+  private void check(String name, Known index) {
+    Reply reply = cluster.get(name, IDENTITY);
+    if (reply.status() == 404 && reply.isJson()) {
+      reply = create(name);
+    }
+    JsonNode identity = reply.require("read index '" + name + "'");
+    if (!identity.equals(index.identity)) {
+      if (identity.has(name) && index.identity.has(name)) {
+        LOG.warn(
+            "Index '{}' was deleted and lacks the documents written before. To refill it, stop this"
+                + " connector, delete the index, reset the connector's offsets (DELETE"
+                + " /connectors/NAME/offsets) and resume it.",
+            name);
+      }
+      index.identity = identity;
+      index.mapped.clear();
+    }
+  }
+
+  private Reply create(String name) {
+    Reply created = cluster.put(name, "", Reply.JSON.createObjectNode());
+    Reply identity = cluster.get(name, IDENTITY);
+    if (created.verdict() == Verdict.OK) {
+      LOG.info("Created index '{}'.", name);
+    }
+    // A refusal does not matter if another task has just created it.
+    if (identity.status() == 404) {
+      throw created.failure("create index '" + name + "'");
+    }
+    return identity;
+  }
+}

@@ -1,0 +1,61 @@
+package io.rowsync.sink;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.List;
+import org.apache.hc.core5.net.URIAuthority;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code connection.url}. No message repeats a URL, which may hold a password. */
+final class NodeUrls {
+  private NodeUrls() {}
+
+  static void check(@Nullable List<?> urls) {
+    if (urls != null) {
+      parse(urls);
+    }
+  }
+
+  static List<URI> parse(List<?> urls) {
+    List<URI> nodes =
+        urls.stream()
+            .map(String::valueOf)
+            .filter(url -> !url.isBlank())
+            .map(NodeUrls::node)
+            .toList();
+    if (nodes.isEmpty()) {
+      throw invalid("must name a node, such as http://localhost:9200.");
+    }
+    if (nodes.stream().map(URI::getPath).distinct().count() > 1) {
+      throw invalid("must give every node the same path.");
+    }
+    return nodes;
+  }
+
+  private static URI node(String url) {
+    if (url.contains("@")) {
+      throw invalid(
+          "must not hold a user or password. Put them in %s and %s."
+              .formatted(SinkConfig.USERNAME, SinkConfig.PASSWORD));
+    }
+    String expected = "must list URLs such as http://localhost:9200 or https://host/path.";
+    if (!url.matches("(?i)https?://[^/?#]+(/[^/?#]+)*/*")) {
+      throw invalid(expected);
+    }
+    try {
+      URI node = new URI(url.replaceFirst("/+$", ""));
+      // URI finds no host in a name with an underscore, as Compose makes them; the client does.
+      if (URIAuthority.create(node.getRawAuthority()).getPort() == 0) {
+        throw invalid(expected);
+      }
+      return node;
+    } catch (URISyntaxException | IllegalArgumentException e) {
+      throw invalid(expected);
+    }
+  }
+
+  private static ConfigException invalid(String problem) {
+    return new ConfigException(SinkConfig.URL + " " + problem);
+  }
+}

@@ -1,0 +1,119 @@
+package io.rowsync.sink;
+
+import io.rowsync.plugin.JmxMetrics;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.sink.SinkTaskContext;
+
+/** A running task, as Connect's thread sees it. Requests are made by the senders' threads. */
+final class Sink implements AutoCloseable {
+  /** Far below max.poll.interval.ms, and short enough for a stop or a rebalance not to notice. */
+  private static final Duration WAIT_FOR_ROOM = Duration.ofMillis(500);
+
+  private static final Duration WAIT_FOR_REVOKED = Duration.ofSeconds(30);
+  private static final long CALL_AGAIN_MS = 100;
+
+  private final SinkTaskContext context;
+  private final Translator translator;
+  private final SinkMetrics metrics = new SinkMetrics();
+  private final BadRecords badRecords;
+  private final WriteQueue queue;
+  private final Cluster cluster;
+  private final JmxMetrics mbean;
+  private final List<Thread> senders = new ArrayList<>();
+  private boolean paused;
+
+  Sink(SinkConfig config, SinkTaskContext context) {
+    this.context = context;
+    translator = new Translator(config);
+    badRecords = new BadRecords(context.errantRecordReporter(), config.onMalformed(), metrics);
+    queue = new WriteQueue(config.maxBufferedRecords(), config.maxBufferedBytes(), metrics);
+    cluster = new Cluster(config, config.readTimeout());
+    mbean = metrics.register(config, queue);
+    Indices indices = new Indices(cluster, config.managesMappings());
+    for (int i = 0; i < config.maxInFlightRequests(); i++) {
+      String name = "rowsync-sink-%s-%s-%d".formatted(config.name(), config.taskNumber(), i);
+      Thread sender = new Thread(new Sender(config, queue, cluster, indices, metrics), name);
+      sender.setDaemon(true);
+      senders.add(sender);
+      sender.start();
+    }
+  }
+
+  void put(Collection<SinkRecord> records) {
+    List<Write> writes = new ArrayList<>(records.size());
+    for (SinkRecord record : records) {
+      try {
+        Write write = translator.translate(record);
+        if (write != null) {
+          writes.add(write);
+        }
+      } catch (DataException e) {
+        badRecords.report(record, record.key(), String.valueOf(e.getMessage()));
+      }
+    }
+    queue.add(writes);
+    setPaused(!queue.awaitRoom(WAIT_FOR_ROOM));
+    // Connect's reporter belongs to this thread. A rejection holds its offset until it is reported.
+    for (WriteQueue.Rejection rejection : queue.rejections()) {
+      Write write = rejection.write();
+      badRecords.report(write.record(), write.id(), rejection.reason());
+      queue.reported(rejection);
+    }
+    queue.throwIfFailed();
+    callAgainIfBusy();
+  }
+
+  /** For each partition, the offset before which every record has been dealt with. */
+  Map<TopicPartition, OffsetAndMetadata> committable(
+      Map<TopicPartition, OffsetAndMetadata> consumed) {
+    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(consumed);
+    queue
+        .firstUnfinishedOffsets()
+        .forEach(
+            (partition, first) ->
+                offsets.computeIfPresent(
+                    partition,
+                    (p, next) -> first < next.offset() ? new OffsetAndMetadata(first) : next));
+    callAgainIfBusy();
+    return offsets;
+  }
+
+  /** Lets requests under way end first, so that none lands after the next owner's. */
+  void revoke(Collection<TopicPartition> partitions) {
+    queue.revoke(Set.copyOf(partitions), WAIT_FOR_REVOKED);
+  }
+
+  @Override
+  public void close() {
+    cluster.close();
+    senders.forEach(Thread::interrupt);
+    mbean.close();
+  }
+
+  /** A paused consumer keeps polling, so it stays in its group however long an outage lasts. */
+  private void setPaused(boolean full) {
+    if (full) {
+      context.pause(context.assignment().toArray(TopicPartition[]::new));
+    } else if (paused) {
+      context.resume(context.assignment().toArray(TopicPartition[]::new));
+    }
+    paused = full;
+  }
+
+  /** Without new records, Connect would not call again until its next offset commit. */
+  private void callAgainIfBusy() {
+    if (paused || queue.records() > 0) {
+      context.timeout(paused ? 1 : CALL_AGAIN_MS);
+    }
+  }
+}

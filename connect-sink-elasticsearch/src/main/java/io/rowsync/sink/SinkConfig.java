@@ -1,0 +1,299 @@
+package io.rowsync.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URI;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.ConfigDef.Range;
+
+/** The sink's settings. */
+final class SinkConfig extends AbstractConfig {
+  static final String URL = "connection.url";
+  static final String USERNAME = "connection.username";
+  static final String PASSWORD = "connection.password";
+  static final String API_KEY = "connection.api.key";
+  static final String INDEX = "index";
+  static final String KEY_IGNORE = "key.ignore";
+  static final String SCHEMA_IGNORE = "schema.ignore";
+  static final String ON_NULL = "behavior.on.null.values";
+  static final String TASK_NUMBER = "rowsync.task";
+  private static final String WRITE_METHOD = "write.method";
+  private static final String ON_MALFORMED = "behavior.on.malformed.documents";
+  private static final String BATCH_SIZE = "batch.size";
+  private static final String BULK_BYTES = "bulk.size.bytes";
+  private static final String IN_FLIGHT = "max.in.flight.requests";
+  private static final String BUFFERED_RECORDS = "max.buffered.records";
+  private static final String BUFFERED_BYTES = "max.buffered.bytes";
+  private static final String CONNECT_TIMEOUT = "connection.timeout.ms";
+  private static final String READ_TIMEOUT = "read.timeout.ms";
+  private static final String BACKOFF = "retry.backoff.ms";
+
+  enum WriteMethod {
+    INSERT,
+    UPSERT
+  }
+
+  enum OnNull {
+    DELETE,
+    IGNORE,
+    FAIL
+  }
+
+  enum OnMalformed {
+    FAIL,
+    WARN,
+    IGNORE
+  }
+
+  SinkConfig(Map<String, String> properties) {
+    super(definition(), properties, false);
+  }
+
+  static ConfigDef definition() {
+    return new ConfigDef()
+        .define(
+            URL,
+            ConfigDef.Type.LIST,
+            ConfigDef.NO_DEFAULT_VALUE,
+            (key, urls) -> NodeUrls.check((List<?>) urls),
+            Importance.HIGH,
+            "The cluster's nodes, such as http://localhost:9200, separated by commas.")
+        .define(
+            USERNAME,
+            ConfigDef.Type.STRING,
+            "",
+            Importance.HIGH,
+            "The user for basic authentication.")
+        .define(PASSWORD, ConfigDef.Type.PASSWORD, "", Importance.HIGH, "That user's password.")
+        .define(
+            API_KEY,
+            ConfigDef.Type.PASSWORD,
+            "",
+            Importance.HIGH,
+            "An API key, encoded or as id:key, in place of a user.")
+        .define(
+            INDEX,
+            ConfigDef.Type.STRING,
+            IndexNames.TOPIC,
+            (key, index) -> IndexNames.check((String) index),
+            Importance.HIGH,
+            "The index or alias. ${topic} stands for the topic in lower case.")
+        .define(
+            WRITE_METHOD,
+            ConfigDef.Type.STRING,
+            "insert",
+            oneOf(WriteMethod.values()),
+            Importance.MEDIUM,
+            "insert replaces the document; upsert merges the record's fields into it.")
+        .define(
+            KEY_IGNORE,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            Importance.MEDIUM,
+            "Whether the id is topic+partition+offset in place of the record's key.")
+        .define(
+            SCHEMA_IGNORE,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            Importance.MEDIUM,
+            "Whether to leave creating and mapping the index to Elasticsearch.")
+        .define(
+            ON_NULL,
+            ConfigDef.Type.STRING,
+            "delete",
+            oneOf(OnNull.values()),
+            Importance.MEDIUM,
+            "What a tombstone does: delete, ignore or fail.")
+        .define(
+            ON_MALFORMED,
+            ConfigDef.Type.STRING,
+            "fail",
+            oneOf(OnMalformed.values()),
+            Importance.MEDIUM,
+            "What a bad record does when there is no dead-letter queue: fail, warn or ignore.")
+        .define(
+            BATCH_SIZE,
+            ConfigDef.Type.INT,
+            2000,
+            Range.atLeast(1),
+            Importance.LOW,
+            "The most records in one request.")
+        .define(
+            BULK_BYTES,
+            ConfigDef.Type.INT,
+            5 << 20,
+            Range.atLeast(-1),
+            Importance.LOW,
+            "The most bytes in one request; -1 for no limit. A larger document goes alone.")
+        .define(
+            IN_FLIGHT,
+            ConfigDef.Type.INT,
+            5,
+            Range.between(1, 1000),
+            Importance.LOW,
+            "The most requests that a task has under way.")
+        .define(
+            BUFFERED_RECORDS,
+            ConfigDef.Type.INT,
+            20_000,
+            Range.atLeast(1),
+            Importance.LOW,
+            "The unwritten records at which a task stops reading.")
+        .define(
+            BUFFERED_BYTES,
+            ConfigDef.Type.LONG,
+            32L << 20,
+            Range.atLeast(1),
+            Importance.LOW,
+            "The memory of unwritten records at which a task stops reading.")
+        .define(
+            CONNECT_TIMEOUT,
+            ConfigDef.Type.INT,
+            5000,
+            Range.atLeast(1),
+            Importance.LOW,
+            "How long to wait for a connection.")
+        .define(
+            READ_TIMEOUT,
+            ConfigDef.Type.INT,
+            90_000,
+            Range.atLeast(1),
+            Importance.LOW,
+            "How long to wait for an answer before trying again.")
+        .define(
+            BACKOFF,
+            ConfigDef.Type.LONG,
+            100,
+            Range.between(1, 3_600_000),
+            Importance.LOW,
+            "The first pause before a retry. Pauses double, up to 5 seconds or this value.");
+  }
+
+  private static ConfigDef.Validator oneOf(Enum<?>[] choices) {
+    return ConfigDef.CaseInsensitiveValidString.in(
+        Stream.of(choices).map(Enum::name).toArray(String[]::new));
+  }
+
+  /** Messages, by key, for settings that are each valid but do not go together. */
+  Map<String, String> conflicts() {
+    Map<String, String> conflicts = new HashMap<>();
+    boolean hasUser = !getString(USERNAME).isEmpty();
+    if (hasUser && usesApiKey()) {
+      conflicts.put(API_KEY, "Set either this or " + USERNAME + ", not both.");
+    } else if (hasUser == getPassword(PASSWORD).value().isEmpty()) {
+      conflicts.put(
+          hasUser ? PASSWORD : USERNAME, "Basic authentication needs a user and a password.");
+    }
+    if (!getPassword(API_KEY).value().matches("[!-~]*")) {
+      conflicts.put(API_KEY, "An API key holds no spaces or line breaks. Give the key alone.");
+    }
+    return conflicts;
+  }
+
+  List<URI> nodes() {
+    return NodeUrls.parse(getList(URL));
+  }
+
+  boolean usesApiKey() {
+    return !getPassword(API_KEY).value().isEmpty();
+  }
+
+  /** The value of the Authorization header. */
+  Optional<String> authorization() {
+    String key = getPassword(API_KEY).value();
+    if (usesApiKey()) {
+      return Optional.of("ApiKey " + (key.contains(":") ? base64(key) : key));
+    }
+    return Optional.of(getString(USERNAME))
+        .filter(user -> !user.isEmpty())
+        .map(user -> "Basic " + base64(user + ":" + getPassword(PASSWORD).value()));
+  }
+
+  private static String base64(String text) {
+    return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+  }
+
+  IndexNames indexNames() {
+    return new IndexNames(getString(INDEX));
+  }
+
+  boolean upserts() {
+    return choice(WriteMethod.class, WRITE_METHOD) == WriteMethod.UPSERT;
+  }
+
+  boolean ignoresKeys() {
+    return getBoolean(KEY_IGNORE);
+  }
+
+  boolean managesMappings() {
+    return !getBoolean(SCHEMA_IGNORE);
+  }
+
+  OnNull onNull() {
+    return choice(OnNull.class, ON_NULL);
+  }
+
+  OnMalformed onMalformed() {
+    return choice(OnMalformed.class, ON_MALFORMED);
+  }
+
+  private <E extends Enum<E>> E choice(Class<E> type, String key) {
+    return Enum.valueOf(type, getString(key).toUpperCase(Locale.ROOT));
+  }
+
+  int batchSize() {
+    return getInt(BATCH_SIZE);
+  }
+
+  int bulkBytes() {
+    return getInt(BULK_BYTES) < 0 ? Integer.MAX_VALUE : getInt(BULK_BYTES);
+  }
+
+  int maxInFlightRequests() {
+    return getInt(IN_FLIGHT);
+  }
+
+  int maxBufferedRecords() {
+    return getInt(BUFFERED_RECORDS);
+  }
+
+  long maxBufferedBytes() {
+    return getLong(BUFFERED_BYTES);
+  }
+
+  Duration connectTimeout() {
+    return Duration.ofMillis(getInt(CONNECT_TIMEOUT));
+  }
+
+  Duration readTimeout() {
+    return Duration.ofMillis(getInt(READ_TIMEOUT));
+  }
+
+  Duration firstBackoff() {
+    return Duration.ofMillis(getLong(BACKOFF));
+  }
+
+  String name() {
+    return given("name");
+  }
+
+  String taskNumber() {
+    return given(TASK_NUMBER);
+  }
+
+  /** The value of a key that is not ours, or nothing. */
+  String given(String key) {
+    return Objects.toString(originals().get(key), "").strip();
+  }
+}

@@ -1,0 +1,137 @@
+package io.rowsync.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rowsync.json.DocumentWriter;
+import io.rowsync.json.Json;
+import io.rowsync.json.JsonDocument;
+import io.rowsync.record.EntryHeader;
+import io.rowsync.record.Memo;
+import io.rowsync.record.TypesHeader;
+import java.util.Map;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.header.Header;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a record into a write, or throws a {@link DataException} that says why it cannot. */
+final class Translator {
+  static final String ID_FIELD = "_id";
+
+  /** The objects around a record: its headers, the consumer's record, the queue's entry. */
+  private static final int RECORD_OVERHEAD = 1000;
+
+  /** A parsed value, its bytes and their rendering take about this many times the JSON. */
+  private static final int PARSED_FACTOR = 6;
+
+  private final boolean upserts;
+  private final boolean ignoresKeys;
+  private final SinkConfig.OnNull onNull;
+  private final Memo<String, String> indices;
+  private final Memo<Schema, Shape> structShapes = new Memo<>(Shape::ofStruct);
+  private final Memo<Schema, Shape> hintedShapes = new Memo<>(Shape::ofHints);
+  private final Memo<String, Hints> hints = new Memo<>(Hints::new);
+
+  Translator(SinkConfig config) {
+    upserts = config.upserts();
+    ignoresKeys = config.ignoresKeys();
+    onNull = config.onNull();
+    indices = new Memo<>(config.indexNames()::of);
+  }
+
+  /** Null for a tombstone that the settings say to pass over. */
+  @Nullable Write translate(SinkRecord record) {
+    Object value = record.value();
+    if (value == null && onNull == SinkConfig.OnNull.FAIL) {
+      throw new DataException("It is a tombstone, and " + SinkConfig.ON_NULL + " is fail.");
+    }
+    if (value == null && (ignoresKeys || onNull == SinkConfig.OnNull.IGNORE)) {
+      return null;
+    }
+    DocumentId id = ignoresKeys ? position(record) : DocumentId.of(record.key());
+    String types = header(record, TypesHeader.NAME);
+    Shape shape = null;
+    Schema schema = record.valueSchema();
+    if (value instanceof Struct struct) {
+      shape = structShapes.get(struct.schema());
+    } else if (value instanceof Map<?, ?> map && types != null) {
+      schema = hints.get(types).fitting(map);
+      shape = hintedShapes.get(schema);
+    }
+    byte[] json = value == null ? null : document(schema, value, id.id());
+    long memory =
+        RECORD_OVERHEAD
+            + (types == null ? 0 : 2L * types.length())
+            + (json == null
+                ? 0
+                : (long) json.length * (value instanceof JsonDocument ? 1 : PARSED_FACTOR));
+    return new Write(
+        record,
+        value == null ? Write.Action.DELETE : upserts ? Write.Action.UPSERT : Write.Action.INDEX,
+        indices.get(record.topic()),
+        id.id(),
+        id.routing(),
+        version(record),
+        json,
+        shape,
+        memory);
+  }
+
+  private static DocumentId position(SinkRecord record) {
+    return new DocumentId(
+        record.originalTopic()
+            + "+"
+            + record.originalKafkaPartition()
+            + "+"
+            + record.originalKafkaOffset(),
+        null);
+  }
+
+  private long version(SinkRecord record) {
+    String entry = upserts || ignoresKeys ? null : header(record, EntryHeader.NAME);
+    try {
+      return entry == null ? Write.UNVERSIONED : EntryHeader.version(entry);
+    } catch (IllegalArgumentException e) {
+      throw new DataException("Its " + EntryHeader.NAME + " header is damaged.", e);
+    }
+  }
+
+  private static byte[] document(@Nullable Schema schema, Object value, String id) {
+    if (value instanceof Struct struct) {
+      byte[] json = DocumentWriter.write(schema, struct);
+      return struct.schema().field(ID_FIELD) == null ? json : withoutId(json, id);
+    }
+    if (value instanceof Map<?, ?> map) {
+      byte[] json = DocumentWriter.write(schema, map);
+      return map.containsKey(ID_FIELD) ? withoutId(json, id) : json;
+    }
+    String text = text(value);
+    if (text == null || !text.stripLeading().startsWith("{") || !Json.isValid(text)) {
+      throw new DataException("Its value is not a struct, a map or the text of one JSON object.");
+    }
+    return value instanceof byte[] bytes ? bytes : text.getBytes(UTF_8);
+  }
+
+  /** Elasticsearch refuses this field in a document, and returns the same value beside it. */
+  private static byte[] withoutId(byte[] json, String id) {
+    if (Json.parse(json) instanceof Map<?, ?> fields
+        && id.equals(String.valueOf(fields.remove(ID_FIELD)))) {
+      return DocumentWriter.write(null, fields);
+    }
+    throw new DataException(
+        "Its field '_id' differs from its key, and Elasticsearch keeps that name for the id. Rename the field.");
+  }
+
+  private static @Nullable String header(SinkRecord record, String name) {
+    Header header = record.headers().lastWithName(name);
+    return header == null ? null : text(header.value());
+  }
+
+  private static @Nullable String text(@Nullable Object value) {
+    return value instanceof String text
+        ? text
+        : value instanceof byte[] bytes ? new String(bytes, UTF_8) : null;
+  }
+}

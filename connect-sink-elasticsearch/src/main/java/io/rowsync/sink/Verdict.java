@@ -1,0 +1,42 @@
+package io.rowsync.sink;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/** What an answer from Elasticsearch means, for a request or for one item of a bulk request. */
+enum Verdict {
+  OK,
+  RETRY,
+  BAD_RECORD,
+  FATAL;
+
+  static Verdict of(int status, JsonNode error) {
+    if (status >= 200 && status < 300) {
+      return OK;
+    }
+    if (status == 408 || status == 409 || status == 429 || status >= 500 || isIndexOnHold(error)) {
+      return RETRY;
+    }
+    // A 400 without Elasticsearch's error object is a proxy's, and says nothing of the record.
+    return status == 413 || (status == 400 && error.isObject()) ? BAD_RECORD : FATAL;
+  }
+
+  static Verdict ofItem(Write write, int status, JsonNode error) {
+    if (status == 404) {
+      // There is nothing to delete; or the index is gone, and the next attempt creates it.
+      return write.action() == Write.Action.DELETE ? OK : RETRY;
+    }
+    // The index already holds something newer.
+    return status == 409 && write.isVersioned() ? OK : of(status, error);
+  }
+
+  /**
+   * The status alone decides, but for these: a closed index and an alias in mid-swap share 400 with
+   * bad documents, and a blocked index shares 403 with a missing privilege.
+   */
+  private static boolean isIndexOnHold(JsonNode error) {
+    String type = error.path("type").asText();
+    return type.equals("cluster_block_exception")
+        || type.equals("index_closed_exception")
+        || error.path("reason").asText().startsWith("no write index is defined");
+  }
+}
