@@ -23,6 +23,7 @@
     <module>dist</module>
     <module>stack</module>
     <module>e2e</module>
+    <module>bench</module>
   </modules>
 
   <properties>

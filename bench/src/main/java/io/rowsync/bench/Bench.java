@@ -1,0 +1,181 @@
+package io.rowsync.bench;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.rowsync.bench.rig.ConfluentPipelines;
+import io.rowsync.bench.rig.Pipeline;
+import io.rowsync.bench.rig.Profiler;
+import io.rowsync.bench.rig.Rig;
+import io.rowsync.bench.rig.RowsyncPipelines;
+import io.rowsync.bench.rig.Servers;
+import io.rowsync.bench.scenario.Plan;
+import io.rowsync.bench.scenario.Scenario;
+import io.rowsync.stack.Elasticsearch;
+import io.rowsync.stack.Engine;
+import io.rowsync.stack.StackException;
+import io.rowsync.stack.WorkerSpec;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The {@code rowsync bench} command. */
+@Command(
+    name = "rowsync bench",
+    description =
+        "Measures Rowsync on real servers, checks each index, and prints Markdown tables.",
+    sortOptions = false,
+    showDefaultValues = true)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class Bench implements Runnable {
+  private static final Path HOME = Path.of(System.getProperty("rowsync.home", ""));
+  private static final double LARGEST_SCALE = 5;
+
+  @Spec CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "SCENARIO",
+      description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+  @Nullable Set<Scenario> scenarios;
+
+  @Option(names = "--database", description = "One of ${COMPLETION-CANDIDATES}.")
+  Engine engine = Engine.MARIADB;
+
+  @Option(
+      names = "--elasticsearch",
+      paramLabel = "VERSION",
+      description = Elasticsearch.V7 + " or " + Elasticsearch.V8 + ".")
+  String elasticsearch = Elasticsearch.V7;
+
+  @Option(names = "--scale", description = "Multiplies every number of rows; at most 5.")
+  double scale = 1;
+
+  @Option(names = "--runs", description = "How often each first load and change is timed.")
+  int runs = 3;
+
+  @Option(names = "--seconds", description = "How long latency and rest are watched.")
+  int seconds = 20;
+
+  @Option(
+      names = "--peers",
+      paramLabel = "DIR",
+      description = "A plugin folder with Confluent's JDBC source and Elasticsearch sink.")
+  @Nullable Path peers;
+
+  @Option(names = "--skip-untuned", description = "Leaves out Rowsync with stock converters.")
+  boolean skipUntuned;
+
+  @Option(
+      names = "--set",
+      paramLabel = "SETTING",
+      description = "source.KEY=VALUE or sink.KEY=VALUE, on top of the example configs.")
+  @Nullable List<String> overrides;
+
+  @Option(
+      names = "--variant",
+      paramLabel = "SETTINGS",
+      description = "One more first load, with these settings, spaces between them.")
+  @Nullable List<String> variants;
+
+  @Option(
+      names = "--profile",
+      paramLabel = "DIR",
+      description = "Writes a CPU profile of the worker for each measurement.")
+  @Nullable Path profile;
+
+  @Option(names = "--plugin", paramLabel = "JAR", description = "The build of Rowsync to measure.")
+  Path plugin = HOME.resolve("dist/target/rowsync-connect.jar");
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this help.")
+  boolean help;
+
+  public static void main(String[] args) {
+    System.exit(commandLine().execute(args));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Bench())
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExecutionExceptionHandler(
+            (e, command, unused) -> {
+              if (!(e instanceof StackException)) {
+                throw e;
+              }
+              command.getErr().println(e.getMessage());
+              return 1;
+            });
+  }
+
+  @Override
+  public void run() {
+    if (!(scale > 0 && scale <= LARGEST_SCALE) || runs < 1 || seconds < 1) {
+      throw new ParameterException(
+          spec.commandLine(),
+          "--scale must be above 0 and at most 5; --runs and --seconds at least 1.");
+    }
+    Pipeline rowsync =
+        RowsyncPipelines.examples(HOME.resolve("config"))
+            .with(requireNonNullElse(overrides, List.of()));
+    var plan = new Plan(scale, runs, seconds, pipelines(rowsync));
+    WorkerSpec worker = WorkerSpec.of(plugin);
+    if (peers != null) {
+      // Confluent's sink has no ServiceLoader manifest.
+      worker = worker.withPlugins(peers).withProperty("plugin.discovery", "hybrid_warn");
+    }
+    try (var servers = new Servers(engine, elasticsearch, worker)) {
+      measure(new Rig(servers, rowsync, profile == null ? null : new Profiler(profile)), plan);
+    }
+  }
+
+  /** Rowsync comes last, so that the next scenario can go on from its index. */
+  private List<Pipeline> pipelines(Pipeline rowsync) {
+    var pipelines = new ArrayList<Pipeline>();
+    if (peers != null) {
+      pipelines.addAll(List.of(ConfluentPipelines.defaults(), ConfluentPipelines.tuned()));
+    }
+    if (!skipUntuned) {
+      pipelines.add(RowsyncPipelines.untuned());
+    }
+    for (String variant : requireNonNullElse(variants, List.<String>of())) {
+      pipelines.add(
+          rowsync.with(List.of(variant.strip().split("\\s+"))).titled("Rowsync, " + variant));
+    }
+    pipelines.add(rowsync);
+    return pipelines;
+  }
+
+  private void measure(Rig rig, Plan plan) {
+    PrintWriter out = spec.commandLine().getOut();
+    String heap = "";
+    for (Scenario scenario :
+        scenarios == null ? EnumSet.allOf(Scenario.class) : EnumSet.copyOf(scenarios)) {
+      if (!heap.equals(scenario.workerHeap())) {
+        heap = scenario.workerHeap();
+        rig.clear();
+        rig.servers().start(heap);
+      }
+      rig.log("Measuring " + scenario);
+      out.println(scenario.run(rig, plan));
+    }
+    out.printf(
+        "%s; Java %s; %d %s cores.%n",
+        rig.servers().describe(),
+        Runtime.version().feature(),
+        Runtime.getRuntime().availableProcessors(),
+        System.getProperty("os.arch"));
+    rig.log("Done");
+  }
+}

@@ -1,0 +1,88 @@
+package io.rowsync.bench.data;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowsync.stack.Sql;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Fills tables inside the database, with the same values on MySQL and MariaDB. */
+public final class RowGenerator {
+  private static final int CHUNK_ROWS = 100_000;
+  private static final String WORDS =
+      "'anchor','birch','canyon','delta','fern','glacier','heron','indigo',"
+          + "'juniper','kettle','lagoon','marble','nectar','otter','pebble','quartz'";
+
+  private final Sql sql;
+
+  public RowGenerator(Sql sql) {
+    this.sql = sql;
+    sql.execute(
+        """
+        SET sql_log_bin = 0;
+        CREATE TABLE digit (d INT PRIMARY KEY);
+        INSERT INTO digit VALUES (0), (1), (2), (3), (4), (5), (6), (7), (8), (9);
+        CREATE TABLE counter (i INT PRIMARY KEY);
+        INSERT INTO counter
+          SELECT 1 + a.d + 10 * b.d + 100 * c.d + 1000 * d.d + 10000 * e.d AS i
+          FROM digit a, digit b, digit c, digit d, digit e ORDER BY i
+        """);
+  }
+
+  /** A column: its definition, and its value as an expression of the row's number {@code n}. */
+  record Column(String name, String type, String value) {
+    static Column id() {
+      return new Column("id", "BIGINT PRIMARY KEY", "n");
+    }
+
+    static Column dateTime(String name, String seconds) {
+      return new Column(name, "DATETIME", after("2018-03-01", seconds));
+    }
+
+    static Column tracking(String type, int precision) {
+      String definition =
+          "%1$s(%2$d) NOT NULL DEFAULT CURRENT_TIMESTAMP(%2$d) ON UPDATE CURRENT_TIMESTAMP(%2$d)";
+      return new Column(
+          "updated_at", definition.formatted(type, precision), after("2024-01-01", "n"));
+    }
+
+    private static String after(String date, String seconds) {
+      return "TIMESTAMP '%s 00:00:00' + INTERVAL (%s) SECOND".formatted(date, seconds);
+    }
+  }
+
+  /** An expression for a scattered number from 0 up to the bound, different for each salt. */
+  static String number(String salt, long bound) {
+    // A checksum's low bits are linear in its input; the prime keeps columns unrelated.
+    return "(CRC32(CONCAT('%s', n)) %% 1000000007 %% %d)".formatted(salt, bound);
+  }
+
+  static String word(String salt) {
+    return "ELT(1 + %s, %s)".formatted(number(salt, 16), WORDS);
+  }
+
+  /** Creates a table with an index on {@code updated_at} and on each other named column. */
+  void table(String name, long rows, List<Column> columns, String... indexed) {
+    Stream<String> definitions = columns.stream().map(c -> c.name() + " " + c.type());
+    Stream<String> keys =
+        Stream.concat(Stream.of("updated_at"), Stream.of(indexed)).map(c -> "KEY (" + c + ")");
+    sql.execute(
+        "CREATE TABLE %s (%s)"
+            .formatted(name, Stream.concat(definitions, keys).collect(joining(", "))));
+    String values = columns.stream().map(Column::value).collect(joining(", "));
+    for (long done = 0; done < rows; done += CHUNK_ROWS) {
+      sql.execute(
+          "INSERT INTO %s SELECT %s FROM %s"
+              .formatted(name, values, numbers(done, Math.min(CHUNK_ROWS, rows - done))));
+    }
+    sql.execute("ANALYZE TABLE " + name);
+  }
+
+  /** A table of up to 100,000 rows, whose column {@code n} counts on from the given number. */
+  public static String numbers(long after, long rows) {
+    if (rows > CHUNK_ROWS) {
+      throw new IllegalArgumentException("At most " + CHUNK_ROWS + " rows at once: " + rows);
+    }
+    return "(SELECT i + %d AS n FROM counter WHERE i <= %d) numbers".formatted(after, rows);
+  }
+}

@@ -1,0 +1,104 @@
+package io.rowsync.bench.rig;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowsync.bench.data.Dataset;
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one pipeline at a time on the servers, so that all CPU time is that pipeline's. */
+public final class Rig {
+  private final Servers servers;
+  private final Pipeline rowsync;
+  private final @Nullable Profiler profiler;
+  private final Stopwatch age = new Stopwatch();
+  private @Nullable Sync current;
+  private @Nullable Pipeline currentPipeline;
+  private int runs;
+
+  /** The pipeline is Rowsync as most scenarios run it. */
+  public Rig(Servers servers, Pipeline rowsync, @Nullable Profiler profiler) {
+    this.servers = servers;
+    this.rowsync = rowsync;
+    this.profiler = profiler;
+  }
+
+  public Servers servers() {
+    return servers;
+  }
+
+  public Pipeline rowsync() {
+    return rowsync;
+  }
+
+  /** Fills new indices and checks them. The pipeline then runs on until the next one starts. */
+  public Load load(Pipeline pipeline, Dataset dataset) {
+    clear();
+    String name = nextName();
+    var sync = new Sync(servers, pipeline, dataset, name);
+    current = sync;
+    currentPipeline = pipeline;
+    Load load = profiled(dataset.database(), sync::load);
+    sync.indices().checkSample();
+    return logged(pipeline.title(), dataset, load);
+  }
+
+  /** Sends a dataset's documents straight to Elasticsearch. */
+  public Load ceiling(Dataset dataset) {
+    clear();
+    return logged("Ceiling", dataset, Ceiling.measure(servers, dataset, nextName()));
+  }
+
+  /** Rowsync with its first load of the dataset behind it; the running one if that fits. */
+  public Sync settled(Dataset dataset) {
+    if (current == null
+        || !rowsync.equals(currentPipeline)
+        || !current.dataset().database().equals(dataset.database())
+        || !current.dataset().sourceSettings().equals(dataset.sourceSettings())) {
+      load(rowsync, dataset);
+    }
+    Sync sync = requireNonNull(current);
+    sync.awaitSettled();
+    return sync;
+  }
+
+  /** Leaves the worker idle. */
+  public void clear() {
+    if (current != null) {
+      current.remove();
+      current = null;
+    }
+  }
+
+  /** Does the work, under the profiler if there is one. */
+  public <T> T profiled(String what, Supplier<T> work) {
+    return profiler == null
+        ? work.get()
+        : profiler.during(servers.worker(), "run" + runs + "-" + what, work);
+  }
+
+  /** Reports progress on standard error, which keeps standard output to the tables. */
+  public void log(String message) {
+    System.err.printf(Locale.ROOT, "[%4.0f s] %s%n", age.seconds(), message);
+  }
+
+  private Load logged(String title, Dataset dataset, Load load) {
+    log(
+        String.format(
+            Locale.ROOT,
+            "run%d: %s, %s: %.1f s, %,.0f documents/s, %.1f s of pipeline CPU",
+            runs,
+            dataset.database(),
+            title,
+            load.seconds(),
+            load.rate(),
+            load.cpu().pipeline()));
+    return load;
+  }
+
+  private String nextName() {
+    runs++;
+    return "run" + runs;
+  }
+}

@@ -1,0 +1,118 @@
+package io.rowsync.bench.rig;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowsync.bench.data.Dataset;
+import io.rowsync.bench.data.RowGenerator;
+import io.rowsync.stack.Broker;
+import io.rowsync.stack.Database;
+import io.rowsync.stack.Elasticsearch;
+import io.rowsync.stack.Engine;
+import io.rowsync.stack.SearchClient;
+import io.rowsync.stack.Server;
+import io.rowsync.stack.Sql;
+import io.rowsync.stack.Stack;
+import io.rowsync.stack.Tuning;
+import io.rowsync.stack.Worker;
+import io.rowsync.stack.WorkerSpec;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A database, a broker, a worker and Elasticsearch, set up for measuring. */
+public final class Servers implements AutoCloseable {
+  private final Stack stack = Stack.create(Tuning.FULL_SPEED);
+  private final Database database;
+  private final Broker broker = stack.broker();
+  private final Elasticsearch elasticsearch;
+  private final WorkerSpec workerSpec;
+  private final Map<String, Sql> sessions = new HashMap<>();
+  private final Map<String, Worker> workersByHeap = new HashMap<>();
+  private @Nullable Worker worker;
+  private @Nullable Topics topics;
+
+  /** Nothing runs until {@link #start}. */
+  public Servers(Engine engine, String elasticsearchVersion, WorkerSpec workerSpec) {
+    this.database = stack.database(engine, "--default-time-zone=+00:00");
+    this.elasticsearch = stack.elasticsearch(elasticsearchVersion);
+    this.workerSpec = workerSpec;
+  }
+
+  /** Starts what is not running, and replaces a worker that has another heap size. */
+  public void start(String workerHeap) {
+    Worker wanted =
+        workersByHeap.computeIfAbsent(
+            workerHeap, heap -> stack.worker(broker, workerSpec.withCluster(heap).withHeap(heap)));
+    if (worker != null && !worker.equals(wanted)) {
+      worker.stop();
+    }
+    worker = wanted;
+    Server.startAll(database, wanted, elasticsearch);
+  }
+
+  /** A session in the dataset's database, which is generated on first use. */
+  public Sql sql(Dataset dataset) {
+    return sessions.computeIfAbsent(
+        dataset.database(),
+        name -> {
+          try (Sql sql = database.createDatabase(name)) {
+            dataset.generator().accept(new RowGenerator(sql));
+          }
+          return database.connect(name);
+        });
+  }
+
+  public Cpu cpu() {
+    return new Cpu(cpuOf(database), cpuOf(broker), cpuOf(worker()), cpuOf(elasticsearch));
+  }
+
+  private static double cpuOf(Server server) {
+    return server.cpuTime().toMillis() / 1e3;
+  }
+
+  public Worker worker() {
+    return requireNonNull(worker);
+  }
+
+  public SearchClient search() {
+    return elasticsearch.client();
+  }
+
+  Topics topics() {
+    if (topics == null) {
+      topics = new Topics(broker);
+    }
+    return topics;
+  }
+
+  Map<String, String> databaseSettings(Dataset dataset) {
+    return Map.of(
+        "connection.url", database.url(dataset.database()),
+        "connection.user", Database.READER,
+        "connection.password", database.password());
+  }
+
+  String brokerAddress() {
+    return broker.bootstrapServers();
+  }
+
+  String elasticsearchUrl() {
+    return elasticsearch.url();
+  }
+
+  /** The servers' names and versions. */
+  public String describe() {
+    try (Sql sql = database.connect("")) {
+      String version = sql.query("SELECT SUBSTRING_INDEX(VERSION(), '-', 1) AS v").get(0).get("v");
+      return "%s %s, %s, %s".formatted(database, version, worker(), elasticsearch);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (topics != null) {
+      topics.close();
+    }
+    stack.close();
+  }
+}

@@ -1,0 +1,150 @@
+package io.rowsync.bench.scenario;
+
+import io.rowsync.bench.data.Dataset;
+import io.rowsync.bench.data.RowGenerator;
+import io.rowsync.bench.data.Users;
+import io.rowsync.bench.rig.Load;
+import io.rowsync.bench.rig.Rig;
+import io.rowsync.bench.rig.Stopwatch;
+import io.rowsync.bench.rig.Sync;
+import io.rowsync.stack.Sql;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** Documents from a join and a grouped subquery: the first load, then changes to each table. */
+final class Joined {
+  private static final long USERS = 200_000;
+
+  /** One change touches this part of the users. */
+  private static final int CHANGED_PART = 10;
+
+  private static final int HOT_ROWS = 100;
+  private static final long HOT_UPDATES = 100_000;
+
+  /** Time for a write that should not happen to show itself. */
+  private static final int GRACE_SECONDS = 2;
+
+  private final Rig rig;
+  private final Plan plan;
+  private final long users;
+  private final Map<String, Runs> results = new LinkedHashMap<>();
+
+  Joined(Rig rig, Plan plan) {
+    this.rig = rig;
+    this.plan = plan;
+    this.users = plan.rows(USERS);
+  }
+
+  Table run() {
+    Dataset dataset = new Users(users).joined();
+    rig.servers().sql(dataset);
+    changeEachTable(rig.settled(new Users(users / 2).joined()), 0);
+    results.clear();
+
+    for (int run = 0; run < plan.runs(); run++) {
+      record("First load", rig.load(rig.rowsync(), dataset));
+    }
+    Sync sync = rig.settled(dataset);
+    for (int run = 0; run < plan.runs(); run++) {
+      changeEachTable(sync, run);
+    }
+
+    var table =
+        new Table(
+            "Joined documents: " + Table.whole(users) + " users",
+            "Work",
+            "Documents",
+            "Documents/s",
+            "Index writes");
+    results.forEach(
+        (work, runs) -> table.row(work, Table.whole(runs.median().documents()), runs.rates(), ""));
+    long updates = plan.rows(HOT_UPDATES);
+    table.row(
+        Table.whole(updates) + " updates to the same rows",
+        Table.whole(HOT_ROWS),
+        "",
+        Table.whole(writesCausedBy(sync, "hot", () -> updateHotRows(sync, updates))));
+    long hidden = users / CHANGED_PART;
+    Runnable updateHidden =
+        () -> sync.sql().update("UPDATE user SET logins = logins + 1 WHERE id <= ?", hidden);
+    table.row(
+        "Updates to a column that no document shows",
+        Table.whole(hidden),
+        "",
+        Table.whole(writesCausedBy(sync, "hidden", updateHidden)));
+    sync.indices().checkAll();
+    return table;
+  }
+
+  private void changeEachTable(Sync sync, int run) {
+    Sql sql = sync.sql();
+    long count = users / CHANGED_PART;
+    int roles = Users.ROLES / CHANGED_PART;
+    String mark = "run" + run;
+    change(
+        sync,
+        "User updates",
+        "UPDATE user SET name = CONCAT('%s updated ', id) WHERE id <= %d".formatted(mark, count),
+        count,
+        prefix("name", mark + " updated"));
+    change(
+        sync,
+        roles + " roles renamed",
+        "UPDATE role SET role_name = CONCAT('%s role ', id) WHERE id <= %d".formatted(mark, roles),
+        sql.number("SELECT COUNT(*) FROM user WHERE role_id <= ?", roles),
+        prefix("role_name", mark + " role"));
+    change(
+        sync,
+        "Label inserts",
+        "INSERT INTO label (user_id, label) SELECT n, '%s' FROM %s"
+            .formatted(mark, RowGenerator.numbers(count, count)),
+        count,
+        Map.of("match", Map.of("labels", mark)));
+    change(
+        sync,
+        "User inserts",
+        "INSERT INTO user (id, name, role_id) SELECT n, CONCAT('%s inserted ', n), %d FROM %s"
+            .formatted(
+                mark,
+                Users.ROLES,
+                RowGenerator.numbers(sql.number("SELECT MAX(id) FROM user"), count)),
+        count,
+        prefix("name", mark + " inserted"));
+  }
+
+  private void change(
+      Sync sync, String work, String statement, long documents, Map<String, ?> query) {
+    String name = work.toLowerCase(Locale.ROOT).replace(' ', '-');
+    Load load = rig.profiled(name, () -> sync.change(statement, documents, query));
+    rig.log(work + ": " + Table.whole(load.rate()) + " documents/s");
+    record(work, load);
+  }
+
+  private void record(String work, Load load) {
+    results.computeIfAbsent(work, unused -> new Runs()).add(load);
+  }
+
+  /** Commits each update by itself, as fast as one session can. */
+  private static void updateHotRows(Sync sync, long updates) {
+    for (long i = 0; i < updates; i++) {
+      sync.sql().update("UPDATE user SET name = ? WHERE id = ?", "hot " + i, 1 + i % HOT_ROWS);
+    }
+  }
+
+  private long writesCausedBy(Sync sync, String mark, Runnable work) {
+    long before = sync.indices().writes();
+    work.run();
+    // One later change shows that the source has got past the work.
+    sync.change(
+        "UPDATE user SET name = 'after %s' WHERE id = %d".formatted(mark, users),
+        1,
+        prefix("name", "after " + mark));
+    Stopwatch.sleep(GRACE_SECONDS);
+    return sync.indices().writes() - before - 1;
+  }
+
+  private static Map<String, ?> prefix(String field, String start) {
+    return Map.of("prefix", Map.of(field, start));
+  }
+}

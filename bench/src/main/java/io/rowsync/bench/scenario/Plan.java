@@ -1,0 +1,25 @@
+package io.rowsync.bench.scenario;
+
+import io.rowsync.bench.rig.Pipeline;
+import java.util.List;
+
+/**
+ * How much to measure.
+ *
+ * @param scale multiplies every number of rows
+ * @param runs how often a timed load or change is repeated
+ * @param seconds how long latency and rest are watched
+ * @param pipelines those whose first loads are compared
+ */
+public record Plan(double scale, int runs, int seconds, List<Pipeline> pipelines) {
+  private static final long FEWEST_ROWS = 100;
+  private static final long NARROW_ROWS = 1_000_000;
+
+  long rows(long atFullScale) {
+    return Math.max(FEWEST_ROWS, Math.round(atFullScale * scale));
+  }
+
+  long narrowRows() {
+    return rows(NARROW_ROWS);
+  }
+}

@@ -1,0 +1,40 @@
+package io.rowsync.bench.scenario;
+
+import io.rowsync.bench.data.Tables;
+import io.rowsync.bench.rig.Rig;
+import java.util.Locale;
+
+/** What can be measured, in the order that lets each reuse most of what came before. */
+public enum Scenario {
+  WIDE,
+  NARROW,
+  LATENCY,
+  AT_REST,
+  JOINED,
+  ENRICH,
+  MEMORY;
+
+  private static final long WIDE_ROWS = 300_000;
+
+  public Table run(Rig rig, Plan plan) {
+    return switch (this) {
+      case WIDE -> new FirstLoad(rig, plan).run("wide", Tables::wide, plan.rows(WIDE_ROWS));
+      case NARROW -> new FirstLoad(rig, plan).run("narrow", Tables::narrow, plan.narrowRows());
+      case LATENCY -> new Latency(rig, plan).run();
+      case AT_REST -> new AtRest(rig, plan).run();
+      case JOINED -> new Joined(rig, plan).run();
+      case ENRICH -> new EnrichCost(rig, plan).run();
+      case MEMORY -> new Memory(rig, plan).run();
+    };
+  }
+
+  public String workerHeap() {
+    return this == MEMORY ? Memory.HEAP_MB + "m" : "2g";
+  }
+
+  /** The name on the command line. */
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

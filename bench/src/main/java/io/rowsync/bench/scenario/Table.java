@@ -1,0 +1,46 @@
+package io.rowsync.bench.scenario;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** A titled table that prints as Markdown. */
+public final class Table {
+  private final String title;
+  private final List<String> lines = new ArrayList<>();
+
+  Table(String title, String... headings) {
+    this.title = title;
+    row(headings);
+    lines.add("|---" + "|---:".repeat(headings.length - 1) + "|");
+  }
+
+  void row(String... cells) {
+    lines.add("| " + String.join(" | ", cells) + " |");
+  }
+
+  static String whole(long value) {
+    return whole((double) value);
+  }
+
+  static String whole(double value) {
+    return decimal(value, 0);
+  }
+
+  static String decimal(double value, int places) {
+    return String.format(Locale.ROOT, "%,." + places + "f", value);
+  }
+
+  static String seconds(double value) {
+    return decimal(value, 1) + " s";
+  }
+
+  static String percent(double share) {
+    return whole(100 * share) + "%";
+  }
+
+  @Override
+  public String toString() {
+    return "### " + title + "\n\n" + String.join("\n", lines) + "\n";
+  }
+}
