@@ -22,6 +22,7 @@
     <module>connect-sink-elasticsearch</module>
     <module>dist</module>
     <module>stack</module>
+    <module>cli</module>
     <module>e2e</module>
     <module>bench</module>
   </modules>

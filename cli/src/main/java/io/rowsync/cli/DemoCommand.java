@@ -1,0 +1,106 @@
+package io.rowsync.cli;
+
+import io.rowsync.stack.Broker;
+import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.stack.Database;
+import io.rowsync.stack.Elasticsearch;
+import io.rowsync.stack.Engine;
+import io.rowsync.stack.Server;
+import io.rowsync.stack.Sql;
+import io.rowsync.stack.Stack;
+import io.rowsync.stack.Tuning;
+import io.rowsync.stack.Worker;
+import io.rowsync.stack.WorkerSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+/** Starts the servers and the example connectors, and takes the {@link Tour}. */
+@Command(
+    name = "demo",
+    description = {
+      "Shows rows flowing from a database into Elasticsearch.",
+      "Starts a database, Kafka, a Connect worker and Elasticsearch on 127.0.0.1, and installs those that are missing into ~/.cache/rowsync. Their data is deleted at the end."
+    },
+    footer = "%nExample: ./rowsync demo --once --database mariadb")
+final class DemoCommand implements Callable<Integer> {
+  private static final Path HOME = Path.of(System.getProperty("rowsync.home", "."));
+  private static final String SHOP = "shop";
+
+  @Option(
+      names = "--once",
+      description = "End after the tour, with status 0 only if the index is right.")
+  boolean once;
+
+  @Option(
+      names = "--database",
+      paramLabel = "NAME",
+      description = "mysql (the default) or mariadb.")
+  Engine engine = Engine.MYSQL;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    try (Stack stack = Stack.create(Tuning.FRUGAL)) {
+      Database database = stack.database(engine);
+      Broker broker = stack.broker();
+      Worker worker =
+          stack.worker(broker, WorkerSpec.of(HOME.resolve("dist/target/rowsync-connect.jar")));
+      Elasticsearch elasticsearch = stack.elasticsearch(Elasticsearch.V8);
+      System.out.printf("Starting %s, %s, %s and %s%n", database, broker, worker, elasticsearch);
+      Server.startAll(database, worker, elasticsearch);
+
+      try (Sql sql = database.createDatabase(SHOP)) {
+        sql.execute(Files.readString(HOME.resolve("config/shop.sql")));
+        String source =
+            post(
+                worker,
+                "config/source-tables.json",
+                Map.of(
+                    "connection.url", database.url(SHOP),
+                    "connection.password", database.password(),
+                    "kafka.bootstrap.servers", broker.bootstrapServers()));
+        String sink =
+            post(worker, "config/sink.json", Map.of("connection.url", elasticsearch.url()));
+        new Tour(
+                sql,
+                elasticsearch.client(),
+                () -> List.of(source, sink).forEach(worker.client()::throwIfFailed))
+            .take();
+      }
+      if (!once) {
+        printHowToConnect(database, broker, worker, elasticsearch);
+        System.out.printf(
+            "  Logs           %s/*/server.log%n%nPress Ctrl-C to stop.%n", stack.folder());
+        Thread.currentThread().join();
+      }
+    }
+    return ExitCode.OK;
+  }
+
+  private static String post(Worker worker, String file, Map<String, String> addresses) {
+    System.out.printf("POST %s/connectors < %s%n", worker.url(), file);
+    ConnectorConfig connector = ConnectorConfig.read(HOME.resolve(file)).with(addresses);
+    worker.client().create(connector);
+    worker.client().awaitRunning(connector.name());
+    return connector.name();
+  }
+
+  private static void printHowToConnect(
+      Database database, Broker broker, Worker worker, Elasticsearch elasticsearch) {
+    System.out.printf(
+        "%nThe servers stay up. Change a row or create a table, and search for it.%n%n");
+    System.out.printf(
+        "  Database       mysql -h127.0.0.1 -P%d -u%s -p%s %s%n",
+        database.port(), Database.ADMIN, database.password(), SHOP);
+    System.out.printf(
+        "  Search         curl '%s/%s/_search?q=kettle&pretty'%n", elasticsearch.url(), Tour.INDEX);
+    System.out.printf("  Connectors     curl '%s/connectors?expand=status'%n", worker.url());
+    System.out.printf("  Kafka          %s%n", broker.bootstrapServers());
+  }
+}
