@@ -29,6 +29,12 @@
     </dependency>
     <dependency>
       <groupId>io.rowsync</groupId>
+      <artifactId>rowsync-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.rowsync</groupId>
       <artifactId>rowsync-common</artifactId>
       <scope>test</scope>
     </dependency>
@@ -46,6 +52,12 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-kafka</artifactId>
+      <version>2.0.5</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,0 +1,108 @@
+package io.rowsync.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.e2e.fixture.Project;
+import io.rowsync.e2e.fixture.Shared;
+import io.rowsync.stack.Json;
+import io.rowsync.stack.WorkerSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarFile;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PluginJarIT {
+  @Test
+  void leavesOutWhatTheWorkerSuppliesAndWhatIsNeverUsed() throws IOException {
+    assertThat(entries(Project.PLUGIN_JAR))
+        .contains("io/rowsync/json/DocumentConverter.class")
+        .filteredOn(
+            name ->
+                name.matches(
+                        "(META-INF/versions/\\d+/)?(org/apache/kafka|org/slf4j|com/google/protobuf|com/mysql/cj/(x|xdevapi)|io/rowsync/stack)/.*")
+                    || name.matches("META-INF/[^/]*\\.(SF|RSA|DSA)|.*module-info.class"))
+        .isEmpty();
+  }
+
+  @Test
+  void registersBothDrivers() throws IOException {
+    assertThat(text(Project.PLUGIN_JAR, "META-INF/services/java.sql.Driver").lines())
+        .contains("com.mysql.cj.jdbc.Driver", "org.mariadb.jdbc.Driver");
+  }
+
+  @Test
+  void keepsClassesForNewerJavaVersionsInUse() throws IOException {
+    try (var jar =
+        new JarFile(Project.PLUGIN_JAR.toFile(), true, ZipFile.OPEN_READ, Runtime.version())) {
+      assertThat(
+              jar.versionedStream().filter(entry -> !entry.getRealName().equals(entry.getName())))
+          .isNotEmpty();
+    }
+  }
+
+  @Test
+  void statesTheLicencesOfWhatItBundles() throws IOException {
+    assertThat(text(Project.PLUGIN_JAR, "META-INF/licenses/THIRD-PARTY.txt"))
+        .containsPattern("Universal FOSS Exception.*mysql-connector-j")
+        .containsPattern("LGPL.*mariadb-java-client");
+    assertThat(entries(Project.PLUGIN_JAR))
+        .contains("META-INF/licenses/LICENSE", "META-INF/licenses/LGPL-2.1.txt")
+        .anyMatch(name -> name.matches("META-INF/licenses/mysql-connector-j-.*/LICENSE"));
+  }
+
+  @Test
+  void theZipHoldsTheSameJarWithAManifestAndTheExamples() throws IOException {
+    String name = "rowsync-rowsync-connect-" + Project.VERSION;
+    Path zip = Project.PLUGIN_JAR.resolveSibling(name + ".zip");
+
+    assertThat(Json.parse(text(zip, name + "/manifest.json")).path("version").asText())
+        .isEqualTo(Project.VERSION);
+    assertThat(entries(zip))
+        .contains(name + "/etc/sink.json", name + "/doc/licenses/THIRD-PARTY.txt");
+    assertThat(bytes(zip, name + "/lib/rowsync-connect.jar"))
+        .isEqualTo(Files.readAllBytes(Project.PLUGIN_JAR));
+  }
+
+  // The workers run with plugin.discovery=hybrid_fail, so a missing manifest stops them.
+  @ParameterizedTest
+  @ValueSource(strings = {WorkerSpec.OLDEST_KAFKA, WorkerSpec.NEWEST_KAFKA})
+  void aWorkerFindsThePluginsAndTheirVersion(String kafka) {
+    JsonNode plugins =
+        Shared.worker(kafka).client().http().get("/connector-plugins?connectorsOnly=false");
+
+    assertThat(
+            plugins
+                .valueStream()
+                .map(
+                    plugin ->
+                        plugin.path("class").asText() + " " + plugin.path("version").asText()))
+        .contains(
+            "io.rowsync.source.SqlSourceConnector " + Project.VERSION,
+            "io.rowsync.sink.IndexSinkConnector " + Project.VERSION,
+            "io.rowsync.json.DocumentConverter " + Project.VERSION);
+  }
+
+  private static List<String> entries(Path archive) throws IOException {
+    try (var zip = new ZipFile(archive.toFile())) {
+      return zip.stream().map(ZipEntry::getName).toList();
+    }
+  }
+
+  private static String text(Path archive, String entry) throws IOException {
+    return new String(bytes(archive, entry), UTF_8);
+  }
+
+  private static byte[] bytes(Path archive, String entry) throws IOException {
+    try (var zip = new ZipFile(archive.toFile())) {
+      return zip.getInputStream(zip.getEntry(entry)).readAllBytes();
+    }
+  }
+}
