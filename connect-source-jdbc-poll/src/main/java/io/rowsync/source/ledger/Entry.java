@@ -30,6 +30,10 @@ public record Entry(
     return hash == DELETED;
   }
 
+  Entry with(long otherVersion, String otherRouting) {
+    return new Entry(otherVersion, hash, run, connector, document, id, key, otherRouting);
+  }
+
   public String toHeader() {
     byte[][] texts = {
       document.getBytes(UTF_8),

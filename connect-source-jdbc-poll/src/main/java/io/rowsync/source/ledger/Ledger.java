@@ -6,7 +6,6 @@ import io.rowsync.source.build.Page;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -163,68 +162,28 @@ public final class Ledger {
     }
   }
 
-  /**
-   * Takes in a record from the topic that this run did not write.
-   *
-   * @param believed whether the offsets vouch for the record
-   * @param superseded whether a held version is known to come later in the topic than the record
-   */
-  void replay(Entry entry, boolean believed, java.util.function.LongPredicate superseded) {
-    String id = entry.id();
-    Sent held = entries.get(id);
-    boolean newest = held == null || entry.version() > held.version();
-    if (held != null && held.isLive() && !held.routing().equals(entry.routing())) {
-      replayUnderOtherRouting(entry, believed, held, newest);
-    } else if (newest) {
-      boolean settled = believed && !strayRoutings.containsKey(id);
-      put(entry, settled ? entry.hash() : Sent.IN_DOUBT, held);
-    } else if (held != null && !believed && !superseded.test(held.version())) {
-      // The index kept the higher version, but compaction keeps the later record.
-      put(withVersion(entry, held.version()), Sent.IN_DOUBT, held);
-    } else if (held != null && !held.routing().equals(entry.routing()) && !entry.isDelete()) {
-      put(withVersion(entry, held.version()), Sent.IN_DOUBT, held);
-    }
-  }
-
   void markLoaded() {
     loaded = true;
   }
 
-  private void replayUnderOtherRouting(Entry entry, boolean believed, Sent held, boolean newest) {
-    String id = entry.id();
-    Set<String> strays = strayRoutings.computeIfAbsent(id, ignored -> new HashSet<>());
-    if (entry.isDelete() && believed) {
-      strays.remove(entry.routing());
-      if (strays.isEmpty()) {
-        strayRoutings.remove(id);
-      }
-      if (newest) {
-        // Two routings can lead to one shard, where this delete removed the held document.
-        restate(id, held, Sent.IN_DOUBT);
-      }
-    } else if (newest) {
-      strays.remove(entry.routing());
-      strays.add(held.routing());
-      put(entry, Sent.IN_DOUBT, held);
+  /** Also gives a delete that is held while the topic is read back. */
+  @Nullable Sent held(String id) {
+    return entries.get(id);
+  }
+
+  Set<String> strayRoutings(String id) {
+    return strayRoutings.getOrDefault(id, Set.of());
+  }
+
+  void setStrayRoutings(String id, Set<String> routings) {
+    if (routings.isEmpty()) {
+      strayRoutings.remove(id);
     } else {
-      strays.add(entry.routing());
-      restate(id, held, Sent.IN_DOUBT);
+      strayRoutings.put(id, routings);
     }
   }
 
-  private static Entry withVersion(Entry entry, long version) {
-    return new Entry(
-        version,
-        entry.hash(),
-        entry.run(),
-        entry.connector(),
-        entry.document(),
-        entry.id(),
-        entry.key(),
-        entry.routing());
-  }
-
-  private void restate(String id, Sent sent, long state) {
+  void restate(String id, Sent sent, long state) {
     inDoubt += (state == Sent.IN_DOUBT ? 1 : 0) - (sent.isInDoubt() ? 1 : 0);
     entries.put(
         id,
@@ -232,7 +191,7 @@ public final class Ledger {
             state, sent.version(), sent.owner(), sent.slot(), sent.otherKey(), sent.routing()));
   }
 
-  private Sent put(Entry entry, long hash, @Nullable Sent previous) {
+  Sent put(Entry entry, long hash, @Nullable Sent previous) {
     String id = entry.id();
     int owner = owner(entry.document());
     boolean live = hash != Entry.DELETED;

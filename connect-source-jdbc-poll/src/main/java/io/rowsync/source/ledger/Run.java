@@ -2,10 +2,13 @@ package io.rowsync.source.ledger;
 
 import io.rowsync.source.time.Time;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.concurrent.TimeUnit;
 
 /** One start of a task, and the versions that it hands out. */
 public final class Run {
+  private static final long ID_SPREAD = 999_983;
+
   private final Time time;
   private final long id;
   private final int connector;
@@ -16,6 +19,10 @@ public final class Run {
     this.connector = connectorName.hashCode();
     this.lastVersion = highestStoredVersion;
     tick();
+    if (lastVersion == highestStoredVersion) {
+      // Behind a faster clock, two starts from the same offsets would otherwise share an id.
+      lastVersion += Math.floorMod(time.nanos(), ID_SPREAD);
+    }
     this.id = ++lastVersion;
   }
 
@@ -27,8 +34,7 @@ public final class Run {
   public void tick() {
     Instant now = time.now();
     stayAbove(
-        TimeUnit.SECONDS.toMicros(now.getEpochSecond())
-            + now.get(java.time.temporal.ChronoField.MICRO_OF_SECOND));
+        TimeUnit.SECONDS.toMicros(now.getEpochSecond()) + now.get(ChronoField.MICRO_OF_SECOND));
   }
 
   /** An entry with a version above all that were handed out or seen. */

@@ -106,7 +106,7 @@ public final class TopicTail {
       return;
     }
     if (record.offset() < partition.loadEnd) {
-      ledger.replay(entry, writers.runs(owner).vouchFor(entry), held -> held > run.id());
+      Replay.apply(ledger, entry, writers.runs(owner).vouchFor(entry));
     } else if (!run.isSameConnector(entry)) {
       throw new ConnectException(
           "Another connector also writes "
@@ -129,7 +129,7 @@ public final class TopicTail {
   }
 
   private void takeFromZombie(Entry entry) {
-    ledger.replay(entry, false, held -> false);
+    Replay.apply(ledger, entry, false);
     // If the other run is newer, this one is the zombie, and answering would start a contest.
     Sent held = ledger.get(entry.id());
     if (entry.run() < run.id() && held != null) {
