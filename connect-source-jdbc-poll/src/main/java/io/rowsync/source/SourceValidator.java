@@ -14,6 +14,7 @@ import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.SqlErrors;
 import io.rowsync.source.db.TableName;
 import io.rowsync.source.ledger.TopicAdmin;
+import io.rowsync.source.plan.Capture;
 import io.rowsync.source.plan.Planners;
 import io.rowsync.source.plan.Tracking;
 import io.rowsync.source.sync.Definition;
@@ -53,16 +54,18 @@ final class SourceValidator {
   }
 
   private void checkDatabase() {
-    try (Database database = new Database(config.connection())) {
+    try (Database database = new Database(config.connection());
+        Capture capture = Capture.open(database, config, Time.SYSTEM, () -> {})) {
       List<String> documents = config.documents().stream().map(DocumentSpec::name).toList();
       if (documents.isEmpty() && config.tables().includes().isEmpty()) {
         throw new SetupException(
             SourceKeys.INCLUDE, "List the tables to sync here, or define documents.");
       }
-      Planners planners = new Planners(database, config, Time.SYSTEM);
+      Planners planners = new Planners(database, config, capture);
       checkPlans(
           new Assignment(tables(new Catalog(database)), documents).definitions(planners, config));
       checkTrackedTables(planners.tablesRead());
+      capture.problems().forEach(problem -> validation.error(SourceKeys.CAPTURE, problem));
     } catch (SetupException e) {
       validation.error(e.configKey(), String.valueOf(e.getMessage()));
     } catch (SQLException e) {

@@ -10,18 +10,22 @@ import io.rowsync.source.db.SqlErrors;
 import io.rowsync.source.ledger.KafkaTopics;
 import io.rowsync.source.ledger.TopicAdmin;
 import io.rowsync.source.ledger.Topics;
+import io.rowsync.source.plan.Capture;
 import io.rowsync.source.plan.Planners;
 import io.rowsync.source.sync.Definition;
 import io.rowsync.source.sync.Progress;
 import io.rowsync.source.sync.SyncEngine;
+import io.rowsync.source.sync.SyncSettings;
 import io.rowsync.source.time.Time;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
@@ -34,6 +38,7 @@ public final class SqlSourceTask extends SourceTask {
   private static final Logger log = LoggerFactory.getLogger(SqlSourceTask.class);
 
   private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+  private final Semaphore wakeUps = new Semaphore(0);
   private volatile @Nullable SyncEngine engine;
 
   @Override
@@ -44,11 +49,18 @@ public final class SqlSourceTask extends SourceTask {
   @Override
   public void start(Map<String, String> properties) {
     SourceConfig config = new SourceConfig(properties);
-    Planners planners = new Planners(own(new Database(config.connection())), config, Time.SYSTEM);
+    SyncSettings settings = config.sync();
+    Database database = own(new Database(config.connection()));
+    Planners planners =
+        new Planners(
+            database, config, own(Capture.open(database, config, Time.SYSTEM, wakeUps::release)));
     List<Definition> definitions =
         Assignment.fromTaskConfig(properties).definitions(planners, config);
     Set<String> topicNames =
-        definitions.stream().map(Definition::topic).collect(Collectors.toSet());
+        Stream.concat(
+                definitions.stream().map(Definition::topic),
+                Stream.ofNullable(settings.heartbeat()).map(SyncSettings.Heartbeat::topic))
+            .collect(Collectors.toSet());
     TopicAdmin admin = own(new TopicAdmin(config.kafkaClient(), config.topicLayout()));
     Topics topics = own(new KafkaTopics(admin, config.kafkaClient(), topicNames));
     SyncEngine started =
@@ -57,7 +69,7 @@ public final class SqlSourceTask extends SourceTask {
             storedProgress(definitions),
             topics,
             own(config.openLedgerStore()),
-            config.sync(),
+            settings,
             Time.SYSTEM);
     started
         .metrics()
@@ -76,8 +88,9 @@ public final class SqlSourceTask extends SourceTask {
     SyncEngine running = requireNonNull(engine);
     List<SourceRecord> records = running.round();
     if (records.isEmpty()) {
-      TimeUnit.MILLISECONDS.sleep(running.restMillis());
+      boolean unused = wakeUps.tryAcquire(running.restMillis(), TimeUnit.MILLISECONDS);
     }
+    wakeUps.drainPermits();
     return records;
   }
 

@@ -14,6 +14,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -61,6 +62,15 @@ public final class SourceConfig {
 
   public String topicPrefix() {
     return values.getString(SourceKeys.TOPIC_PREFIX);
+  }
+
+  public String capture() {
+    return values.getString(SourceKeys.CAPTURE).toLowerCase(Locale.ROOT);
+  }
+
+  /** The user's own settings for Debezium. */
+  public Map<String, Object> binlogOverrides() {
+    return values.originalsWithPrefix(SourceKeys.BINLOG_PREFIX);
   }
 
   public TableSelection tables() {
@@ -113,6 +123,12 @@ public final class SourceConfig {
         !Objects.requireNonNullElse(properties.get("transforms"), "").isBlank(),
         values.getBoolean(SourceKeys.DELETE_ENABLED),
         values.getLong(SourceKeys.ERROR_GRACE),
+        // A poll's cursor cannot expire, as a binlog position does.
+        capture().equals("poll")
+            ? null
+            : new SyncSettings.Heartbeat(
+                values.getString(SourceKeys.HEARTBEAT_TOPIC),
+                values.getLong(SourceKeys.HEARTBEAT_INTERVAL)),
         new SweepSettings(
             values.getInt(SourceKeys.SWEEP_PERCENT),
             values.getLong(SourceKeys.SWEEP_INTERVAL),

@@ -29,7 +29,10 @@ public final class SourceKeys {
   public static final String INCLUDE = "table.include.list";
   public static final String TRACKING_COLUMNS = "tracking.columns";
   static final String EXCLUDE = "table.exclude.list";
-  static final String CAPTURE = "capture";
+  public static final String CAPTURE = "capture";
+  static final String BINLOG_PREFIX = "binlog.";
+  static final String HEARTBEAT_TOPIC = "heartbeat.topic";
+  static final String HEARTBEAT_INTERVAL = "heartbeat.interval.ms";
   static final String TIME_ZONE = "db.timezone";
   static final String DELETE_ENABLED = "delete.enabled";
   static final String BATCH_ROWS = "batch.max.rows";
@@ -98,9 +101,23 @@ public final class SourceKeys {
             CAPTURE,
             ConfigDef.Type.STRING,
             "poll",
-            CaseInsensitiveValidString.in("poll"),
+            CaseInsensitiveValidString.in("poll", "binlog"),
             MEDIUM,
-            "How changes are noticed.")
+            "How changes are noticed: poll, or binlog. With binlog, any binlog.* key goes to Debezium without the prefix.")
+        .define(
+            HEARTBEAT_TOPIC,
+            ConfigDef.Type.STRING,
+            "__rowsync-heartbeats",
+            parses(SourceKeys::legalTopic),
+            LOW,
+            "With binlog capture, the topic whose empty records carry the position of quiet tables into the offsets.")
+        .define(
+            HEARTBEAT_INTERVAL,
+            ConfigDef.Type.LONG,
+            60_000,
+            atLeast(1),
+            LOW,
+            "The least time between two such records for one table or document.")
         .define(
             TRACKING_COLUMNS,
             ConfigDef.Type.LIST,

@@ -25,7 +25,8 @@ public final class PollFeed implements ChangeFeed {
   private record Checkpoint(long at, String head, int rows) {}
 
   private final TrackedRows rows;
-  private final Traces traces;
+  private final Tracer tracer;
+  private final Traces traces = new Traces();
   private final PollPace pace;
   private final long lookbackMillis;
   private final int pageRows;
@@ -46,7 +47,7 @@ public final class PollFeed implements ChangeFeed {
   public PollFeed(
       TrackedRows rows, Tracer tracer, PollPace pace, long lookbackMillis, int pageRows) {
     this.rows = rows;
-    this.traces = new Traces(tracer);
+    this.tracer = tracer;
     this.pace = pace;
     this.lookbackMillis = lookbackMillis;
     this.pageRows = pageRows;
@@ -166,7 +167,7 @@ public final class PollFeed implements ChangeFeed {
   }
 
   private void trace(List<Change> changes) {
-    traces.add(changes.stream().map(Change::rowKey).toList(), floorText());
+    traces.add(tracer, changes.stream().map(Change::rowKey).toList(), floorText());
   }
 
   private String floorText() {

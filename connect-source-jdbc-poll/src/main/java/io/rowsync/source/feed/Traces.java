@@ -13,54 +13,51 @@ import org.jspecify.annotations.Nullable;
  * Changed rows on their way to document keys. They take turns, so that one row that touches a
  * million documents holds up no other, and only a page of its keys is in memory.
  */
-final class Traces {
+public final class Traces {
   private static final int MOST_AT_ONCE = 8;
   private static final int KEYS_PER_TURN = 2000;
 
   private static final class Trace {
+    final Tracer tracer;
     final List<String> rowKeys;
     final String startedAt;
     final Deque<String> found = new ArrayDeque<>();
     @Nullable String after;
     boolean allFound;
 
-    Trace(List<String> rowKeys, String startedAt) {
+    Trace(Tracer tracer, List<String> rowKeys, String startedAt) {
+      this.tracer = tracer;
       this.rowKeys = rowKeys;
       this.startedAt = startedAt;
     }
   }
 
-  private final Tracer tracer;
   private final List<Trace> open = new ArrayList<>();
 
-  Traces(Tracer tracer) {
-    this.tracer = tracer;
-  }
-
   /** Adds rows that a feed found past the given position. */
-  void add(List<String> rowKeys, String position) {
+  public void add(Tracer tracer, List<String> rowKeys, String position) {
     if (!rowKeys.isEmpty()) {
-      open.add(new Trace(rowKeys, position));
+      open.add(new Trace(tracer, rowKeys, position));
     }
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return open.isEmpty();
   }
 
-  boolean isFull() {
+  public boolean isFull() {
     return open.size() >= MOST_AT_ONCE;
   }
 
   /** The position from which all unfinished rows would be found again. */
-  Optional<String> heldPosition() {
+  public Optional<String> heldPosition() {
     return open.stream().findFirst().map(trace -> trace.startedAt);
   }
 
-  void advance(DirtyKeys dirty) throws SQLException {
+  public void advance(DirtyKeys dirty) throws SQLException {
     for (Trace trace : open) {
       if (trace.found.isEmpty() && !trace.allFound) {
-        Page<String> page = tracer.documentKeys(trace.rowKeys, trace.after);
+        Page<String> page = trace.tracer.documentKeys(trace.rowKeys, trace.after);
         trace.found.addAll(page.items());
         trace.after = page.next();
         trace.allFound = page.next() == null;

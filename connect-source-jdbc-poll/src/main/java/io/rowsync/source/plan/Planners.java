@@ -10,9 +10,7 @@ import io.rowsync.source.db.Catalog;
 import io.rowsync.source.db.Database;
 import io.rowsync.source.db.Table;
 import io.rowsync.source.db.TableName;
-import io.rowsync.source.feed.PollPace;
 import io.rowsync.source.sync.Definition;
-import io.rowsync.source.time.Time;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -22,22 +20,25 @@ public final class Planners {
   final Database database;
   final SourceConfig config;
   final Catalog catalog;
+  final Capture capture;
   private final TableFinder finder;
-  private final PollPace pace;
+
   private final Set<TableName> tablesRead = new LinkedHashSet<>();
 
-  public Planners(Database database, SourceConfig config, Time time) {
+  public Planners(Database database, SourceConfig config, Capture capture) {
     this.database = database;
     this.config = config;
     this.catalog = new Catalog(database);
     this.finder = new TableFinder(catalog);
-    this.pace = config.pollPace(time);
+    this.capture = capture;
   }
 
   /** One document for each row of a table. */
   public Definition table(String name, TableName table) {
     return new Definition(
-        name, TopicNames.of(config.topicPrefix(), name), () -> TablePlanner.plan(this, table));
+        name,
+        TopicNames.of(config.topicPrefix(), name),
+        () -> TablePlanner.plan(this, name, table));
   }
 
   public Definition document(DocumentSpec spec) {
@@ -55,11 +56,14 @@ public final class Planners {
     return table;
   }
 
-  Feeds newFeeds() {
-    return new Feeds(database, config, pace);
-  }
-
-  DocumentBuilder builder(Root root, int mostRows) {
-    return new SqlDocumentBuilder(database, root, config.dateTimeZone(), mostRows);
+  Definition.Plan plan(Root root, int mostRows, Capture.Following following, long estimatedRows) {
+    DocumentBuilder builder =
+        new SqlDocumentBuilder(database, root, config.dateTimeZone(), mostRows);
+    return new Definition.Plan(
+        builder,
+        following.feeds(),
+        following.seesEverything(),
+        estimatedRows,
+        String.join(" ", following.notes()));
   }
 }

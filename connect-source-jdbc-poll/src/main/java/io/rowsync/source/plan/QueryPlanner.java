@@ -14,7 +14,6 @@ import io.rowsync.source.db.KeyColumns;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.SqlType;
-import io.rowsync.source.feed.Tracer;
 import io.rowsync.source.sql.Clauses;
 import io.rowsync.source.sql.KeyPushdown;
 import io.rowsync.source.sql.LastValue;
@@ -47,13 +46,11 @@ final class QueryPlanner {
   private final DocumentSpec spec;
   private final QuerySpec query;
   private final KeyPushdown pushdown = new KeyPushdown();
-  private final Feeds feeds;
 
   QueryPlanner(Planners planners, DocumentSpec spec) {
     this.planners = planners;
     this.spec = spec;
     this.query = spec.query();
-    this.feeds = planners.newFeeds();
   }
 
   Definition.Plan plan() throws SQLException {
@@ -90,23 +87,22 @@ final class QueryPlanner {
             idColumns(level));
 
     Map<TableUse, Route> routes = graph.routesFrom(main);
+    List<TableRead> reads = new ArrayList<>();
     for (TableUse use : graph.uses()) {
-      Route route = routes.get(use);
-      if (route == null) {
-        feeds.leaveToSweep(
-            use.table(), "no chain of equal columns links it to " + main.table().name());
-      } else {
-        feeds.follow(
-            use.table(),
-            use.equals(main) ? Tracer.MAIN_TABLE : new RouteTracer(planners.database, route),
-            tracked.stream().filter(ref -> ref.use().equals(use)).map(Ref::column).toList());
-      }
+      List<Column> named =
+          tracked.stream().filter(ref -> ref.use().equals(use)).map(Ref::column).toList();
+      reads.add(new TableRead(use.table(), routes.get(use), graph.columnsRead(use), named));
     }
+    Capture.Following following = planners.capture.follow(spec.name(), reads);
     if (graph.hasUnseenSources()) {
-      feeds.note("What a WITH, a UNION or a bracketed join reads is followed by the sweep alone.");
+      following =
+          following.withUnseen(
+              "What a WITH, a UNION or a bracketed join reads is followed by the sweep alone.");
     }
-    return feeds.plan(
-        planners.builder(root, planners.config.batchRows()),
+    return planners.plan(
+        root,
+        planners.config.batchRows(),
+        following,
         planners.catalog.estimatedRows(main.table().name()));
   }
 
@@ -137,8 +133,7 @@ final class QueryPlanner {
         key.expressions().stream().map(column -> " OR " + column + " IS NULL").collect(joining());
     pushdown.restrict(scope.select(), keys -> keys.on(key).plus(orNull));
     Root root = root(level, scope, key, source, DocumentBuilder.Keys.NOT_CHEAPER, idColumns);
-    feeds.note("The whole query is followed by the sweep alone, because " + reason + ".");
-    return feeds.plan(planners.builder(root, UNTRACED_PAGE_ROWS), 0);
+    return planners.plan(root, UNTRACED_PAGE_ROWS, Capture.Following.bySweepAlone(reason), 0);
   }
 
   private Root root(

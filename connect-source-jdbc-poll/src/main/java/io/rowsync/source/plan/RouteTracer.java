@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Traces changed rows to the main table's keys by joining along their route. */
-final class RouteTracer implements Tracer {
+public final class RouteTracer implements Tracer {
   /** Large, because the server may have to sort all that is left for each page. */
   private static final int KEYS_PER_PAGE = 50_000;
 
@@ -20,10 +20,11 @@ final class RouteTracer implements Tracer {
   private final KeyColumns rowKey;
   private final String select;
 
-  RouteTracer(Database database, Route route) {
+  /** The rows are those at the route's end whose values in {@code rowKey} are given. */
+  public RouteTracer(Database database, Route route, KeyColumns rowKey) {
     this.database = database;
     this.mainKey = route.key(0);
-    this.rowKey = route.key(route.hops().size());
+    this.rowKey = rowKey;
     this.select = "SELECT DISTINCT " + mainKey.list() + " FROM " + route.inward() + " WHERE ";
   }
 

@@ -14,7 +14,7 @@ import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.Table;
 import io.rowsync.source.db.TableName;
-import io.rowsync.source.feed.Tracer;
+import io.rowsync.source.sql.Route;
 import io.rowsync.source.sync.Definition;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -27,7 +27,8 @@ import java.util.stream.Stream;
 final class TablePlanner {
   private TablePlanner() {}
 
-  static Definition.Plan plan(Planners planners, TableName name) throws SQLException {
+  static Definition.Plan plan(Planners planners, String document, TableName name)
+      throws SQLException {
     Table table = planners.find(name, SourceKeys.INCLUDE);
     if (table.keyProblem().isPresent()) {
       throw new SetupException(
@@ -72,10 +73,10 @@ final class TablePlanner {
             Identity.KEY,
             new Shape(columns, fields, List.of()),
             false);
-    Feeds feeds = planners.newFeeds();
-    feeds.follow(table, Tracer.MAIN_TABLE, List.of());
-    return feeds.plan(
-        planners.builder(root, planners.config.batchRows()),
-        planners.catalog.estimatedRows(table.name()));
+    Capture.Following following =
+        planners.capture.follow(
+            document, List.of(new TableRead(table, Route.of(table), table.columns(), List.of())));
+    return planners.plan(
+        root, planners.config.batchRows(), following, planners.catalog.estimatedRows(table.name()));
   }
 }

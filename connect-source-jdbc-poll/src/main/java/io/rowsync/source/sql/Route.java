@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowsync.source.db.KeyColumns;
 import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.Table;
 import io.rowsync.source.sql.TableUse.Ref;
 import java.util.List;
 import java.util.stream.Stream;
@@ -19,6 +20,16 @@ public record Route(List<TableUse> uses, List<List<Link>> hops) {
 
   /** A row of {@code to}'s table counts only if it equals {@code from} in this column. */
   public record Link(Ref from, Ref to) {}
+
+  /** The route of a main table to itself. */
+  public static Route of(Table main) {
+    return new Route(List.of(new TableUse(main, alias(0))), List.of());
+  }
+
+  /** The route to the last table but one. */
+  public Route withoutEnd() {
+    return new Route(uses.subList(0, hops.size()), hops.subList(0, hops.size() - 1));
+  }
 
   public TableUse end() {
     return uses.get(uses.size() - 1);

@@ -64,6 +64,17 @@ public final class TableGraph {
     return uses;
   }
 
+  /** The columns of a table that its query may read. Ask once the queries are complete. */
+  public List<io.rowsync.source.db.Column> columnsRead(TableUse use) {
+    return scopes.stream()
+        .flatMap(
+            scope ->
+                scope.sources.stream()
+                    .filter(source -> use.equals(source.use()))
+                    .flatMap(source -> ReadColumns.of(scope, source, use.table()).stream()))
+        .toList();
+  }
+
   /** The shortest route to each table that has one. */
   public Map<TableUse, Route> routesFrom(TableUse main) {
     Map<TableUse, Route> routes =

@@ -6,25 +6,32 @@ import org.jspecify.annotations.Nullable;
 
 /** The repeated passes over one document definition, and when each is due. */
 public final class Sweep {
+  private static final int SAFETY_NET_SLOWDOWN = 10;
+
   /** One kind of pass. */
   private static final class Round {
     @Nullable Walk walk;
     long startedAt;
     long dueAt;
+    boolean hurried;
   }
 
   private final SweepSettings settings;
   private final Time time;
   private final Round keys = new Round();
   private final Round documents = new Round();
+  private final int slowdown;
   private long rows;
 
   /**
    * Starts the rounds.
    *
    * @param justWalked whether a first load has just compared everything
+   * @param safetyNet whether feeds report every change, so that passes can be rare
    */
-  public Sweep(SweepSettings settings, Time time, long rows, boolean justWalked) {
+  public Sweep(
+      SweepSettings settings, Time time, long rows, boolean justWalked, boolean safetyNet) {
+    this.slowdown = safetyNet ? SAFETY_NET_SLOWDOWN : 1;
     this.settings = settings;
     this.time = time;
     this.rows = rows;
@@ -32,6 +39,15 @@ public final class Sweep {
     boolean waits = justWalked || settings.schedule() != null;
     keys.dueAt = waits ? next(Lane.KEYS, now) : now;
     documents.dueAt = waits ? next(Lane.forDocuments(rows), now) : now;
+  }
+
+  /** Makes a pass that would find deleted rows start now, or right after the present one. */
+  public void hurryForDeletes() {
+    hurry(Lane.forDocuments(rows) == Lane.SMALL ? documents : keys);
+  }
+
+  public void hurryForChanges() {
+    hurry(documents);
   }
 
   public boolean isDue(Lane lane, boolean keysAreUseful, long now) {
@@ -48,6 +64,7 @@ public final class Sweep {
     if (walk == null) {
       walk = lane == Lane.KEYS ? Walk.keys() : Walk.documents();
       round.walk = walk;
+      round.hurried = false;
       round.startedAt = time.millis();
     }
     walk.step(subject);
@@ -56,14 +73,19 @@ public final class Sweep {
     }
     if (walk.isDone()) {
       round.walk = null;
-      round.dueAt = next(lane, round.startedAt);
+      round.dueAt = round.hurried ? round.dueAt : next(lane, round.startedAt);
     }
     return walk.isDone();
+  }
+
+  private void hurry(Round round) {
+    round.hurried = true;
+    round.dueAt = Math.min(round.dueAt, time.millis());
   }
 
   private long next(Lane lane, long startedAt) {
     return settings.schedule() != null
         ? time.millis() + settings.schedule().millisUntilNext(time.now())
-        : startedAt + Math.max(settings.intervalMillis(), lane.periodMillis(rows));
+        : startedAt + slowdown * Math.max(settings.intervalMillis(), lane.periodMillis(rows));
   }
 }

@@ -20,5 +20,9 @@ public record Definition(String name, String topic, Planner planner) {
    * @param following says which tables are followed how, for the log
    */
   public record Plan(
-      DocumentBuilder builder, List<ChangeFeed> feeds, long estimatedRows, String following) {}
+      DocumentBuilder builder,
+      List<ChangeFeed> feeds,
+      boolean feedsSeeEverything,
+      long estimatedRows,
+      String following) {}
 }

@@ -8,6 +8,7 @@ import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.SqlErrors;
 import io.rowsync.source.feed.ChangeFeed;
 import io.rowsync.source.feed.DirtyKeys;
+import io.rowsync.source.feed.DirtyKeys.Unnamed;
 import io.rowsync.source.ledger.Run;
 import io.rowsync.source.ledger.Runs;
 import io.rowsync.source.sweep.Lane;
@@ -52,6 +53,7 @@ final class DocumentSync {
   private Progress progress;
   private @Nullable Sender sender;
   private List<ChangeFeed> feeds = List.of();
+  private boolean feedsSeeEverything;
   private String loggedPlan = "";
 
   /** What must be walked before sweeps begin: ids in doubt, then the first load. */
@@ -75,7 +77,7 @@ final class DocumentSync {
     this.time = time;
     this.progress = stored;
     this.storedRuns = stored.runs();
-    this.outbox = new Outbox(name(), output, stored);
+    this.outbox = new Outbox(name(), output, stored, settings, time);
     this.metrics = new DocumentMetrics(time);
     this.following = new Trouble("Following " + name(), settings.graceMillis());
     this.loading = new Trouble("Loading " + name(), settings.graceMillis());
@@ -153,6 +155,8 @@ final class DocumentSync {
       progress =
           progress.withRuns(progress.runs().with(run.id(), outbox.lastVersion(), nothingInDoubt));
       outbox.drainTo(records, progress);
+    } else {
+      outbox.addHeartbeatIfDue(records, progress);
     }
   }
 
@@ -198,13 +202,12 @@ final class DocumentSync {
       feed.start(progress.cursors().get(feed.name()), time.millis());
     }
     feeds = plan.feeds();
+    feedsSeeEverything = plan.feedsSeeEverything();
     Sender planned =
         new Sender(name(), plan.builder(), output, run, outbox, dirty, metrics, settings);
     sender = planned;
     if (!planned.generation().equals(progress.generation())) {
-      progress = progress.withLoad(planned.generation(), false, null);
-      walksChosen = false;
-      sweep = null;
+      loadAgain(planned.generation());
     }
     metrics.estimatedRows = plan.estimatedRows();
     metrics.firstLoadDone = progress.loaded();
@@ -228,6 +231,19 @@ final class DocumentSync {
         }
       }
     }
+    if (dirty.take(Unnamed.EVERYTHING)) {
+      loadAgain(progress.generation());
+    }
+    if (sweep != null && dirty.take(Unnamed.DELETES)) {
+      sweep.hurryForDeletes();
+    }
+    if (sweep != null && dirty.take(Unnamed.CHANGES)) {
+      sweep.hurryForChanges();
+    }
+    if (dirty.take(Unnamed.SCHEMA)) {
+      sender = null;
+      return;
+    }
     if (!dirty.isEmpty()) {
       current.sendDirty();
     }
@@ -237,6 +253,13 @@ final class DocumentSync {
               feeds.stream().collect(Collectors.toMap(ChangeFeed::name, ChangeFeed::position)));
     }
     metrics.behind = !dirty.isEmpty() || feeds.stream().anyMatch(ChangeFeed::isBehind);
+  }
+
+  private void loadAgain(String generation) {
+    progress = progress.withLoad(generation, false, null);
+    metrics.firstLoadDone = false;
+    walksChosen = false;
+    sweep = null;
   }
 
   private void load(Sender current) throws SQLException {
@@ -257,7 +280,13 @@ final class DocumentSync {
       if (justWalked) {
         metrics.sweptAt = time.millis();
       }
-      sweep = new Sweep(settings.sweep(), time, output.ledger().count(current.owner()), justWalked);
+      sweep =
+          new Sweep(
+              settings.sweep(),
+              time,
+              output.ledger().count(current.owner()),
+              justWalked,
+              feedsSeeEverything);
       doubts = null;
       firstLoad = null;
     }

@@ -3,6 +3,7 @@ package io.rowsync.source.sync;
 import io.rowsync.record.EntryHeader;
 import io.rowsync.record.TypesHeader;
 import io.rowsync.source.ledger.Entry;
+import io.rowsync.source.time.Time;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,9 +20,15 @@ final class Outbox {
   private final Output output;
   private final Map<String, String> partition;
   private final List<Pending> pending = new ArrayList<>();
+  private final SyncSettings settings;
+  private final Time time;
   private Map<String, Object> lastOffset;
+  private long lastOffsetAt;
 
-  Outbox(String document, Output output, Progress stored) {
+  Outbox(String document, Output output, Progress stored, SyncSettings settings, Time time) {
+    this.settings = settings;
+    this.time = time;
+    this.lastOffsetAt = time.millis();
     this.output = output;
     this.partition = Progress.partition(document);
     this.lastOffset = stored.toOffset();
@@ -50,6 +57,7 @@ final class Outbox {
     for (int i = 0; i < pending.size(); i++) {
       if (i == pending.size() - 1) {
         lastOffset = progress.toOffset();
+        lastOffsetAt = time.millis();
       }
       Pending next = pending.get(i);
       ConnectHeaders headers = new ConnectHeaders();
@@ -61,5 +69,27 @@ final class Outbox {
           new EntryRecord(next.entry(), output, partition, lastOffset, next.value(), headers));
     }
     pending.clear();
+  }
+
+  /** Offsets travel only on records, so while there are none, an empty one goes to a side topic. */
+  void addHeartbeatIfDue(List<SourceRecord> records, Progress progress) {
+    SyncSettings.Heartbeat heartbeat = settings.heartbeat();
+    if (heartbeat == null || time.millis() - lastOffsetAt < heartbeat.intervalMillis()) {
+      return;
+    }
+    lastOffsetAt = time.millis();
+    Map<String, Object> offset = progress.toOffset();
+    if (!offset.equals(lastOffset)) {
+      lastOffset = offset;
+      records.add(
+          new SourceRecord(
+              partition,
+              offset,
+              heartbeat.topic(),
+              Schema.STRING_SCHEMA,
+              settings.connectorName(),
+              null,
+              null));
+    }
   }
 }

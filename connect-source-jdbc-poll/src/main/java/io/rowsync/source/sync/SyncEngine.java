@@ -131,7 +131,9 @@ public final class SyncEngine {
   }
 
   private void readTopics() {
-    topics.newStates().forEach((topic, state) -> output(topic).tail().report(state));
+    topics.newStates().entrySet().stream()
+        .filter(state -> outputs.containsKey(state.getKey()))
+        .forEach(state -> output(state.getKey()).tail().report(state.getValue()));
     Map<TopicPartition, Long> unread = new HashMap<>();
     for (Output output : outputs.values()) {
       output.tail().addUnread(unread);

@@ -1,6 +1,7 @@
 package io.rowsync.source.sync;
 
 import io.rowsync.source.sweep.SweepSettings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What all definitions of a task share.
@@ -14,4 +15,9 @@ public record SyncSettings(
     boolean hasTransforms,
     boolean deletes,
     long graceMillis,
-    SweepSettings sweep) {}
+    @Nullable Heartbeat heartbeat,
+    SweepSettings sweep) {
+
+  /** Where and how often to store a position that moves while no document changes. */
+  public record Heartbeat(String topic, long intervalMillis) {}
+}

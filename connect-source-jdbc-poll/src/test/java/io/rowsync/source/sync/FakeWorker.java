@@ -33,7 +33,8 @@ final class FakeWorker implements AutoCloseable {
     this.broker = broker;
     this.time = time;
     this.settings =
-        new SyncSettings("c", "", false, true, 0, new SweepSettings(sweepPercent, 3000, null));
+        new SyncSettings(
+            "c", "", false, true, 0, null, new SweepSettings(sweepPercent, 3000, null));
     start();
   }
 
@@ -121,7 +122,11 @@ final class FakeWorker implements AutoCloseable {
     Definition.Planner planner =
         () ->
             new Definition.Plan(
-                table, List.of(new PollFeed(table, Tracer.MAIN_TABLE, pace, 3000, 6)), 0, "");
+                table,
+                List.of(new PollFeed(table, Tracer.MAIN_TABLE, pace, 3000, 6)),
+                false,
+                0,
+                "");
     engine =
         new SyncEngine(
             List.of(new Definition(DOCUMENT, FakeBroker.TOPIC, planner)),

@@ -1,0 +1,67 @@
+package io.rowsync.source.plan;
+
+import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.config.SourceKeys;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.db.SetupException;
+import io.rowsync.source.feed.ChangeFeed;
+import io.rowsync.source.time.Time;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+
+/** A way of noticing changes, for all of a task's definitions. */
+public interface Capture extends AutoCloseable {
+
+  /** Found by ServiceLoader, so that this module needs none of the other captures' libraries. */
+  interface Provider {
+    /** The value of the capture key. */
+    String name();
+
+    /** Call {@code wake} when a feed becomes due sooner than it said. */
+    Capture open(Database database, SourceConfig config, Time time, Runnable wake);
+  }
+
+  /**
+   * How one definition is followed.
+   *
+   * @param notes sentences for the log
+   * @param seesEverything whether the feeds report deletes and all else, so sweeps can be rare
+   */
+  record Following(List<ChangeFeed> feeds, Collection<String> notes, boolean seesEverything) {
+    static Following bySweepAlone(String reason) {
+      return new Following(
+          List.of(),
+          List.of("The whole query is followed by the sweep alone, because " + reason + "."),
+          false);
+    }
+
+    Following withUnseen(String note) {
+      return new Following(feeds, Stream.concat(notes.stream(), Stream.of(note)).toList(), false);
+    }
+  }
+
+  static Capture open(Database database, SourceConfig config, Time time, Runnable wake) {
+    for (Provider provider : ServiceLoader.load(Provider.class, Capture.class.getClassLoader())) {
+      if (provider.name().equals(config.capture())) {
+        return provider.open(database, config, time, wake);
+      }
+    }
+    throw new SetupException(
+        SourceKeys.CAPTURE,
+        "This build has no " + config.capture() + " capture. Use rowsync-connect.jar.");
+  }
+
+  /** Makes feeds that do nothing until they are started. */
+  Following follow(String document, List<TableRead> reads) throws SQLException;
+
+  /** What the server or the user lacks for this capture, each with its fix. */
+  default List<String> problems() throws SQLException {
+    return List.of();
+  }
+
+  @Override
+  default void close() {}
+}

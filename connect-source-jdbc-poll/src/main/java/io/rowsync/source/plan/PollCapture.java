@@ -1,0 +1,81 @@
+package io.rowsync.source.plan;
+
+import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.db.Column;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.Table;
+import io.rowsync.source.feed.ChangeFeed;
+import io.rowsync.source.feed.PollFeed;
+import io.rowsync.source.feed.PollPace;
+import io.rowsync.source.feed.Tracer;
+import io.rowsync.source.feed.TrackedRows;
+import io.rowsync.source.feed.TrackedTable;
+import io.rowsync.source.sql.Route;
+import io.rowsync.source.time.Time;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Polls each table that has a tracking column, and leaves the others to the sweep. */
+public final class PollCapture implements Capture.Provider {
+  private static final int ROWS_PER_POLL = 2000;
+
+  @Override
+  public String name() {
+    return "poll";
+  }
+
+  @Override
+  public Capture open(Database database, SourceConfig config, Time time, Runnable wake) {
+    PollPace pace = config.pollPace(time);
+    return (document, reads) -> follow(database, config, pace, reads);
+  }
+
+  private static Capture.Following follow(
+      Database database, SourceConfig config, PollPace pace, List<TableRead> reads) {
+    List<ChangeFeed> feeds = new ArrayList<>();
+    Set<String> notes = new LinkedHashSet<>();
+    Map<String, Integer> mentions = new HashMap<>();
+    for (TableRead read : reads) {
+      Table table = read.table();
+      Route route = read.route();
+      List<Column> columns = Tracking.columns(table, config.trackingColumns(), read.namedByQuery());
+      if (route == null || table.keyProblem().isPresent() || columns.isEmpty()) {
+        String reason =
+            route == null
+                ? "is linked to the main table by no chain of equal columns"
+                : table.keyProblem().orElse("has no tracking column");
+        notes.add(table.name() + " is followed by the sweep alone, because it " + reason + ".");
+        continue;
+      }
+      Tracer tracer =
+          read.isMain()
+              ? Tracer.MAIN_TABLE
+              : new RouteTracer(database, route, route.key(route.hops().size()));
+      int mention = mentions.merge(table.name().name(), 1, Integer::sum);
+      for (Column column : columns) {
+        for (TrackedRows rows :
+            TrackedTable.ranges(database, table, column, mention == 1 ? "" : "#" + mention)) {
+          feeds.add(new PollFeed(rows, tracer, pace, config.pollLookbackMillis(), ROWS_PER_POLL));
+        }
+        notes.add(table.name() + " is polled by " + column.name() + caveat(table, column) + ".");
+      }
+    }
+    return new Capture.Following(feeds, notes, false);
+  }
+
+  private static String caveat(Table table, Column column) {
+    if (!column.is(Column.Trait.INDEXED)) {
+      return ", seldom if the table is large, until you run: ALTER TABLE "
+          + table.name().quoted()
+          + " ADD INDEX ("
+          + Sql.quote(column.name())
+          + ")";
+    }
+    return column.is(Column.Trait.AUTO_INCREMENT) ? " for inserts, and swept for updates" : "";
+  }
+}
