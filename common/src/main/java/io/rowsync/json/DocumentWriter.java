@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import io.rowsync.record.FieldType;
 import io.rowsync.record.JoinField;
+import io.rowsync.record.Records;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -107,10 +108,7 @@ public final class DocumentWriter {
   private void struct(Struct struct) throws IOException {
     out.writeStartObject();
     for (Field field : struct.schema().fields()) {
-      // A default stands in only for a required field: an optional one's null is a real NULL.
-      boolean hidesNull = field.schema().isOptional() && field.schema().defaultValue() != null;
-      Object value = hidesNull ? struct.getWithoutDefault(field.name()) : struct.get(field);
-      member(struct.schema(), field.name(), field.schema(), value);
+      member(struct.schema(), field.name(), field.schema(), Records.field(struct, field));
     }
     out.writeEndObject();
   }

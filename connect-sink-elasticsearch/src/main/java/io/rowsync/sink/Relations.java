@@ -28,7 +28,8 @@ final class Relations {
       return Optional.empty();
     }
     if (parent == null) {
-      relations.putArray(name);
+      // The server knows a parent only through a child, and the real one may come much later.
+      relations.put(name, "_no_child_of_" + name);
     } else {
       List<String> siblings = names(relations.path(parent));
       ArrayNode children = relations.putArray(parent);

@@ -6,13 +6,14 @@ import io.rowsync.json.DocumentWriter;
 import io.rowsync.json.Json;
 import io.rowsync.json.JsonDocument;
 import io.rowsync.record.EntryHeader;
+import io.rowsync.record.Hints;
 import io.rowsync.record.Memo;
+import io.rowsync.record.Records;
 import io.rowsync.record.TypesHeader;
 import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
-import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +52,7 @@ final class Translator {
       return null;
     }
     DocumentId id = ignoresKeys ? position(record) : DocumentId.of(record.key());
-    String types = header(record, TypesHeader.NAME);
+    String types = Records.header(record, TypesHeader.NAME);
     Shape shape = null;
     Schema schema = record.valueSchema();
     if (value instanceof Struct struct) {
@@ -76,7 +77,8 @@ final class Translator {
         version(record),
         json,
         shape,
-        memory);
+        memory,
+        record.originalKafkaOffset());
   }
 
   private static DocumentId position(SinkRecord record) {
@@ -90,7 +92,7 @@ final class Translator {
   }
 
   private long version(SinkRecord record) {
-    String entry = upserts || ignoresKeys ? null : header(record, EntryHeader.NAME);
+    String entry = upserts || ignoresKeys ? null : Records.header(record, EntryHeader.NAME);
     try {
       return entry == null ? Write.UNVERSIONED : EntryHeader.version(entry);
     } catch (IllegalArgumentException e) {
@@ -107,7 +109,7 @@ final class Translator {
       byte[] json = DocumentWriter.write(schema, map);
       return map.containsKey(ID_FIELD) ? withoutId(json, id) : json;
     }
-    String text = text(value);
+    String text = Records.text(value);
     if (text == null || !text.stripLeading().startsWith("{") || !Json.isValid(text)) {
       throw new DataException("Its value is not a struct, a map or the text of one JSON object.");
     }
@@ -122,16 +124,5 @@ final class Translator {
     }
     throw new DataException(
         "Its field '_id' differs from its key, and Elasticsearch keeps that name for the id. Rename the field.");
-  }
-
-  private static @Nullable String header(SinkRecord record, String name) {
-    Header header = record.headers().lastWithName(name);
-    return header == null ? null : text(header.value());
-  }
-
-  private static @Nullable String text(@Nullable Object value) {
-    return value instanceof String text
-        ? text
-        : value instanceof byte[] bytes ? new String(bytes, UTF_8) : null;
   }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param json null for a delete
  * @param shape null when the field types are unknown
  * @param memory an estimate of the heap that the write and its record hold
+ * @param firstOffset of the earliest record that this write stands for
  */
 @SuppressWarnings("ArrayRecordComponent") // Copying a document is what the sink avoids.
 record Write(
@@ -22,7 +23,8 @@ record Write(
     long version,
     byte @Nullable [] json,
     @Nullable Shape shape,
-    long memory) {
+    long memory,
+    long firstOffset) {
   static final long UNVERSIONED = -1;
 
   enum Action {
@@ -54,19 +56,39 @@ record Write(
     return BulkBody.FRAME_BYTES + id.length() + (json == null ? 0 : json.length);
   }
 
+  /** This write, holding the offset of one that it supersedes. */
+  Write standingFor(Write earlier) {
+    return new Write(
+        record,
+        action,
+        index,
+        id,
+        routing,
+        version,
+        json,
+        shape,
+        memory,
+        Math.min(firstOffset, earlier.firstOffset));
+  }
+
   /** Whether Elasticsearch would refuse this write after the earlier one to the same id. */
   boolean losesTo(Write earlier) {
-    return isVersioned() && version < earlier.version && Objects.equals(routing, earlier.routing);
+    return isVersioned() && version < earlier.version && isComparableTo(earlier);
   }
 
   /** Whether this write leaves the same document with or without the earlier one to the same id. */
   boolean supersedes(Write earlier) {
-    if (!Objects.equals(routing, earlier.routing)
-        || isVersioned() != earlier.isVersioned()
-        || version < earlier.version) {
+    if (!isComparableTo(earlier) || version < earlier.version) {
       return false;
     }
     return action != Action.UPSERT
         || (shape != null && shape.overwritesAllItsFields() && shape.equals(earlier.shape));
+  }
+
+  /** Another routing is another document, and another partition has its own offsets. */
+  private boolean isComparableTo(Write other) {
+    return Objects.equals(routing, other.routing)
+        && isVersioned() == other.isVersioned()
+        && partition().equals(other.partition());
   }
 }

@@ -95,24 +95,25 @@ final class WriteQueue {
     }
   }
 
-  /** A dropped write needs no offset of its own: the write that beat it is read again instead. */
   private void append(Deque<Write> waiting, Write write) {
     if (!waiting.isEmpty() && write.losesTo(waiting.getLast())) {
       metrics.stale.increment();
       return;
     }
+    Write latest = write;
     while (!waiting.isEmpty() && write.supersedes(waiting.getLast())) {
+      latest = latest.standingFor(waiting.getLast());
       forget(waiting.removeLast());
       metrics.collapsed.increment();
     }
-    waiting.add(write);
+    waiting.add(latest);
     records++;
     bytes += write.memory();
   }
 
   /** Waits for a write, then takes what is there, at most one for each document. */
   synchronized List<Claim> take(int maxCount, long maxRequestBytes) throws InterruptedException {
-    while (ready.isEmpty()) {
+    while (!hasReady()) {
       wait();
     }
     List<Claim> claims = new ArrayList<>(Math.min(maxCount, ready.size()));
@@ -127,6 +128,10 @@ final class WriteQueue {
       claims.add(lane.claim);
     }
     return claims;
+  }
+
+  synchronized boolean hasReady() {
+    return !ready.isEmpty();
   }
 
   /** Ends writes that need no further attempt. */
@@ -212,7 +217,7 @@ final class WriteQueue {
   synchronized Map<TopicPartition, Long> firstUnfinishedOffsets() {
     Map<TopicPartition, Long> offsets = new HashMap<>();
     Consumer<Write> hold =
-        write -> offsets.merge(write.partition(), write.record().originalKafkaOffset(), Math::min);
+        write -> offsets.merge(write.partition(), write.firstOffset(), Math::min);
     for (Lane lane : lanes.values()) {
       lane.waiting.forEach(hold);
       if (lane.claim != null && !lane.claim.revoked) {

@@ -1,8 +1,5 @@
-package io.rowsync.sink;
+package io.rowsync.record;
 
-import io.rowsync.record.FieldType;
-import io.rowsync.record.JoinField;
-import io.rowsync.record.TypesHeader;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -16,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * The types header of a schemaless record. A transform may have changed the value since the header
  * was written, so a type counts only where the value still fits it.
  */
-final class Hints {
+public final class Hints {
   private static final Pattern ISO_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d(T.*)?");
 
   private final Schema types;
 
-  Hints(String header) {
+  public Hints(String header) {
     types = TypesHeader.decode(header);
     if (TypesHeader.isRendered(header) && hasJsonText(types)) {
       throw new DataException(
@@ -31,7 +28,7 @@ final class Hints {
   }
 
   /** The types of the fields that are present and fit; the same instance if all do. */
-  Schema fitting(Map<?, ?> document) {
+  public Schema fitting(Map<?, ?> document) {
     return fitStruct(types, document);
   }
 

@@ -1,0 +1,83 @@
+package io.rowsync.sink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.kafka.common.config.ConfigValue;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsTest {
+  @ParameterizedTest
+  @CsvSource({
+    "connection.url, localhost:9200, http://localhost:9200",
+    "connection.url, http://elastic:hunter2@host, connection.password",
+    "connection.url, 'http://a/x,http://b/y', same path",
+    "connection.url, http://host:port, http://localhost:9200",
+    "connection.url, '', must name a node",
+    "index, Items, lower case",
+    "index, %{type}, ${topic}",
+    "write.method, merge, UPSERT",
+    "connection.api.key, ApiKey abc, no spaces",
+    "connection.user, elastic, connection.username",
+    "Write_Method, upsert, 'write.method'",
+    "data.stream.type, LOGS, data streams",
+    "elastic.https.ssl.truststore.location, /t.jks, trust store",
+    "elastic.security.protocol, SSL, https",
+    "external.version.header, v, not supported"
+  })
+  void aBadSettingIsRefusedByNameBeforeConnecting(String key, String value, String advice) {
+    List<ConfigValue> values =
+        new IndexSinkConnector().validate(Samples.settings(key, value)).configValues();
+
+    assertThat(values)
+        .filteredOn(setting -> !setting.errorMessages().isEmpty())
+        .singleElement()
+        .satisfies(
+            setting -> {
+              assertThat(setting.name()).isEqualTo(key);
+              assertThat(setting.errorMessages().toString())
+                  .contains(key, advice)
+                  .doesNotContain("hunter2");
+            });
+  }
+
+  @Test
+  void confluentKeysThatChangeNothingAreAccepted() {
+    var settings =
+        Samples.settings(
+            "data.stream.type",
+            "NONE",
+            "proxy.port",
+            "8080",
+            "proxy.host",
+            "",
+            "type.name",
+            "_doc");
+
+    assertThat(ConfluentKeys.refused(settings)).isEmpty();
+  }
+
+  @Test
+  void urlsAreReadAsPeopleTypeThem() {
+    var config =
+        new SinkConfig(Samples.settings("connection.url", " HTTP://es_1:9200/ , https://[::1],"));
+
+    assertThat(config.nodes())
+        .map(URI::toString)
+        .containsExactly("HTTP://es_1:9200", "https://[::1]");
+  }
+
+  @Test
+  void theManualListsEverySetting() throws IOException {
+    String manual = Files.readString(Path.of("../docs/sink.md"));
+
+    assertThat(SinkConfig.definition().names())
+        .allSatisfy(key -> assertThat(manual).contains("| `" + key + "` |"));
+  }
+}

@@ -1,0 +1,167 @@
+package io.rowsync.e2e.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.e2e.fixture.Pipeline;
+import io.rowsync.e2e.fixture.Project;
+import io.rowsync.record.EntryHeader;
+import io.rowsync.record.TypesHeader;
+import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.stack.Json;
+import io.rowsync.stack.SearchClient;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import javax.management.ObjectName;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/**
+ * A sink with no source: the test writes the records. With {@code -Drowsync.search.url=URL} the
+ * sink writes to that throwaway cluster, such as OpenSearch, instead of the stack's.
+ */
+final class SinkRig {
+  private static final String OTHER_CLUSTER = System.getProperty("rowsync.search.url");
+
+  final Pipeline pipeline;
+  final String topic;
+  final String url;
+  final SearchClient search;
+
+  SinkRig(Pipeline pipeline) {
+    this(pipeline, OTHER_CLUSTER != null ? OTHER_CLUSTER : pipeline.elasticsearch().url());
+  }
+
+  SinkRig(Pipeline pipeline, String url) {
+    this.pipeline = pipeline;
+    this.url = url;
+    topic = pipeline.topic("docs");
+    search = new SearchClient(url);
+  }
+
+  ConnectorConfig config() {
+    return Project.example("sink.json")
+        .named(name())
+        .without("topics.regex")
+        .with("topics", topic)
+        .with("connection.url", url);
+  }
+
+  ConnectorConfig configWithDeadLetters() {
+    return config()
+        .with("errors.tolerance", "all")
+        .with("errors.deadletterqueue.topic.name", pipeline.topic("dead"))
+        .with("errors.deadletterqueue.topic.replication.factor", "1")
+        .with("errors.deadletterqueue.context.headers.enable", "true");
+  }
+
+  String name() {
+    return pipeline.name() + "-sink";
+  }
+
+  void createTopic(int partitions) throws Exception {
+    try (var admin = pipeline.topics().admin()) {
+      admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1))).all().get();
+    }
+  }
+
+  /** A record as the source and DocumentConverter write it; a tombstone if there is no JSON. */
+  ProducerRecord<byte[], byte[]> record(String id, long version, String types, String json) {
+    return keyed(Json.write(id), version, types == null ? null : "rd1_" + types, json);
+  }
+
+  ProducerRecord<byte[], byte[]> tombstone(String id, long version) {
+    return record(id, version, null, null);
+  }
+
+  /** Version 0 leaves the entry header out. */
+  ProducerRecord<byte[], byte[]> keyed(String key, long version, String typesHeader, String json) {
+    var record = new ProducerRecord<>(topic, bytes(key), bytes(json));
+    if (version > 0) {
+      byte[] entry = ByteBuffer.allocate(9).putLong(version).array();
+      record.headers().add(EntryHeader.NAME, bytes(EntryHeader.encode(entry)));
+    }
+    if (typesHeader != null) {
+      record.headers().add(TypesHeader.NAME, bytes(typesHeader));
+    }
+    return record;
+  }
+
+  @SafeVarargs
+  @SuppressWarnings("varargs")
+  final void send(ProducerRecord<byte[], byte[]>... records) {
+    send(Stream.of(records));
+  }
+
+  void send(Stream<ProducerRecord<byte[], byte[]>> records) {
+    try (var producer = pipeline.topics().producer()) {
+      records
+          .map(producer::send)
+          .toList()
+          .forEach(sent -> assertThat(sent).succeedsWithin(Duration.ofMinutes(1)));
+    }
+  }
+
+  void awaitDocuments(String documentsById) {
+    JsonNode expected = Json.parse(documentsById);
+    pipeline.await().untilAsserted(() -> assertThat(documents()).isEqualTo(expected));
+  }
+
+  JsonNode documents() {
+    return Json.MAPPER.createObjectNode().setAll(search.documents(topic));
+  }
+
+  void awaitCount(long count) {
+    pipeline.await().untilAsserted(() -> assertThat(search.count(topic)).isEqualTo(count));
+  }
+
+  Set<String> find(String query) {
+    return search.search(topic, query).keySet();
+  }
+
+  /** The sum of the committed offsets. */
+  long committed() {
+    return pipeline
+        .connect()
+        .offsets(name())
+        .valueStream()
+        .mapToLong(partition -> partition.at("/offset/kafka_offset").asLong())
+        .sum();
+  }
+
+  void awaitCommitted(long offsets) {
+    pipeline.await().untilAsserted(() -> assertThat(committed()).isEqualTo(offsets));
+  }
+
+  String awaitFailure() {
+    return await()
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> pipeline.connect().failure(name()), Optional::isPresent)
+        .orElseThrow();
+  }
+
+  /** The reason of each record in the dead-letter queue. */
+  List<String> deadLetters() {
+    return pipeline.topics().read(pipeline.topic("dead")).stream()
+        .map(record -> record.headers().lastHeader("__connect.errors.exception.message"))
+        .map(header -> new String(header.value(), UTF_8))
+        .toList();
+  }
+
+  long metric(String attribute) throws Exception {
+    try (var jmx = pipeline.worker().jmx()) {
+      var mbean = new ObjectName("io.rowsync:type=sink,connector=" + name() + ",task=0");
+      return (Long) jmx.getMBeanServerConnection().getAttribute(mbean, attribute);
+    }
+  }
+
+  private static byte[] bytes(String text) {
+    return text == null ? null : text.getBytes(UTF_8);
+  }
+}
