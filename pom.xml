@@ -20,6 +20,7 @@
     <module>common</module>
     <module>connect-source-jdbc-poll</module>
     <module>connect-sink-elasticsearch</module>
+    <module>connect-smt-enrich</module>
     <module>dist</module>
     <module>stack</module>
     <module>cli</module>
@@ -65,6 +66,11 @@
       <dependency>
         <groupId>io.rowsync</groupId>
         <artifactId>connect-sink-elasticsearch</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rowsync</groupId>
+        <artifactId>connect-smt-enrich</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

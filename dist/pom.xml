@@ -43,6 +43,10 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.rowsync</groupId>
+      <artifactId>connect-smt-enrich</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

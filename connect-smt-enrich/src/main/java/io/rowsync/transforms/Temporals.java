@@ -1,0 +1,113 @@
+package io.rowsync.transforms;
+
+import io.rowsync.record.FieldType;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
+import java.util.Date;
+import java.util.Objects;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Time;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the date types of Rowsync, Connect and Debezium. A point in time becomes an {@link
+ * Instant}, a date or time without a zone a {@link LocalDateTime}, and a time of day stays one.
+ */
+final class Temporals {
+  private static final String DEBEZIUM = "io.debezium.time.";
+  private static final LocalDateTime EPOCH = LocalDate.EPOCH.atStartOfDay();
+
+  interface Reader {
+    TemporalAccessor read(Object value);
+  }
+
+  private Temporals() {}
+
+  /** Null if the schema is not a date or time. */
+  static @Nullable Reader of(Schema schema) {
+    return switch (Objects.toString(schema.name(), "")) {
+      case "org.apache.kafka.connect.data.Timestamp" -> Temporals::instant;
+      case "org.apache.kafka.connect.data.Date" -> value -> utc(instant(value));
+      case "org.apache.kafka.connect.data.Time" -> value -> utc(instant(value)).toLocalTime();
+      case DEBEZIUM + "Date" -> local(ChronoUnit.DAYS);
+      case DEBEZIUM + "Timestamp" -> local(ChronoUnit.MILLIS);
+      case DEBEZIUM + "MicroTimestamp" -> local(ChronoUnit.MICROS);
+      case DEBEZIUM + "NanoTimestamp" -> local(ChronoUnit.NANOS);
+      case DEBEZIUM + "ZonedTimestamp" -> value -> parse((String) value);
+      case DEBEZIUM + "IsoTimestamp" ->
+          value -> LocalDateTime.parse((String) value, DateTimeFormatter.ISO_DATE_TIME);
+      case DEBEZIUM + "IsoDate" ->
+          value -> LocalDate.parse((String) value, DateTimeFormatter.ISO_DATE).atStartOfDay();
+      case DEBEZIUM + "Time" -> timeOfDay(ChronoUnit.MILLIS);
+      case DEBEZIUM + "MicroTime" -> timeOfDay(ChronoUnit.MICROS);
+      case DEBEZIUM + "NanoTime" -> timeOfDay(ChronoUnit.NANOS);
+      case DEBEZIUM + "IsoTime", DEBEZIUM + "ZonedTime" ->
+          value -> DateTimeFormatter.ISO_TIME.parse((String) value);
+      default -> {
+        FieldType type = FieldType.of(schema);
+        yield type == FieldType.DATE || type == FieldType.DATE_TIME
+            ? value -> parse((String) value)
+            : null;
+      }
+    };
+  }
+
+  static boolean isTimeOfDay(Schema schema) {
+    String name = Objects.toString(schema.name(), "");
+    return name.equals(Time.LOGICAL_NAME) || (name.startsWith(DEBEZIUM) && name.endsWith("Time"));
+  }
+
+  /** A field that the user named. A bare number could count days or microseconds, so ask. */
+  static TemporalAccessor untyped(Object value, @Nullable ChronoUnit epochUnit) {
+    if (value instanceof String text) {
+      return parse(text);
+    }
+    if (value instanceof Date) {
+      return instant(value);
+    }
+    if (!(value instanceof Long || value instanceof Integer)) {
+      throw new DateTimeException("a " + value.getClass().getSimpleName() + " is not a date.");
+    }
+    if (epochUnit == null) {
+      throw new DateTimeException(
+          "it is a plain number. Say what it counts with " + FormatDates.EPOCH_UNIT + ".");
+    }
+    LocalDateTime time = EPOCH.plus(((Number) value).longValue(), epochUnit);
+    return epochUnit == ChronoUnit.DAYS ? time : time.toInstant(ZoneOffset.UTC);
+  }
+
+  /** ISO 8601, or SQL's form of it with a space. */
+  private static TemporalAccessor parse(String text) {
+    if (text.indexOf(':') < 0) {
+      return LocalDate.parse(text).atStartOfDay();
+    }
+    return DateTimeFormatter.ISO_DATE_TIME.parseBest(
+        text.replace(' ', 'T'), Instant::from, LocalDateTime::from);
+  }
+
+  private static Reader local(ChronoUnit unit) {
+    return value -> EPOCH.plus(((Number) value).longValue(), unit);
+  }
+
+  private static Reader timeOfDay(ChronoUnit unit) {
+    return value ->
+        LocalTime.ofNanoOfDay(Duration.of(((Number) value).longValue(), unit).toNanos());
+  }
+
+  @SuppressWarnings("JavaUtilDate") // Connect's logical types are java.util.Date.
+  private static Instant instant(Object value) {
+    return Instant.ofEpochMilli(((Date) value).getTime());
+  }
+
+  private static LocalDateTime utc(Instant instant) {
+    return LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
+  }
+}
