@@ -93,6 +93,9 @@ public final class Bench implements Runnable {
       description = "Writes a CPU profile of the worker for each measurement.")
   @Nullable Path profile;
 
+  @Option(names = "--worker-option", paramLabel = "OPTION", description = "An option for the worker's JVM.")
+  String[] workerOptions = {};
+
   @Option(names = "--plugin", paramLabel = "JAR", description = "The build of Rowsync to measure.")
   Path plugin = HOME.resolve("dist/target/rowsync-connect.jar");
 
@@ -130,7 +133,7 @@ public final class Bench implements Runnable {
         RowsyncPipelines.examples(HOME.resolve("config"))
             .with(requireNonNullElse(overrides, List.of()));
     var plan = new Plan(scale, runs, seconds, pipelines(rowsync));
-    WorkerSpec worker = WorkerSpec.of(plugin);
+    WorkerSpec worker = WorkerSpec.of(plugin).withJvmOptions(workerOptions);
     if (peers != null) {
       // Confluent's sink has no ServiceLoader manifest.
       worker = worker.withPlugins(peers).withProperty("plugin.discovery", "hybrid_warn");

@@ -63,8 +63,8 @@ public final class ExpectedDocuments {
       try (ResultSet result = statement.executeQuery(query)) {
         while (result.next()) {
           var values = new LinkedHashMap<String, @Nullable String>();
-          for (String field : fields.keySet()) {
-            values.put(field, result.getString(field));
+          for (var field : fields.entrySet()) {
+            values.put(field.getKey(), field.getValue().read(result, field.getKey()));
           }
           action.accept(new Row(result.getString(1), values));
         }

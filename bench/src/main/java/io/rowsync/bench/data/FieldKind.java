@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.time.format.DateTimeFormatter;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -36,12 +38,20 @@ enum FieldKind {
     return name().toLowerCase(Locale.ROOT);
   }
 
+  @Nullable String read(ResultSet row, String column) throws SQLException {
+    if (this != DATE) {
+      return row.getString(column);
+    }
+    // The getString of MariaDB's driver turns the fraction .045 into .45000.
+    LocalDateTime time = row.getObject(column, LocalDateTime.class);
+    return time == null ? null : time.format(DateTimeFormatter.ISO_LOCAL_DATE_TIME);
+  }
+
   /** A column's text as a value for JSON. */
   Object render(String text) {
     return switch (this) {
       case LONG, DOUBLE -> new BigDecimal(text);
-      case DATE -> text.replace(' ', 'T');
-      case KEYWORD, TEXT -> text;
+      case DATE, KEYWORD, TEXT -> text;
     };
   }
 
@@ -64,7 +74,7 @@ enum FieldKind {
   }
 
   private static Instant utc(String dateTime) {
-    return LocalDateTime.parse(dateTime.replace(' ', 'T').replace("Z", ""))
+    return LocalDateTime.parse(dateTime.replace("Z", ""))
         .toInstant(ZoneOffset.UTC);
   }
 

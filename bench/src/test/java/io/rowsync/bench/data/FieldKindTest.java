@@ -16,9 +16,9 @@ class FieldKindTest {
           LONG    | 7                       | 8                     | false
           DOUBLE  | 12.50                   | 12.5                  | true
           DOUBLE  | 12.50                   | "BOI="                | false
-          DATE    | 2024-01-01 00:00:01.000 | "2024-01-01T00:00:01" | true
-          DATE    | 2024-01-01 00:00:01     | 1704067201000         | true
-          DATE    | 2024-01-01 00:00:01     | 1704070801000         | false
+          DATE    | 2024-01-01T00:00:01.000 | "2024-01-01T00:00:01" | true
+          DATE    | 2024-01-01T00:00:01     | 1704067201000         | true
+          DATE    | 2024-01-01T00:00:01     | 1704070801000         | false
           KEYWORD |                         | null                  | true
           KEYWORD |                         | ""                    | false
           KEYWORD | a                       | null                  | false
