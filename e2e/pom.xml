@@ -38,6 +38,17 @@
       <artifactId>rowsync-common</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The planner and the builder are also tested on their own, against the same databases. -->
+    <dependency>
+      <groupId>io.rowsync</groupId>
+      <artifactId>connect-source-jdbc-poll</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.rowsync</groupId>
       <artifactId>rowsync-stack</artifactId>

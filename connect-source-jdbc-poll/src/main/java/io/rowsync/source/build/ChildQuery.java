@@ -3,6 +3,7 @@ package io.rowsync.source.build;
 import io.rowsync.source.db.Row;
 import io.rowsync.source.db.Sql;
 import java.util.List;
+import java.util.function.ToIntFunction;
 
 /** Reads the nested rows of many parents with one statement. */
 public interface ChildQuery {
@@ -13,7 +14,7 @@ public interface ChildQuery {
   Sql select(List<List<Object>> parents);
 
   /** Finds which of the parents a row of that statement belongs to. */
-  java.util.function.ToIntFunction<Row> parentOf(List<List<Object>> parents);
+  ToIntFunction<Row> parentOf(List<List<Object>> parents);
 
   /** Whether the statement describes its columns just as the query did when it was planned. */
   boolean keepsTypes();

@@ -42,7 +42,7 @@ public final class RowTree {
           budget.spend(row.weight());
           trees.add(new RowTree(row, shape));
         });
-    if (shape.columns().stream().anyMatch(ResultColumn::isExpression)) {
+    if (shape.computed()) {
       database.requireLastResultWhole();
     }
     return trees;

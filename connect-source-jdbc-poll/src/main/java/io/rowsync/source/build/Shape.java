@@ -1,5 +1,6 @@
 package io.rowsync.source.build;
 
+import com.fasterxml.jackson.core.io.SerializedString;
 import io.rowsync.record.FieldType;
 import io.rowsync.source.db.ResultColumn;
 import io.rowsync.source.db.Row;
@@ -14,8 +15,10 @@ import org.jspecify.annotations.Nullable;
  * How the rows of one query become JSON objects.
  *
  * @param columns what the query returned when it was planned
+ * @param computed whether the server may compute values, which it can cut short
  */
-public record Shape(List<ResultColumn> columns, List<Field> fields, List<Nested> nested) {
+public record Shape(
+    List<ResultColumn> columns, boolean computed, List<Field> fields, List<Nested> nested) {
 
   /** A cell of a row, and how to read it. */
   public record Cell(int index, SqlType type) {
@@ -30,10 +33,9 @@ public record Shape(List<ResultColumn> columns, List<Field> fields, List<Nested>
    *
    * @param separator splits the text into an array, unless empty
    */
-  public record Field(
-      com.fasterxml.jackson.core.io.SerializedString name, Cell cell, String separator) {
+  public record Field(SerializedString name, Cell cell, String separator) {
     public static Field of(String name, Cell cell, String separator) {
-      return new Field(new com.fasterxml.jackson.core.io.SerializedString(name), cell, separator);
+      return new Field(new SerializedString(name), cell, separator);
     }
 
     Schema schema() {

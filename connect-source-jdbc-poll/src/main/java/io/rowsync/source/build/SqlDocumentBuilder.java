@@ -35,7 +35,9 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
     this.root = root;
     this.dateTimeZone = dateTimeZone;
     this.mostRows = mostRows;
-    this.batchRows = Math.min(FIRST_BATCH_ROWS, mostRows);
+    // Without a main table a page costs the same whatever its size, so it starts large.
+    this.batchRows =
+        root.keys() == Keys.NOT_CHEAPER ? mostRows : Math.min(FIRST_BATCH_ROWS, mostRows);
     SchemaBuilder struct = root.shape().schema();
     Identity.Join join = root.identity().join();
     if (join != null) {

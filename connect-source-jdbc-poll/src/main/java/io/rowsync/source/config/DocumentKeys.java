@@ -7,6 +7,7 @@ import io.rowsync.source.db.SetupException;
 import io.rowsync.source.sql.SelectParser;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -146,8 +147,8 @@ public final class DocumentKeys {
         throw new SetupException(
             key, "The query is longer than " + SelectParser.LONGEST_SQL + " characters.");
       }
-      return Files.readString(Path.of(path));
-    } catch (IOException | java.nio.file.InvalidPathException e) {
+      return Files.readString(Path.of(path)).replace("\r\n", "\n");
+    } catch (IOException | InvalidPathException e) {
       throw new SetupException(
           key,
           "Cannot read "

@@ -1,7 +1,5 @@
 package io.rowsync.source.db;
 
-import static java.util.stream.Collectors.joining;
-
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -11,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,22 +23,20 @@ public final class Database implements AutoCloseable {
 
   private static final Logger log = LoggerFactory.getLogger(Database.class);
 
-  /** Under these a stored zero date cannot be compared, or a CHAR comes back padded. */
-  private static final Set<String> UNWANTED_MODES =
-      Set.of("NO_ZERO_DATE", "NO_ZERO_IN_DATE", "TRADITIONAL", "PAD_CHAR_TO_FULL_LENGTH");
-
   private static final Set<String> VALUE_CUT = Set.of("1260", "1301");
 
-  /** Lets the server's own timeout, which ends the statement too, strike first. */
-  private static final int NETWORK_SLACK_MILLIS = 1000;
-
-  private final ConnectionSettings settings;
   private final JdbcDriver driver;
+  private final Work<Connection> connections;
   private @Nullable Connection connection;
 
   public Database(ConnectionSettings settings) {
-    this.settings = settings;
+    this(settings, new Sessions(settings)::open);
+  }
+
+  /** Takes its connection from a pool of those that {@link Sessions} has opened. */
+  public Database(ConnectionSettings settings, Work<Connection> connections) {
     this.driver = JdbcDriver.forUrl(settings.url());
+    this.connections = connections;
   }
 
   /** All rows of a result that is known to be small. */
@@ -112,7 +107,12 @@ public final class Database implements AutoCloseable {
   }
 
   public boolean isMariaDb() throws SQLException {
-    return connection().getMetaData().getDatabaseProductVersion().contains("MariaDB");
+    return Sessions.isMariaDb(connection());
+  }
+
+  /** The session's {@code sql_mode}. */
+  public Set<String> modes() throws SQLException {
+    return Set.of(rows(Sql.of("SELECT @@sql_mode")).get(0).text(0).split(","));
   }
 
   private <T> T between(String before, Work<T> work, String after) throws SQLException {
@@ -144,41 +144,10 @@ public final class Database implements AutoCloseable {
   }
 
   private Connection connection() throws SQLException {
-    if (connection != null) {
-      return connection;
+    if (connection == null) {
+      connection = connections.run();
     }
-    Connection opened = driver.connect(settings);
-    connection = opened;
-    try {
-      prepareSession(opened);
-    } catch (SQLException e) {
-      close();
-      throw e;
-    }
-    return opened;
-  }
-
-  private void prepareSession(Connection opened) throws SQLException {
-    long millis = settings.timeout().toMillis();
-    opened.setNetworkTimeout(Runnable::run, (int) millis + NETWORK_SLACK_MILLIS);
-    opened.setAutoCommit(true);
-    String modes =
-        Pattern.compile(",")
-            .splitAsStream(rows(Sql.of("SELECT @@sql_mode")).get(0).text(0))
-            .filter(mode -> !UNWANTED_MODES.contains(mode))
-            .collect(joining(","));
-    // MariaDB would turn a long IN list into a subquery, which it plans worse.
-    String serverSpecific =
-        isMariaDb()
-            ? "in_predicate_conversion_threshold=0, max_statement_time=" + millis / 1000.0
-            : "max_execution_time=" + millis;
-    execute(
-        "SET SESSION time_zone='+00:00', sql_select_limit=18446744073709551615,"
-            + " group_concat_max_len=1073741824, sql_mode='"
-            + modes
-            + "', "
-            + serverSpecific);
-    execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+    return connection;
   }
 
   @Override

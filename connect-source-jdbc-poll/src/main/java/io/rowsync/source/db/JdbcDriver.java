@@ -16,7 +16,7 @@ enum JdbcDriver {
       "useCursorFetch=false&autoReconnect=false&autoReconnectForPools=false"
           + "&allowLoadLocalInfile=false&characterEncoding=UTF-8&characterSetResults=UTF-8"
           + "&netTimeoutForStreamingResults=0&useLocalSessionState=true"
-          + "&useOldAliasMetadataBehavior=false&databaseTerm=CATALOG") {
+          + "&processEscapeCodesForPrepStmts=false&useOldAliasMetadataBehavior=false&databaseTerm=CATALOG") {
     @Override
     Driver load() throws SQLException {
       return new com.mysql.cj.jdbc.NonRegisteringDriver();

@@ -27,7 +27,12 @@ public record Sql(String text, List<Object> values) {
   }
 
   public static Sql in(String expression, List<Object> values) {
-    return new Sql(expression + " IN (" + "?,".repeat(values.size() - 1) + "?)", values);
+    return new Sql(expression + " IN (" + list(values).text + ")", values);
+  }
+
+  /** One or more values with commas between them. */
+  public static Sql list(List<Object> values) {
+    return new Sql("?,".repeat(values.size() - 1) + "?", values);
   }
 
   public Sql plus(Sql next) {

@@ -45,11 +45,13 @@ public final class ValueWriter {
       case INTEGER, UNSIGNED_BIGINT, DECIMAL -> writeDigits(value, json);
       case FLOAT -> json.writeNumber(Float.parseFloat(new String(value, ISO_8859_1)));
       case DOUBLE -> json.writeNumber(Double.parseDouble(new String(value, ISO_8859_1)));
-      case ONE_BIT -> json.writeBoolean(new BigInteger(1, value).signum() != 0);
+      // Out of a temporary table the server may send the digit and not the bit.
+      case ONE_BIT -> json.writeBoolean(new BigInteger(1, value).testBit(0));
       case BITS, SIXTY_FOUR_BITS -> json.writeNumber(new BigInteger(1, value));
       case DATE, DATETIME, TIMESTAMP -> dates.write(type, value, json);
       case EPOCH_SECONDS -> dates.writeEpoch(value, json);
-      case TIME, STRING, TEXT, ENUM, LAT_LON -> json.writeUTF8String(value, 0, value.length);
+      case TIME, STRING, TEXT, ENUM -> json.writeUTF8String(value, 0, value.length);
+      case LAT_LON -> json.writeString(value.length == 0 ? null : new String(value, UTF_8));
       case SET -> writeSplit(new String(value, UTF_8), ",", json);
       case JSON -> writeJson(value, json);
       case BINARY -> json.writeBinary(Base64Variants.MIME_NO_LINEFEEDS, value, 0, value.length);

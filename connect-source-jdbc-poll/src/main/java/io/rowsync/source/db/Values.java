@@ -54,6 +54,16 @@ public final class Values {
     };
   }
 
+  /** A parameter for a trial run. A number must be one, since it can decide a column's type. */
+  public static Object sample(SqlType type) {
+    return switch (type) {
+      case INTEGER, UNSIGNED_BIGINT, ONE_BIT, BITS, SIXTY_FOUR_BITS -> BigDecimal.ZERO;
+      case DECIMAL, FLOAT, DOUBLE -> new BigDecimal("0.0");
+      case BINARY -> new byte[0];
+      default -> Sql.NULL;
+    };
+  }
+
   /** How many leading zeros ZEROFILL added to a number. */
   static int zeroFill(byte[] number) {
     int zeros = 0;

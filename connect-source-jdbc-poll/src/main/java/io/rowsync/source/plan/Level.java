@@ -1,7 +1,6 @@
 package io.rowsync.source.plan;
 
 import io.rowsync.plugin.Nearest;
-import io.rowsync.source.build.ChildQuery;
 import io.rowsync.source.build.Shape;
 import io.rowsync.source.build.Shape.Cell;
 import io.rowsync.source.config.FieldRule;
@@ -9,48 +8,53 @@ import io.rowsync.source.config.QuerySpec;
 import io.rowsync.source.db.ResultColumn;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
-import io.rowsync.source.db.SqlErrors;
 import io.rowsync.source.db.SqlType;
-import io.rowsync.source.sql.ChildQueries;
 import io.rowsync.source.sql.Clauses;
 import io.rowsync.source.sql.Scope;
-import io.rowsync.source.sql.SelectParser;
-import io.rowsync.source.sql.TableGraph;
-import io.rowsync.source.sql.Template;
+import io.rowsync.source.sql.TableUse.Ref;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.statement.select.PlainSelect;
 
 /** One query of a document while it is planned: its result columns, and the ones added to them. */
-final class Level {
-  private final Planners planners;
-  private final TableGraph graph;
+final class Level implements NestedPlanner.Parent {
+  /** MariaDB has no JSON type, and would give the results of these as text. */
+  private static final Pattern JSON_CALL =
+      Pattern.compile(
+          "(?i)JSON_(?:OBJECT|ARRAY|OBJECTAGG|ARRAYAGG|EXTRACT|KEYS|SET|INSERT|REPLACE|REMOVE"
+              + "|ARRAY_APPEND|ARRAY_INSERT|MERGE_PATCH|MERGE_PRESERVE|QUERY) ?\\(");
+
+  private static final Pattern POINT_CALL = Pattern.compile("(?i)POINT\\(");
+
   private final QuerySpec spec;
   private final Scope scope;
   private final List<ResultColumn> shown;
   private int width;
 
-  /** The probe is the query as written, made to return no rows. */
-  Level(Planners planners, TableGraph graph, QuerySpec spec, Scope scope, Sql probe)
-      throws SQLException {
-    this.planners = planners;
-    this.graph = graph;
+  /** The probe is the query as written, made to return few rows or none. */
+  Level(Analysis analysis, QuerySpec spec, Scope scope, Sql probe) throws SQLException {
     this.spec = spec;
     this.scope = scope;
-    this.shown = describe(probe);
+    this.shown = analysis.describe(spec, probe);
     this.width = shown.size();
+  }
+
+  QuerySpec spec() {
+    return spec;
+  }
+
+  /** How many columns the query has by now. */
+  int width() {
+    return width;
   }
 
   List<String> labels() {
@@ -71,7 +75,8 @@ final class Level {
   }
 
   /** A result column, or else a table's column that the query does not select. */
-  Cell cell(String name, String configKey) {
+  @Override
+  public Cell cell(String name, String configKey) {
     return shownCell(name)
         .or(
             () ->
@@ -87,21 +92,9 @@ final class Level {
         .orElseThrow(() -> unknownColumn(name, configKey));
   }
 
-  List<ResultColumn> describe(Sql probe) throws SQLException {
-    try {
-      return planners.database.describe(probe);
-    } catch (SQLException e) {
-      if (SqlErrors.isPassing(e)) {
-        throw e;
-      }
-      List<String> known =
-          graph.uses().stream().flatMap(use -> use.table().columnNames().stream()).toList();
-      throw new SetupException(
-          spec.sqlKey(),
-          SqlErrors.describe(e)
-              + "."
-              + SqlErrors.unknownColumn(e).map(name -> Nearest.hint(name, known)).orElse(""));
-    }
+  @Override
+  public Optional<Ref> column(String name) {
+    return scope.output(name).or(() -> scope.input(name)).flatMap(scope::resolve);
   }
 
   /**
@@ -132,83 +125,56 @@ final class Level {
             "Two fields are called " + label + ". List the columns, and rename one with AS.");
       }
       fields.add(
-          rule == null
-              ? Shape.Field.of(label, inServerZone ? asInstant(i) : cell(i), "")
-              : ruled(i, rule));
+          rule == null ? Shape.Field.of(label, exactCell(i, inServerZone), "") : ruled(i, rule));
     }
     return fields;
-  }
-
-  /** Plans the nested queries, which may add columns to this one. */
-  List<Shape.Nested> nested(boolean inServerZone) throws SQLException {
-    List<Shape.Nested> planned = new ArrayList<>();
-    for (QuerySpec.Nested nested : spec.nested()) {
-      planned.add(nested(nested, inServerZone));
-    }
-    return planned;
-  }
-
-  private Shape.Nested nested(QuerySpec.Nested nested, boolean inServerZone) throws SQLException {
-    QuerySpec child = nested.query();
-    PlainSelect select = ChildQueries.plain(SelectParser.parse(child.sql(), child.sqlKey()));
-    Template asWritten = Template.of(select);
-    Map<String, SqlType> types = new LinkedHashMap<>();
-    List<Cell> parameters = new ArrayList<>();
-    for (String name : new LinkedHashSet<>(asWritten.names())) {
-      Cell cell = cell(name, child.sqlKey());
-      parameters.add(cell);
-      types.put(name, cell.type());
-    }
-    Scope childScope =
-        graph.add(
-            select,
-            table -> planners.find(table, child.sqlKey()),
-            name -> scope.output(name).or(() -> scope.input(name)).flatMap(scope::resolve));
-    Level level =
-        new Level(
-            planners, graph, child, childScope, asWritten.fill(name -> Sql.of("?", Sql.NULL)));
-    List<Shape.Field> fields = level.fields(label -> false, List.of(), inServerZone);
-    List<Shape.Nested> deeper = level.nested(inServerZone);
-    ChildQuery query = ChildQueries.batch(childScope, types, level.shown.size(), level.width);
-    List<ResultColumn> columns =
-        level.describe(query.select(List.of(Collections.nCopies(parameters.size(), Sql.NULL))));
-    return new Shape.Nested(
-        nested.name(), nested.single(), parameters, query, new Shape(columns, fields, deeper));
   }
 
   /** The catalogue knows more than the driver: ENUM, SET, POINT and MariaDB's JSON. */
   private Cell cell(int index) {
     ResultColumn column = shown.get(index);
     Optional<Expression> expression = scope.output(column.label());
-    if (column.type() == SqlType.GEOMETRY
-        && expression
-            .filter(
-                e ->
-                    e instanceof net.sf.jsqlparser.expression.Function call
-                        && "point".equalsIgnoreCase(call.getName()))
-            .isPresent()) {
-      return new Cell(index, SqlType.POINT);
-    }
-    return new Cell(
-        index,
-        expression.flatMap(scope::resolve).map(ref -> ref.column().type()).orElse(column.type()));
+    Optional<SqlType> known =
+        expression
+            .flatMap(scope::resolve)
+            .map(ref -> ref.column().type())
+            .or(() -> expression.map(scope::origin).flatMap(Level::typeOfCall));
+    return new Cell(index, known.orElse(column.type()));
   }
 
-  /** A TIMESTAMP's text is in the session's zone, so its instant is read beside it. */
-  private Cell asInstant(int index) {
-    Cell cell = cell(index);
-    if (cell.type() != SqlType.TIMESTAMP) {
-      return cell;
+  private static Optional<SqlType> typeOfCall(Expression expression) {
+    if (expression instanceof BinaryExpression) {
+      return Optional.empty();
     }
+    String text = expression.toString();
+    return JSON_CALL.matcher(text).lookingAt() && text.strip().endsWith(")")
+        ? Optional.of(SqlType.JSON)
+        : Optional.of(SqlType.POINT).filter(point -> POINT_CALL.matcher(text).lookingAt());
+  }
+
+  /**
+   * Some values are read in a second form beside the column. A TIMESTAMP's text is in the session's
+   * zone, and BIT comes as bytes or as digits, depending on how the server runs the query.
+   */
+  private Cell exactCell(int index, boolean inServerZone) {
+    Cell cell = cell(index);
+    return switch (cell.type()) {
+      case TIMESTAMP ->
+          inServerZone ? derived(index, "UNIX_TIMESTAMP(", ")", SqlType.EPOCH_SECONDS) : cell;
+      case BITS -> derived(index, "(", ")+0", SqlType.INTEGER);
+      case SIXTY_FOUR_BITS -> derived(index, "(", ")+0", SqlType.UNSIGNED_BIGINT);
+      default -> cell;
+    };
+  }
+
+  private Cell derived(int index, String before, String after, SqlType type) {
     String label = shown.get(index).label();
     Expression value =
         scope
             .output(label)
             .orElseThrow(
                 () -> new SetupException(spec.sqlKey(), "Name the column " + label + " with AS."));
-    return new Cell(
-        add(new net.sf.jsqlparser.expression.Function("UNIX_TIMESTAMP", value)),
-        SqlType.EPOCH_SECONDS);
+    return new Cell(add(Clauses.verbatim(before + value + after)), type);
   }
 
   private Shape.Field ruled(int index, FieldRule rule) {

@@ -23,6 +23,8 @@ import io.rowsync.source.sql.SelectParser;
 import io.rowsync.source.sql.TableGraph;
 import io.rowsync.source.sql.TableUse;
 import io.rowsync.source.sql.TableUse.Ref;
+import io.rowsync.source.sql.Template;
+import io.rowsync.source.sql.Unparsed;
 import io.rowsync.source.sync.Definition;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -31,16 +33,25 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 
 /** Plans a document that is defined by SQL. */
 final class QueryPlanner {
   private static final String ID_COLUMN = "_id";
-  private static final String WRAPPED = "__rows";
 
   /** The server runs an untraced query anew for each page, so those pages are as large as fit. */
   private static final int UNTRACED_PAGE_ROWS = 100_000;
+
+  /**
+   * What the documents are read by.
+   *
+   * @param source an item of FROM that has the columns
+   * @param cells the same columns, as the main query can select them
+   */
+  private record RootKey(
+      KeyColumns columns, String source, List<Expression> cells, DocumentBuilder.Keys keys) {}
 
   private final Planners planners;
   private final DocumentSpec spec;
@@ -54,37 +65,37 @@ final class QueryPlanner {
   }
 
   Definition.Plan plan() throws SQLException {
-    Select parsed = SelectParser.parse(query.sql(), query.sqlKey());
-    TableGraph graph = new TableGraph();
-    Scope scope =
-        analyse(
-            graph,
-            parsed instanceof PlainSelect plain ? plain : SelectParser.wrap(parsed, WRAPPED));
-    Set<Ref> tracked = LastValue.remove(graph);
-    if (!Clauses.isLimited(scope.select())) {
-      scope.select().setOrderByElements(null);
+    Analysis analysis = newAnalysis();
+    Select parsed = analysis.parse(query);
+    if (parsed instanceof Unparsed unparsed) {
+      return untraced(unparsed, unparsed.reason());
     }
-    Optional<String> obstacle = KeyPushdown.obstacle(scope);
+    Scope scope =
+        analyse(analysis, parsed instanceof PlainSelect plain ? plain : SelectParser.wrap(parsed));
+    Set<Ref> tracked = LastValue.remove(analysis.graph);
+    if (!Clauses.isLimited(parsed)) {
+      parsed.setOrderByElements(null);
+    }
+    Optional<String> obstacle = KeyPushdown.obstacle(scope, analysis.graph);
     return obstacle.isPresent()
-        ? untraced(scope.select(), obstacle.get())
-        : traced(graph, scope, tracked);
+        ? untraced(parsed, obstacle.get())
+        : traced(analysis, scope, tracked);
   }
 
-  private Definition.Plan traced(TableGraph graph, Scope scope, Set<Ref> tracked)
+  private Definition.Plan traced(Analysis analysis, Scope scope, Set<Ref> tracked)
       throws SQLException {
+    TableGraph graph = analysis.graph;
     TableUse main = scope.firstTable().orElseThrow();
-    KeyColumns key = main.key();
-    pushdown.restrictSubqueries(scope, graph.routesFrom(main));
-    pushdown.restrict(scope.select(), keys -> keys.on(key));
-    Level level = level(graph, scope);
+    pushdown.restrictByFirstTable(scope, graph);
+    Level level = new Level(analysis, query, scope, compile(scope).apply(KeyFilter.NOTHING));
+    List<Expression> keyCells =
+        main.keyColumns().stream().map(column -> scope.spell(column).orElseThrow()).toList();
     Root root =
         root(
+            analysis,
             level,
             scope,
-            key,
-            main.asInFrom(),
-            DocumentBuilder.Keys.ANY_DOCUMENTS,
-            idColumns(level));
+            new RootKey(main.key(), main.asInFrom(), keyCells, DocumentBuilder.Keys.ANY_DOCUMENTS));
 
     Map<TableUse, Route> routes = graph.routesFrom(main);
     List<TableRead> reads = new ArrayList<>();
@@ -97,7 +108,7 @@ final class QueryPlanner {
     if (graph.hasUnseenSources()) {
       following =
           following.withUnseen(
-              "What a WITH, a UNION or a bracketed join reads is followed by the sweep alone.");
+              "A subquery could not be analysed; what it reads is followed by the sweep alone.");
     }
     return planners.plan(
         root,
@@ -107,59 +118,48 @@ final class QueryPlanner {
   }
 
   /** Treats the query's result as a table whose key is the id. */
-  private Definition.Plan untraced(PlainSelect select, String reason) throws SQLException {
-    TableGraph graph = new TableGraph();
-    Scope scope = analyse(graph, SelectParser.wrap(select, WRAPPED));
-    String source = scope.select().getFromItem().toString();
-    Level level =
-        new Level(
-            planners,
-            graph,
-            query,
-            scope,
-            pushdown
-                .compile(scope.select(), query.sqlKey())
-                .apply(KeyFilter.NOTHING)
-                .plus(" WHERE 1=0"));
+  private Definition.Plan untraced(Select select, String reason) throws SQLException {
+    Analysis analysis = newAnalysis();
+    Scope scope = analyse(analysis, SelectParser.wrap(select));
+    Sql probe = compile(scope).apply(KeyFilter.NOTHING).plus(" WHERE 1=0");
+    Level level = new Level(analysis, query, scope, probe);
+    String source = Template.of(scope.select().getFromItem()).texts().get(0);
     List<String> idColumns = idColumns(level);
     List<Column> columns = new ArrayList<>();
-    for (String label :
-        idColumns.isEmpty() ? selectedKey(graph, scope, level, reason) : idColumns) {
+    for (String label : idColumns.isEmpty() ? selectedKey(scope, reason) : idColumns) {
       columns.add(keyColumn(level, scope, label));
     }
-    KeyColumns key = KeyColumns.of(WRAPPED, columns);
+    KeyColumns key = KeyColumns.of(SelectParser.WRAPPED, columns);
     // A NULL is in no range, so it is asked for, to be refused rather than passed over.
     String orNull =
         key.expressions().stream().map(column -> " OR " + column + " IS NULL").collect(joining());
     pushdown.restrict(scope.select(), keys -> keys.on(key).plus(orNull));
-    Root root = root(level, scope, key, source, DocumentBuilder.Keys.NOT_CHEAPER, idColumns);
+    List<Expression> keyCells = key.expressions().stream().map(Clauses::verbatim).toList();
+    Root root =
+        root(
+            analysis,
+            level,
+            scope,
+            new RootKey(key, source, keyCells, DocumentBuilder.Keys.NOT_CHEAPER));
     return planners.plan(root, UNTRACED_PAGE_ROWS, Capture.Following.bySweepAlone(reason), 0);
   }
 
-  private Root root(
-      Level level,
-      Scope scope,
-      KeyColumns key,
-      String keySource,
-      DocumentBuilder.Keys keys,
-      List<String> idColumns)
-      throws SQLException {
-    int keyCell =
-        key.expressions().stream()
-            .map(column -> level.add(Clauses.verbatim(column)))
-            .toList()
-            .get(0);
+  private Root root(Analysis analysis, Level level, Scope scope, RootKey key) throws SQLException {
+    int keyCell = level.width();
+    key.cells().forEach(level::add);
     // NOW() and DATE_FORMAT must mean what they do in the user's own client. Keys are read in
     // UTC, though, so a TIMESTAMP among them keeps the whole query there.
     boolean inServerZone =
-        key.columns().stream().noneMatch(column -> column.type() == SqlType.TIMESTAMP);
-    Identity identity = identity(level, idColumns);
+        key.columns().columns().stream().noneMatch(column -> column.type() == SqlType.TIMESTAMP);
+    Identity identity = identity(level, idColumns(level));
     List<String> taken = identity.join() == null ? List.of() : List.of(identity.join().field());
     List<Shape.Field> fields = level.fields(ID_COLUMN::equalsIgnoreCase, taken, inServerZone);
-    List<Shape.Nested> nested = level.nested(inServerZone);
-    Function<KeyFilter, Sql> select = pushdown.compile(scope.select(), query.sqlKey());
-    Shape shape = new Shape(level.describe(select.apply(KeyFilter.NOTHING)), fields, nested);
-    return new Root(select, key, keySource, keyCell, keys, identity, shape, inServerZone);
+    List<Shape.Nested> nested = new NestedPlanner(analysis, inServerZone).below(level);
+    Function<KeyFilter, Sql> select = compile(scope);
+    Shape shape =
+        new Shape(analysis.describe(query, select.apply(KeyFilter.NOTHING)), true, fields, nested);
+    return new Root(
+        select, key.columns(), key.source(), keyCell, key.keys(), identity, shape, inServerZone);
   }
 
   private Identity identity(Level level, List<String> idColumns) {
@@ -187,21 +187,9 @@ final class QueryPlanner {
   }
 
   /** The result columns that show the first table's key. */
-  private List<String> selectedKey(TableGraph graph, Scope scope, Level level, String reason) {
-    List<String> labels = new ArrayList<>();
-    List<Ref> key =
-        graph.uses().stream()
-            .limit(1)
-            .flatMap(use -> use.table().key().stream().map(column -> new Ref(use, column)))
-            .toList();
-    for (Ref column : key) {
-      level.labels().stream()
-          .filter(
-              label ->
-                  scope.output(label).flatMap(scope::resolve).filter(column::equals).isPresent())
-          .findFirst()
-          .ifPresent(labels::add);
-    }
+  private List<String> selectedKey(Scope scope, String reason) {
+    List<Ref> key = scope.firstTable().map(TableUse::keyColumns).orElse(List.of());
+    List<String> labels = key.stream().flatMap(column -> scope.labelOf(column).stream()).toList();
     if (key.isEmpty() || labels.size() < key.size()) {
       throw new SetupException(
           query.prefix() + "id",
@@ -224,20 +212,19 @@ final class QueryPlanner {
             .flatMap(scope::resolve)
             .map(ref -> ref.column().labels())
             .orElse(List.of());
-    return new Column(label, type, labels, Set.of());
+    boolean sortsAsText = type == SqlType.ENUM && labels.isEmpty();
+    return new Column(label, sortsAsText ? SqlType.STRING : type, labels, Set.of());
   }
 
-  private Scope analyse(TableGraph graph, PlainSelect select) throws SQLException {
-    return graph.add(
-        select, table -> planners.find(table, query.sqlKey()), parameter -> Optional.empty());
+  private Analysis newAnalysis() {
+    return new Analysis(planners.database, planners::find);
   }
 
-  private Level level(TableGraph graph, Scope scope) throws SQLException {
-    return new Level(
-        planners,
-        graph,
-        query,
-        scope,
-        pushdown.compile(scope.select(), query.sqlKey()).apply(KeyFilter.NOTHING));
+  private Scope analyse(Analysis analysis, PlainSelect select) throws SQLException {
+    return analysis.add(query, select, parameter -> Optional.empty());
+  }
+
+  private Function<KeyFilter, Sql> compile(Scope scope) {
+    return pushdown.compile(scope.select(), query.sqlKey());
   }
 }

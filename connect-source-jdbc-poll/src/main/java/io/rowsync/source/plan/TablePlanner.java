@@ -71,7 +71,7 @@ final class TablePlanner {
             keyCell < 0 ? shown.size() : keyCell,
             DocumentBuilder.Keys.ONE_DOCUMENT_EACH,
             Identity.KEY,
-            new Shape(columns, fields, List.of()),
+            new Shape(columns, false, fields, List.of()),
             false);
     Capture.Following following =
         planners.capture.follow(

@@ -1,41 +1,49 @@
 package io.rowsync.source.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import io.rowsync.source.build.ChildQuery;
-import io.rowsync.source.db.Row;
 import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.SqlType;
-import io.rowsync.source.db.Values;
+import io.rowsync.source.sql.TableUse.Ref;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToIntFunction;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import net.sf.jsqlparser.expression.Alias;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.JdbcNamedParameter;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
 import net.sf.jsqlparser.statement.select.Limit;
 import net.sf.jsqlparser.statement.select.OrderByElement;
+import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
-import org.jspecify.annotations.Nullable;
+import net.sf.jsqlparser.statement.select.SelectItem;
 
 /** Turns a query that is written for one parent into one that serves a batch of them. */
 public final class ChildQueries {
-  private static final String PARENTS = "__parents";
+  /** The slot for the parents' values, or for the number of one parent. */
+  static final String PARENTS = "__parents";
+
+  /** A condition {@code column = :parameter}. */
+  private record Link(Expression condition, Expression column, Ref ref, String parameter) {}
 
   private ChildQueries() {}
 
-  /** Gives a query whose columns can be added to, keeping the order of a UNION. */
+  /** Gives a query whose columns can be added to, and whose order is the given one's. */
   public static PlainSelect plain(Select select) {
     if (select instanceof PlainSelect plain) {
+      plain.getSelectItems().forEach(ChildQueries::keepLabel);
       return plain;
     }
-    keepOrder(select);
-    return SelectParser.wrap(select, "__rows");
+    PlainSelect wrapper = SelectParser.wrap(select);
+    if (select instanceof Unparsed unparsed && !unparsed.endsInLimit()) {
+      keepOrder(unparsed);
+    } else if (select.getOrderByElements() != null) {
+      wrapper.addOrderByElements(select.getOrderByElements());
+    }
+    return wrapper;
   }
 
   /**
@@ -46,39 +54,76 @@ public final class ChildQueries {
    * @param parentCell the number of columns that it has now
    */
   public static ChildQuery batch(
-      Scope scope, Map<String, SqlType> parameters, int shownColumns, int parentCell) {
+      Scope scope,
+      TableGraph graph,
+      Map<String, SqlType> parameters,
+      int shownColumns,
+      int parentCell) {
     PlainSelect select = scope.select();
     breakTies(scope, shownColumns);
-    boolean rowByRow = !Clauses.isGrouped(select) && !Clauses.looksAcrossRows(select);
-    if (rowByRow
+    List<Link> links =
+        Clauses.conjuncts(select.getWhere()).stream()
+            .flatMap(condition -> link(scope, condition).stream())
+            .toList();
+    if (links.size() == 1
         && Template.of(select).names().size() == 1
-        && parameters.values().stream().allMatch(SqlType::isInteger)) {
-      List<Expression> conditions = new ArrayList<>(Clauses.conjuncts(select.getWhere()));
-      for (int i = 0; i < conditions.size(); i++) {
-        Expression link = comparedWithParameter(conditions.get(i));
-        if (link != null
-            && scope.resolve(link).filter(ref -> ref.column().type().isInteger()).isPresent()) {
-          conditions.set(i, Template.slot(PARENTS));
-          select.setWhere(Clauses.allOf(conditions));
-          select.getOrderByElements().add(0, new OrderByElement().withExpression(link));
-          Clauses.addColumn(select, link);
-          return new ByIntegerColumn(Template.of(select), link.toString(), parentCell);
-        }
-      }
+        && links.get(0).ref().column().type().isInteger()
+        && parameters.values().stream().allMatch(SqlType::isInteger)
+        && (select.getGroupBy() != null || !Clauses.isGrouped(select))
+        && !Clauses.looksAcrossRows(select)) {
+      serveAllAtOnce(scope, graph, links.get(0));
+      return new ByIntegerColumn(Template.of(select), parentCell);
     }
+    links.forEach(link -> restrictGroups(scope, graph, link, " = :" + link.parameter()));
     keepOrder(select);
     Clauses.addColumn(select, Template.slot(PARENTS));
-    return new OnePartEach(Template.of(select), List.copyOf(parameters.keySet()), parentCell);
+    // MariaDB takes a WITH in a subquery, but not at the start of a part of a UNION.
+    Select part = select.getWithItemsList() == null ? select : SelectParser.wrap(select);
+    return new OnePartEach(Template.of(part), List.copyOf(parameters.keySet()), parentCell);
+  }
+
+  private static void serveAllAtOnce(Scope scope, TableGraph graph, Link link) {
+    PlainSelect select = scope.select();
+    String amongParents = " IN (:" + PARENTS + ")";
+    restrictGroups(scope, graph, link, amongParents);
+    List<Expression> conditions = new ArrayList<>(Clauses.conjuncts(select.getWhere()));
+    conditions.set(
+        conditions.indexOf(link.condition()), Clauses.verbatim(link.column() + amongParents));
+    select.setWhere(Clauses.allOf(conditions));
+    // By its own label, since in ORDER BY a user's label wins over a column of that name.
+    Expression added = Clauses.verbatim(Clauses.addColumn(select, link.column()));
+    select.getOrderByElements().add(0, new OrderByElement().withExpression(added));
+    if (select.getGroupBy() != null) {
+      select.addGroupByColumnReference(added);
+    }
+  }
+
+  private static void restrictGroups(Scope scope, TableGraph graph, Link link, String test) {
+    String linked = Route.alias(0) + "." + Sql.quote(link.ref().column().name());
+    for (GroupedJoin join : GroupedJoin.in(scope, graph, link.ref().use())) {
+      String condition =
+          join.equalsInteger(link.ref())
+              ? join.column() + test
+              : join.reachedWhere() + linked + test + ")";
+      Clauses.addCondition(join.subquery(), Clauses.verbatim(condition));
+    }
   }
 
   /** An order left to the server can differ between batches, which would look like a change. */
   private static void breakTies(Scope scope, int shownColumns) {
     PlainSelect select = scope.select();
-    List<String> byPosition =
-        IntStream.rangeClosed(1, shownColumns).mapToObj(String::valueOf).toList();
-    boolean keysApply = !Clauses.isGrouped(select) && select.getDistinct() == null;
-    List<String> order =
-        scope.allKeys().filter(keys -> keysApply && !keys.isEmpty()).orElse(byPosition);
+    if (select.getFromItem() instanceof ParenthesedSelect inner
+        && inner.getSelect() instanceof Unparsed) {
+      return;
+    }
+    List<String> order = new ArrayList<>();
+    boolean rowByRow = !Clauses.isGrouped(select) && select.getDistinct() == null;
+    if (rowByRow) {
+      order.addAll(scope.keys());
+    }
+    if (!rowByRow || !scope.hasKeysOnly()) {
+      IntStream.rangeClosed(1, shownColumns).mapToObj(String::valueOf).forEach(order::add);
+    }
     order.forEach(
         sql ->
             select.addOrderByElements(new OrderByElement().withExpression(Clauses.verbatim(sql))));
@@ -91,80 +136,22 @@ public final class ChildQueries {
     }
   }
 
-  private static @Nullable Expression comparedWithParameter(Expression condition) {
+  /** The server would label such a column with the parameter's value. */
+  private static void keepLabel(SelectItem<?> item) {
+    if (item.getAlias() == null && !Template.of(item).names().isEmpty()) {
+      item.setAlias(new Alias(Sql.quote(item.toString())));
+    }
+  }
+
+  private static Optional<Link> link(Scope scope, Expression condition) {
     if (!(condition instanceof EqualsTo equality)) {
-      return null;
+      return Optional.empty();
     }
-    if (equality.getRightExpression() instanceof JdbcNamedParameter) {
-      return equality.getLeftExpression();
-    }
-    return equality.getLeftExpression() instanceof JdbcNamedParameter
-        ? equality.getRightExpression()
-        : null;
-  }
-
-  /** For {@code column = :parameter} on integers, where Java and the server agree on equality. */
-  private record ByIntegerColumn(Template template, String column, int parentCell)
-      implements ChildQuery {
-    @Override
-    public int mostParents() {
-      return 10_000;
-    }
-
-    @Override
-    public Sql select(List<List<Object>> parents) {
-      return template.fill(
-          name -> Sql.in(column, parents.stream().map(values -> values.get(0)).toList()));
-    }
-
-    @Override
-    public ToIntFunction<Row> parentOf(List<List<Object>> parents) {
-      Map<String, Integer> byValue = new HashMap<>();
-      for (int i = 0; i < parents.size(); i++) {
-        byValue.put(parents.get(i).get(0).toString(), i);
-      }
-      return row ->
-          requireNonNull(
-              byValue.get(Values.text(SqlType.INTEGER, requireNonNull(row.bytes(parentCell)))));
-    }
-
-    @Override
-    public boolean keepsTypes() {
-      return true;
-    }
-  }
-
-  /** For any query: a copy for each parent under UNION ALL, so the server does all comparing. */
-  private record OnePartEach(Template template, List<String> parameters, int parentCell)
-      implements ChildQuery {
-    @Override
-    public int mostParents() {
-      return 200;
-    }
-
-    @Override
-    public Sql select(List<List<Object>> parents) {
-      return Sql.join(
-          " UNION ALL ",
-          IntStream.range(0, parents.size()).mapToObj(i -> part(i, parents.get(i))).toList());
-    }
-
-    private Sql part(int parent, List<Object> values) {
-      return template
-          .fill(
-              name ->
-                  Sql.of("?", name.equals(PARENTS) ? parent : values.get(parameters.indexOf(name))))
-          .parenthesised();
-    }
-
-    @Override
-    public ToIntFunction<Row> parentOf(List<List<Object>> parents) {
-      return row -> Integer.parseInt(row.text(parentCell));
-    }
-
-    @Override
-    public boolean keepsTypes() {
-      return false;
-    }
+    boolean flipped = equality.getLeftExpression() instanceof JdbcNamedParameter;
+    Expression column = flipped ? equality.getRightExpression() : equality.getLeftExpression();
+    Expression other = flipped ? equality.getLeftExpression() : equality.getRightExpression();
+    return other instanceof JdbcNamedParameter parameter
+        ? scope.resolve(column).map(ref -> new Link(condition, column, ref, parameter.getName()))
+        : Optional.empty();
   }
 }

@@ -1,35 +1,58 @@
 package io.rowsync.source.sql;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Alias;
 import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.NullValue;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
+import net.sf.jsqlparser.statement.select.FromItem;
 import net.sf.jsqlparser.statement.select.Join;
 import net.sf.jsqlparser.statement.select.OrderByElement;
+import net.sf.jsqlparser.statement.select.ParenthesedFromItem;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and edits the clauses of a parsed SELECT. */
 public final class Clauses {
+  /** To a visitor it is a constant, with no parts. */
+  private static final class Verbatim extends NullValue {
+    private static final long serialVersionUID = 1L;
+    private final String sql;
+
+    Verbatim(String sql) {
+      this.sql = sql;
+    }
+
+    @Override
+    public String toString() {
+      return sql;
+    }
+  }
+
   private Clauses() {}
 
   /** The conditions that must all hold for this one to. */
   public static List<Expression> conjuncts(@Nullable Expression condition) {
-    if (condition == null) {
-      return List.of();
+    List<Expression> found = new ArrayList<>();
+    Deque<Expression> open = new ArrayDeque<>(Stream.ofNullable(condition).toList());
+    while (!open.isEmpty()) {
+      Expression bare = withoutParentheses(open.pop());
+      if (bare instanceof AndExpression and) {
+        open.push(and.getRightExpression());
+        open.push(and.getLeftExpression());
+      } else {
+        found.add(bare);
+      }
     }
-    Expression bare = withoutParentheses(condition);
-    return bare instanceof AndExpression and
-        ? Stream.of(and.getLeftExpression(), and.getRightExpression())
-            .flatMap(side -> conjuncts(side).stream())
-            .toList()
-        : List.of(bare);
+    return found;
   }
 
   public static @Nullable Expression allOf(List<Expression> conditions) {
@@ -44,14 +67,16 @@ public final class Clauses {
         allOf(Stream.concat(Stream.ofNullable(select.getWhere()), Stream.of(condition)).toList()));
   }
 
-  /** Appends a column for Rowsync's own use. */
-  public static void addColumn(PlainSelect select, Expression expression) {
-    select.addSelectItem(expression, new Alias("__rowsync" + select.getSelectItems().size()));
+  /** Appends a column for Rowsync's own use, and gives its label. */
+  public static String addColumn(PlainSelect select, Expression expression) {
+    String label = "__rowsync" + select.getSelectItems().size();
+    select.addSelectItem(expression, new Alias(label));
+    return label;
   }
 
   /** Text that is printed into a statement as it stands. */
   public static Expression verbatim(String sql) {
-    return new net.sf.jsqlparser.schema.Column().withColumnName(sql);
+    return new Verbatim(sql);
   }
 
   public static boolean isLimited(Select select) {
@@ -71,8 +96,17 @@ public final class Clauses {
             && select.getGroupBy().toString().toUpperCase(Locale.ROOT).contains("ROLLUP"));
   }
 
-  static List<Join> joins(PlainSelect select) {
-    return Objects.requireNonNullElse(select.getJoins(), List.of());
+  /** The joins of a FROM, with those in parentheses. */
+  private static List<Join> joins(@Nullable FromItem first, @Nullable List<Join> joins) {
+    List<Join> all = new ArrayList<>();
+    if (first instanceof ParenthesedFromItem group) {
+      all.addAll(joins(group.getFromItem(), group.getJoins()));
+    }
+    for (Join join : Objects.requireNonNullElse(joins, List.<Join>of())) {
+      all.add(join);
+      all.addAll(joins(join.getFromItem(), null));
+    }
+    return all;
   }
 
   static List<Expression> groups(PlainSelect select) {
@@ -85,7 +119,8 @@ public final class Clauses {
   static List<Expression> expressions(PlainSelect select) {
     List<Expression> all = new ArrayList<>(groups(select));
     select.getSelectItems().forEach(item -> all.add(item.getExpression()));
-    joins(select).forEach(join -> all.addAll(join.getOnExpressions()));
+    joins(select.getFromItem(), select.getJoins())
+        .forEach(join -> all.addAll(join.getOnExpressions()));
     all.addAll(conjuncts(select.getWhere()));
     all.addAll(conjuncts(select.getHaving()));
     Objects.requireNonNullElse(select.getOrderByElements(), List.<OrderByElement>of())
@@ -101,7 +136,9 @@ public final class Clauses {
 
   static String unquote(String identifier) {
     return identifier.length() > 1 && "`\"'".indexOf(identifier.charAt(0)) >= 0
-        ? identifier.substring(1, identifier.length() - 1).replace("``", "`")
+        ? identifier
+            .substring(1, identifier.length() - 1)
+            .replace(identifier.substring(0, 1).repeat(2), identifier.substring(0, 1))
         : identifier;
   }
 }

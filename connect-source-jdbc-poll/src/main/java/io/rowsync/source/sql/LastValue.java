@@ -3,10 +3,12 @@ package io.rowsync.source.sql;
 import io.rowsync.source.sql.TableUse.Ref;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
@@ -32,15 +34,23 @@ public final class LastValue {
     Set<Ref> tracked = new LinkedHashSet<>();
     for (Scope scope : graph.scopes()) {
       PlainSelect select = scope.select();
+      for (Scope.Joined joined : scope.joins) {
+        joined
+            .join()
+            .setOnExpressions(
+                joined.join().getOnExpressions().stream()
+                    .map(
+                        on ->
+                            Objects.requireNonNullElse(
+                                without(on, scope, tracked), new LongValue(1)))
+                    .toList());
+      }
       if (mentionsIt(select.getWhere()) || mentionsIt(select.getHaving())) {
         select.setHaving(without(select.getHaving(), scope, tracked));
         select.setWhere(
             Clauses.allOf(
                 Clauses.conjuncts(without(select.getWhere(), scope, tracked)).stream()
-                    .filter(
-                        condition ->
-                            !BEFORE_NOW.matcher(condition.toString()).matches()
-                                || !tracked.containsAll(columns(condition, scope)))
+                    .filter(condition -> !endsAtNow(condition, scope, tracked))
                     .toList()));
         // In such a statement a LIMIT only sizes one run.
         select.setLimit(null);
@@ -70,13 +80,21 @@ public final class LastValue {
           ? null
           : new ParenthesedExpressionList<>(new OrExpression(left, right));
     }
-    tracked.addAll(columns(bare, scope));
+    // If the parameter is in a subquery, the columns to track are that one's.
+    if (Parts.of(List.of(bare)).hasParameter) {
+      tracked.addAll(columns(bare, scope));
+    }
     return null;
+  }
+
+  private static boolean endsAtNow(Expression condition, Scope scope, Set<Ref> tracked) {
+    return BEFORE_NOW.matcher(condition.toString()).matches()
+        && columns(condition, scope).stream().anyMatch(tracked::contains);
   }
 
   private static List<Ref> columns(Expression condition, Scope scope) {
     return Parts.of(List.of(condition)).columns.stream()
-        .flatMap(column -> scope.resolve(column).stream())
+        .flatMap(column -> scope.resolveOrSelected(column).stream())
         .toList();
   }
 

@@ -5,10 +5,12 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.regex.Pattern;
 import net.sf.jsqlparser.expression.AnalyticExpression;
+import net.sf.jsqlparser.expression.AnalyticType;
 import net.sf.jsqlparser.expression.AnyComparisonExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.ExpressionVisitorAdapter;
 import net.sf.jsqlparser.expression.Function;
+import net.sf.jsqlparser.expression.JdbcNamedParameter;
 import net.sf.jsqlparser.expression.JsonAggregateFunction;
 import net.sf.jsqlparser.expression.MySQLGroupConcat;
 import net.sf.jsqlparser.expression.operators.relational.InExpression;
@@ -30,6 +32,7 @@ final class Parts extends ExpressionVisitorAdapter<@Nullable Void> {
   /** For the subquery of {@code x IN (SELECT ...)}, its x. */
   final IdentityHashMap<Select, Expression> inOperands = new IdentityHashMap<>();
 
+  boolean hasParameter;
   boolean hasAggregate;
   boolean hasWindow;
 
@@ -42,6 +45,12 @@ final class Parts extends ExpressionVisitorAdapter<@Nullable Void> {
   @Override
   public <S> @Nullable Void visit(Column column, S context) {
     columns.add(column);
+    return null;
+  }
+
+  @Override
+  public <S> @Nullable Void visit(JdbcNamedParameter parameter, S context) {
+    hasParameter = true;
     return null;
   }
 
@@ -60,7 +69,7 @@ final class Parts extends ExpressionVisitorAdapter<@Nullable Void> {
   @Override
   public <S> @Nullable Void visit(JsonAggregateFunction function, S context) {
     hasAggregate = true;
-    hasWindow |= function.getAnalyticType() == net.sf.jsqlparser.expression.AnalyticType.OVER;
+    hasWindow |= function.getAnalyticType() == AnalyticType.OVER;
     return super.visit(function, context);
   }
 

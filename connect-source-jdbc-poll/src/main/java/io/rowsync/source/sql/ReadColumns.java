@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.regex.Pattern;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.AllTableColumns;
-import net.sf.jsqlparser.statement.select.Join;
 
 /**
  * Finds the columns of a table that a query may read. It searches the query's text and not its
@@ -29,7 +28,7 @@ final class ReadColumns {
   }
 
   private static boolean readsAll(Scope scope, Scope.Source source) {
-    return Clauses.joins(scope.select()).stream().anyMatch(Join::isNatural)
+    return scope.joins.stream().anyMatch(joined -> joined.join().isNatural())
         || scope.select().getSelectItems().stream()
             .anyMatch(
                 item ->

@@ -6,11 +6,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.LongValue;
+import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
 import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.AllTableColumns;
+import net.sf.jsqlparser.statement.select.Join;
+import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.SelectItem;
 import org.jspecify.annotations.Nullable;
@@ -33,15 +38,25 @@ public final class Scope {
     }
 
     Column spell(String column) {
-      return new Column(new net.sf.jsqlparser.schema.Table(Sql.quote(alias)), Sql.quote(column));
+      return new Column(new Table(Sql.quote(alias)), Sql.quote(column));
     }
   }
 
+  /**
+   * A join and the items on its right.
+   *
+   * @param byName the equalities that USING or NATURAL stand for
+   */
+  record Joined(Join join, List<Source> sources, List<EqualsTo> byName) {}
+
   final List<Source> sources = new ArrayList<>();
-  final @Nullable Scope outer;
+  final List<Joined> joins = new ArrayList<>();
+  final boolean isWithQuery;
+  private final @Nullable Scope outer;
   private final PlainSelect select;
 
-  Scope(PlainSelect select, @Nullable Scope outer) {
+  Scope(PlainSelect select, @Nullable Scope outer, boolean isWithQuery) {
+    this.isWithQuery = isWithQuery;
     this.select = select;
     this.outer = outer;
   }
@@ -50,21 +65,63 @@ public final class Scope {
     return select;
   }
 
-  /** The first item of FROM, if that is a table. */
+  /** The table that FROM starts with, looking into a subquery that stands there. */
   public Optional<TableUse> firstTable() {
-    return sources.stream().findFirst().map(Source::use);
+    return sources.stream()
+        .findFirst()
+        .flatMap(
+            first ->
+                first.inner() == null
+                    ? Optional.ofNullable(first.use())
+                    : first.inner().firstTable());
   }
 
-  /** The keys of everything in FROM; empty if an item has none. */
-  public Optional<List<String>> allKeys() {
-    List<String> keys = new ArrayList<>();
-    for (Source source : sources) {
-      if (source.use() == null || source.use().table().key().isEmpty()) {
-        return Optional.empty();
-      }
-      keys.addAll(source.use().key().expressions());
-    }
-    return Optional.of(keys);
+  /** This scope, and each subquery on the way to its {@link #firstTable}. */
+  List<Scope> downToFirstTable() {
+    return Stream.iterate(this, scope -> scope != null, scope -> scope.sources.get(0).inner())
+        .toList();
+  }
+
+  /** How this SELECT can name a column of its {@link #firstTable}. */
+  public Optional<Expression> spell(Ref column) {
+    Source first = sources.get(0);
+    return (first.inner() == null
+            ? Optional.of(column.column().name())
+            : first.inner().labelOf(column))
+        .map(first::spell);
+  }
+
+  /** The label of a result column that shows a table's column. */
+  public Optional<String> labelOf(Ref column) {
+    Stream<String> throughStars =
+        sources.stream()
+            .flatMap(
+                source ->
+                    source.inner() == null
+                        ? Stream.of(column.column().name())
+                        : source.inner().labelOf(column).stream());
+    return Stream.concat(select.getSelectItems().stream().map(Scope::labelOf), throughStars)
+        .filter(label -> output(label).flatMap(this::resolve).filter(column::equals).isPresent())
+        .findFirst();
+  }
+
+  /** The key columns of the tables in FROM. */
+  List<String> keys() {
+    return sources.stream()
+        .flatMap(source -> Stream.ofNullable(source.use()))
+        .flatMap(use -> use.key().expressions().stream())
+        .toList();
+  }
+
+  /** Whether {@link #keys} tell all rows of FROM apart. */
+  boolean hasKeysOnly() {
+    return !sources.isEmpty()
+        && sources.stream()
+            .allMatch(source -> source.use() != null && !source.use().table().key().isEmpty());
+  }
+
+  boolean hasRightJoin() {
+    return joins.stream().anyMatch(joined -> joined.join().isRight());
   }
 
   /** The table column that an expression is, if it is nothing more than one. */
@@ -76,22 +133,28 @@ public final class Scope {
 
   /** The expression behind a result column. */
   public Optional<Expression> output(String label) {
-    for (SelectItem<?> item : select.getSelectItems()) {
-      Expression expression = item.getExpression();
-      if (item.getAlias() == null && expression instanceof AllColumns) {
-        String only =
-            expression instanceof AllTableColumns some
-                ? Clauses.unquote(some.getTable().getName())
-                : null;
-        Optional<Expression> found = input(only, label);
-        if (found.isPresent()) {
-          return found;
-        }
-      } else if (label.equalsIgnoreCase(labelOf(item))) {
-        return Optional.of(expression);
-      }
+    List<SelectItem<?>> items = select.getSelectItems();
+    return items.stream()
+        .filter(item -> label.equalsIgnoreCase(labelOf(item)))
+        .<Expression>map(SelectItem::getExpression)
+        .findFirst()
+        .or(() -> items.stream().flatMap(item -> throughStar(item, label).stream()).findFirst());
+  }
+
+  /** What computes an expression, followed through the subqueries that only pass it on. */
+  public Expression origin(Expression expression) {
+    Expression bare = Clauses.withoutParentheses(expression);
+    if (bare instanceof ParenthesedSelect subquery
+        && subquery.getSelect() instanceof PlainSelect inner) {
+      return inner.getSelectItem(0).getExpression();
     }
-    return Optional.empty();
+    if (!(bare instanceof Column column)) {
+      return bare;
+    }
+    return sourceOf(column)
+        .map(Source::inner)
+        .flatMap(inner -> inner.output(Clauses.unquote(column.getColumnName())).map(inner::origin))
+        .orElse(bare);
   }
 
   /** A column of FROM by its name, whether or not it is selected. */
@@ -102,8 +165,13 @@ public final class Scope {
   /** The table columns that GROUP BY names, by expression, label or number. */
   public List<Ref> groupedColumns() {
     return Clauses.groups(select).stream()
-        .flatMap(group -> resolve(group).or(() -> selected(group).flatMap(this::resolve)).stream())
+        .flatMap(group -> resolveOrSelected(group).stream())
         .toList();
+  }
+
+  /** For the clauses that may also name a result column, by its label or number. */
+  Optional<Ref> resolveOrSelected(Expression expression) {
+    return resolve(expression).or(() -> selected(expression).flatMap(this::resolve));
   }
 
   Optional<Source> sourceOf(Column column) {
@@ -124,6 +192,13 @@ public final class Scope {
     return reference instanceof Column label
         ? output(Clauses.unquote(label.getColumnName()))
         : Optional.empty();
+  }
+
+  private Optional<Expression> throughStar(SelectItem<?> item, String label) {
+    if (item.getExpression() instanceof AllTableColumns some) {
+      return input(Clauses.unquote(some.getTable().getName()), label);
+    }
+    return item.getExpression() instanceof AllColumns ? input(label) : Optional.empty();
   }
 
   private Optional<Expression> input(@Nullable String qualifier, String name) {

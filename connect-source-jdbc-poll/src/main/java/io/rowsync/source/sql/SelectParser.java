@@ -2,46 +2,80 @@ package io.rowsync.source.sql;
 
 import io.rowsync.source.db.SetupException;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import net.sf.jsqlparser.JSQLParserException;
+import net.sf.jsqlparser.expression.Alias;
 import net.sf.jsqlparser.parser.AbstractJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserUtil;
 import net.sf.jsqlparser.parser.ParseException;
 import net.sf.jsqlparser.parser.Token;
-import net.sf.jsqlparser.statement.Statements;
+import net.sf.jsqlparser.statement.Statement;
+import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
-import org.jspecify.annotations.Nullable;
 
 /** Parses one read-only SELECT, and refuses anything else. */
 public final class SelectParser {
   public static final int LONGEST_SQL = 256 * 1024;
 
+  /** The name under which {@link #wrap} selects from a query. */
+  public static final String WRAPPED = "__rows";
+
   private static final long PARSE_TIMEOUT_MILLIS = 20_000;
+  private static final int EXCERPT_LENGTH = 30;
+  private static final Pattern QUERY_START = Pattern.compile("(?i)[( ]*+(?:SELECT|WITH)\\b");
 
   /** Looked for outside quotes, at any depth of the statement. */
   private static final Pattern SIDE_EFFECT =
-      Pattern.compile("(?i)\\bINTO\\b|\\bFOR (?:UPDATE|SHARE)\\b|\\bLOCK IN SHARE MODE\\b|:=");
+      Pattern.compile(
+          "(?i)(?<![.:])\\bINTO\\b|\\bFOR +(?:UPDATE|SHARE)\\b|\\bLOCK +IN +SHARE +MODE\\b|:=");
 
   private SelectParser() {}
 
-  /** The config key is named in errors. */
-  public static Select parse(String sql, String configKey) {
-    if (sql.length() > LONGEST_SQL) {
+  /**
+   * Gives an {@link Unparsed} for a query that only the server may understand.
+   *
+   * @param modes the server's {@code sql_mode}
+   * @param configKey named in errors
+   */
+  public static Select parse(String given, Set<String> modes, String configKey) {
+    if (given.length() > LONGEST_SQL) {
       throw new SetupException(
           configKey, "The query is longer than " + LONGEST_SQL + " characters.");
     }
-    Statements statements = statements(sql.replaceFirst("^\uFEFF", "").strip(), configKey);
-    if (statements == null
-        || statements.size() != 1
-        || !(statements.get(0) instanceof Select parsed)) {
-      throw new SetupException(configKey, "The query must be exactly one SELECT.");
+    String sql = SqlText.respell(given, modes, configKey).replaceFirst(";$", "").strip();
+    requireOneReading(Template.withoutQuoted(sql), configKey);
+    try {
+      Statement statement = statement(sql);
+      if (!(statement instanceof Select select)) {
+        throw notOneSelect(configKey);
+      }
+      // What runs is the parser's print of the query, so that must have lost nothing.
+      return withoutSpaces(select.toString()).equalsIgnoreCase(withoutSpaces(sql))
+          ? unwrap(select)
+          : new Unparsed(sql, "the SQL parser would change it");
+    } catch (JSQLParserException | StackOverflowError e) {
+      return new Unparsed(sql, "the SQL parser cannot read it" + where(sql, e));
     }
-    String bare = Template.withoutQuoted(parsed.toString());
+  }
+
+  /** A SELECT of everything that another gives, for when that one cannot be rewritten. */
+  public static PlainSelect wrap(Select select) {
+    return new PlainSelect()
+        .addSelectItems(new AllColumns())
+        .withFromItem(new ParenthesedSelect().withSelect(select).withAlias(new Alias(WRAPPED)));
+  }
+
+  /** The messages quote none of the text, which may come from any file on the worker. */
+  private static void requireOneReading(String bare, String configKey) {
+    if (!QUERY_START.matcher(bare).lookingAt() || bare.contains(";")) {
+      throw notOneSelect(configKey);
+    }
     Matcher sideEffect = SIDE_EFFECT.matcher(bare);
     if (sideEffect.find()) {
       throw new SetupException(
@@ -50,56 +84,59 @@ public final class SelectParser {
     if (bare.contains("?")) {
       throw new SetupException(configKey, "Name parameters as :column, not as ?.");
     }
-    return unwrap(parsed);
+    int depth = 0;
+    for (int i = 0; i < bare.length() && depth >= 0; i++) {
+      depth += bare.charAt(i) == '(' ? 1 : bare.charAt(i) == ')' ? -1 : 0;
+    }
+    if (depth != 0) {
+      throw new SetupException(configKey, "The query's parentheses do not pair up.");
+    }
+  }
+
+  private static Statement statement(String sql) throws JSQLParserException {
+    ExecutorService parsing = Executors.newSingleThreadExecutor();
+    try {
+      return CCJSqlParserUtil.parse(
+          sql,
+          parsing,
+          parser ->
+              parser
+                  .withDialect(AbstractJSqlParser.Dialect.MYSQL)
+                  .withBackslashEscapeCharacter(false)
+                  .withTimeOut(PARSE_TIMEOUT_MILLIS));
+    } finally {
+      parsing.shutdownNow();
+    }
   }
 
   /** Takes off parentheses that carry nothing of their own. */
-  static Select unwrap(Select select) {
+  private static Select unwrap(Select select) {
     return select instanceof ParenthesedSelect outer
-            && outer.getLimit() == null
+            && !Clauses.isLimited(outer)
             && outer.getOrderByElements() == null
             && outer.getWithItemsList() == null
         ? unwrap(outer.getSelect())
         : select;
   }
 
-  /** A SELECT of everything that another gives, for when that one cannot be rewritten. */
-  public static PlainSelect wrap(Select select, String alias) {
-    return new PlainSelect()
-        .addSelectItems(new net.sf.jsqlparser.statement.select.AllColumns())
-        .withFromItem(
-            new ParenthesedSelect()
-                .withSelect(select)
-                .withAlias(new net.sf.jsqlparser.expression.Alias(alias)));
-  }
-
-  private static @Nullable Statements statements(String sql, String configKey) {
-    ExecutorService parsing = Executors.newSingleThreadExecutor();
-    try {
-      return CCJSqlParserUtil.parseStatements(
-          sql,
-          parsing,
-          parser ->
-              parser
-                  .withDialect(AbstractJSqlParser.Dialect.MYSQL)
-                  .withTimeOut(PARSE_TIMEOUT_MILLIS));
-    } catch (JSQLParserException e) {
-      throw new SetupException(
-          configKey,
-          "The query cannot be parsed" + where(e) + ". If the server runs it, put it in a view.");
-    } finally {
-      parsing.shutdownNow();
-    }
-  }
-
-  /** Gives the place but not the text there, which may come from any file on the worker. */
-  private static String where(Throwable error) {
+  private static String where(String sql, Throwable error) {
     for (Throwable cause = error; cause != null; cause = cause.getCause()) {
       if (cause instanceof ParseException syntax && syntax.currentToken != null) {
         Token next = Objects.requireNonNullElse(syntax.currentToken.next, syntax.currentToken);
-        return " at line " + next.beginLine + ", column " + next.beginColumn;
+        int at = Math.min(Math.max(0, next.absoluteBegin - 1), sql.length());
+        return " from \""
+            + sql.substring(at, Math.min(sql.length(), at + EXCERPT_LENGTH))
+            + "\" on";
       }
     }
     return "";
+  }
+
+  private static String withoutSpaces(String sql) {
+    return sql.replace(" ", "");
+  }
+
+  private static SetupException notOneSelect(String configKey) {
+    return new SetupException(configKey, "The query must be exactly one SELECT.");
   }
 }

@@ -2,10 +2,12 @@ package io.rowsync.source.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.Table;
 import io.rowsync.source.db.TableName;
 import io.rowsync.source.sql.Route.Link;
+import io.rowsync.source.sql.Scope.Joined;
 import io.rowsync.source.sql.Scope.Source;
 import io.rowsync.source.sql.TableUse.Ref;
 import java.sql.SQLException;
@@ -17,9 +19,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.JdbcNamedParameter;
@@ -27,6 +31,7 @@ import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.select.FromItem;
 import net.sf.jsqlparser.statement.select.Join;
+import net.sf.jsqlparser.statement.select.ParenthesedFromItem;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
@@ -42,13 +47,33 @@ public final class TableGraph {
     Table describe(TableName name) throws SQLException;
   }
 
+  private static final int MOST_SCOPES = 1000;
+  private static final Pattern SELECT = Pattern.compile("(?i)(?<![.:])\\bSELECT\\b");
+
   /** What the names in a statement mean beyond its own FROM. */
   private record Context(
-      Tables tables, Map<String, Select> withQueries, Function<String, Optional<Ref>> parameters) {}
+      Tables tables,
+      Map<String, WithQuery> withQueries,
+      Function<String, Optional<Ref>> parameters,
+      boolean inWithQuery) {
+    Context with(WithItem<?> item, WithQuery query) {
+      Map<String, WithQuery> named = new HashMap<>(withQueries);
+      named.put(Clauses.unquote(item.getAliasName()).toLowerCase(Locale.ROOT), query);
+      return new Context(tables, named, parameters, inWithQuery);
+    }
+
+    Context inside() {
+      return new Context(tables, withQueries, parameters, true);
+    }
+  }
+
+  /** A WITH query and the names that it can see; with no query, a recursive mention of one. */
+  private record WithQuery(@Nullable WithItem<?> item, Context context) {}
 
   private final List<TableUse> uses = new ArrayList<>();
   private final List<Link> links = new ArrayList<>();
   private final List<Scope> scopes = new ArrayList<>();
+  private boolean unseenSources;
 
   /**
    * Adds a query.
@@ -57,7 +82,13 @@ public final class TableGraph {
    */
   public Scope add(PlainSelect select, Tables tables, Function<String, Optional<Ref>> parameters)
       throws SQLException {
-    return requireNonNull(add(select, null, new Context(tables, Map.of(), parameters)));
+    int before = scopes.size();
+    Scope scope =
+        requireNonNull(add(select, null, new Context(tables, Map.of(), parameters, false)));
+    long seen = scopes.stream().skip(before).map(Scope::select).distinct().count();
+    unseenSources |=
+        seen < SELECT.matcher(Template.withoutQuoted(select.toString())).results().count();
+    return scope;
   }
 
   public List<TableUse> uses() {
@@ -98,11 +129,16 @@ public final class TableGraph {
     return routes;
   }
 
-  /** Whether some item of a FROM was not looked into, so that it may read other tables. */
+  /** Whether some subquery was not looked into, so that it may read other tables. */
   public boolean hasUnseenSources() {
-    return scopes.stream()
-        .flatMap(scope -> scope.sources.stream())
-        .anyMatch(source -> source.use() == null && source.inner() == null);
+    return unseenSources;
+  }
+
+  /** Whether an edit to a scope may also change another use of the same WITH query. */
+  boolean isShared(Scope scope) {
+    return scope.isWithQuery
+        && (unseenSources
+            || scopes.stream().filter(other -> other.select().equals(scope.select())).count() > 1);
   }
 
   List<Scope> scopes() {
@@ -113,7 +149,8 @@ public final class TableGraph {
       throws SQLException {
     Context context = withQueries(statement, given);
     if (statement instanceof ParenthesedSelect parenthesed) {
-      return add(parenthesed.getSelect(), outer, context);
+      Scope inner = add(parenthesed.getSelect(), outer, context);
+      return Clauses.isLimited(parenthesed) ? null : inner;
     }
     if (statement instanceof SetOperationList union) {
       for (Select branch : union.getSelects()) {
@@ -123,41 +160,68 @@ public final class TableGraph {
     if (!(statement instanceof PlainSelect select)) {
       return null;
     }
-    Scope scope = new Scope(select, outer);
+    if (scopes.size() == MOST_SCOPES) {
+      throw new SetupException(
+          "documents", "A document may have at most " + MOST_SCOPES + " subqueries.");
+    }
+    Scope scope = new Scope(select, outer, given.inWithQuery());
     scopes.add(scope);
     if (select.getFromItem() != null) {
-      scope.sources.add(source(select.getFromItem(), scope, context));
-    }
-    for (Join join : Clauses.joins(select)) {
-      Source joined = source(join.getFromItem(), scope, context);
-      linkByName(join, scope, joined);
-      scope.sources.add(joined);
-      Predicate<Source> constrained =
-          join.isRight()
-              ? source -> false
-              : join.isLeft() ? joined::equals : scope.sources::contains;
-      join.getOnExpressions().forEach(on -> link(on, scope, constrained, context));
+      addJoined(select.getFromItem(), select.getJoins(), scope, context);
     }
     link(select.getWhere(), scope, scope.sources::contains, context);
     addSubqueries(scope, context);
     return scope;
   }
 
-  private static Context withQueries(Select statement, Context context) {
-    if (statement.getWithItemsList() == null) {
-      return context;
+  private static Context withQueries(Select statement, Context given) {
+    List<WithItem<?>> items = Objects.requireNonNullElse(statement.getWithItemsList(), List.of());
+    Context context = given;
+    if (items.stream().anyMatch(WithItem::isRecursive)) {
+      for (WithItem<?> item : items) {
+        context = context.with(item, new WithQuery(null, given));
+      }
     }
-    Map<String, Select> named = new HashMap<>(context.withQueries());
-    for (WithItem<?> item : statement.getWithItemsList()) {
-      named.put(Clauses.unquote(item.getAliasName()).toLowerCase(Locale.ROOT), item.getSelect());
+    for (WithItem<?> item : items) {
+      context = context.with(item, new WithQuery(item, context));
     }
-    return new Context(context.tables(), named, context.parameters());
+    return context;
+  }
+
+  /** Adds a FROM, or a part of one in parentheses, and gives its items. */
+  private List<Source> addJoined(
+      FromItem first, @Nullable List<Join> joins, Scope scope, Context context)
+      throws SQLException {
+    List<Source> all = new ArrayList<>(addItem(first, scope, context));
+    for (Join join : Objects.requireNonNullElse(joins, List.<Join>of())) {
+      List<Source> right = addItem(join.getFromItem(), scope, context);
+      List<EqualsTo> byName = equalitiesByName(join, all, right);
+      scope.joins.add(new Joined(join, right, byName));
+      all.addAll(right);
+      Predicate<Source> constrained =
+          source ->
+              all.contains(source) && (right.contains(source) ? !join.isRight() : !join.isLeft());
+      join.getOnExpressions().forEach(on -> link(on, scope, constrained, context));
+      byName.forEach(equality -> link(equality, scope, constrained, context));
+    }
+    return all;
+  }
+
+  private List<Source> addItem(FromItem item, Scope scope, Context context) throws SQLException {
+    if (item instanceof ParenthesedFromItem group) {
+      return addJoined(group.getFromItem(), group.getJoins(), scope, context);
+    }
+    Source source = source(item, scope, context);
+    scope.sources.add(source);
+    return List.of(source);
   }
 
   private Source source(FromItem item, Scope scope, Context context) throws SQLException {
     String alias = item.getAlias() == null ? "" : Clauses.unquote(item.getAlias().getName());
     if (item instanceof Select subquery) {
-      return new Source(alias, null, add(subquery, scope, context));
+      Scope inner = add(subquery, scope, context);
+      boolean renamed = item.getAlias() != null && item.getAlias().getAliasColumns() != null;
+      return new Source(alias, null, renamed ? null : inner);
     }
     if (!(item instanceof net.sf.jsqlparser.schema.Table table)
         || table.getName().equalsIgnoreCase("dual")) {
@@ -165,10 +229,9 @@ public final class TableGraph {
     }
     String name = Clauses.unquote(table.getName());
     String called = alias.isEmpty() ? name : alias;
-    if (table.getSchemaName() == null
-        && context.withQueries().containsKey(name.toLowerCase(Locale.ROOT))) {
-      // A WITH query is shared by its uses and may use itself, so it is not looked into.
-      return new Source(called, null, null);
+    WithQuery with = context.withQueries().get(name.toLowerCase(Locale.ROOT));
+    if (table.getSchemaName() == null && with != null) {
+      return new Source(called, null, addWithQuery(with));
     }
     String database = table.getSchemaName() == null ? "" : Clauses.unquote(table.getSchemaName());
     TableUse use =
@@ -177,18 +240,37 @@ public final class TableGraph {
     return new Source(called, use, null);
   }
 
-  /** USING and NATURAL. */
-  private void linkByName(Join join, Scope scope, Source joined) {
+  private @Nullable Scope addWithQuery(WithQuery with) throws SQLException {
+    if (with.item() == null || !(with.item().getParenthesedStatement() instanceof Select query)) {
+      return null;
+    }
+    Scope inner = add(query, null, with.context().inside());
+    return with.item().getWithItemList() == null ? inner : null;
+  }
+
+  /** What USING or NATURAL stands for. */
+  private static List<EqualsTo> equalitiesByName(Join join, List<Source> left, List<Source> right) {
+    TableUse natural = join.isNatural() ? right.get(0).use() : null;
     List<String> names =
-        join.isNatural() && joined.use() != null
-            ? joined.use().table().columnNames()
+        natural != null
+            ? natural.table().columnNames()
             : join.getUsingColumns().stream()
                 .map(column -> Clauses.unquote(column.getColumnName()))
                 .toList();
-    if (!join.isRight()) {
-      names.forEach(
-          name -> addLink(scope.input(name).flatMap(scope::resolve), joined.column(name)));
+    List<EqualsTo> equalities = new ArrayList<>();
+    for (String name : names) {
+      spell(left, name)
+          .flatMap(first -> spell(right, name).map(second -> new EqualsTo(first, second)))
+          .ifPresent(equalities::add);
     }
+    return equalities;
+  }
+
+  private static Optional<Column> spell(List<Source> sources, String column) {
+    return sources.stream()
+        .filter(source -> source.column(column).isPresent())
+        .findFirst()
+        .map(source -> source.spell(column));
   }
 
   /** Links each equality's sides, towards those whose rows it can rule out. */

@@ -3,6 +3,7 @@ package io.rowsync.source.sql;
 import io.rowsync.source.db.Column;
 import io.rowsync.source.db.KeyColumns;
 import io.rowsync.source.db.Table;
+import java.util.List;
 import java.util.Optional;
 
 /** One mention of a table in a definition's queries. A self join has two of one table. */
@@ -25,6 +26,10 @@ public final class TableUse {
   /** The table's key, as its own query spells it. */
   public KeyColumns key() {
     return KeyColumns.of(alias, table.key());
+  }
+
+  public List<Ref> keyColumns() {
+    return table.key().stream().map(column -> new Ref(this, column)).toList();
   }
 
   /** The table as an item of FROM under which {@link #key} holds. */

@@ -11,14 +11,15 @@ import net.sf.jsqlparser.expression.JdbcNamedParameter;
 
 /** A statement's text, cut at its {@code :name} parameters so that they can be filled quickly. */
 public record Template(List<String> texts, List<String> names) {
-  private static final String QUOTED =
-      "'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"|`[^`]*+`|/\\*.*?\\*/";
+  /** As {@link SqlText} leaves it. */
+  private static final String QUOTED = "'[^']*+'|`[^`]*+`|/\\*.*?\\*/";
+
   private static final Pattern QUOTED_TEXT = Pattern.compile(QUOTED, Pattern.DOTALL);
   private static final Pattern PARAMETER =
-      Pattern.compile(QUOTED + "|:([\\p{L}\\p{N}_$]+)", Pattern.DOTALL);
+      Pattern.compile(QUOTED + "|:([\\p{L}\\p{N}_$][\\p{L}\\p{N}_$.]*+)", Pattern.DOTALL);
 
   public static Template of(Object statement) {
-    String sql = statement.toString();
+    String sql = SqlText.print(statement);
     List<String> texts = new ArrayList<>();
     List<String> names = new ArrayList<>();
     int start = 0;

@@ -1,0 +1,63 @@
+package io.rowsync.source.plan;
+
+import io.rowsync.plugin.Nearest;
+import io.rowsync.source.config.QuerySpec;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.db.ResultColumn;
+import io.rowsync.source.db.SetupException;
+import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.SqlErrors;
+import io.rowsync.source.db.Table;
+import io.rowsync.source.db.TableName;
+import io.rowsync.source.sql.Scope;
+import io.rowsync.source.sql.SelectParser;
+import io.rowsync.source.sql.TableGraph;
+import io.rowsync.source.sql.TableUse.Ref;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.Select;
+
+/** Reads the queries of one document against the database, gathering their tables in a graph. */
+final class Analysis {
+  /** As {@link TableFinder#find}. */
+  @FunctionalInterface
+  interface Tables {
+    Table find(TableName name, String configKey) throws SQLException;
+  }
+
+  final TableGraph graph = new TableGraph();
+  private final Database database;
+  private final Tables tables;
+
+  Analysis(Database database, Tables tables) {
+    this.database = database;
+    this.tables = tables;
+  }
+
+  Select parse(QuerySpec query) throws SQLException {
+    return SelectParser.parse(query.sql(), database.modes(), query.sqlKey());
+  }
+
+  Scope add(QuerySpec query, PlainSelect select, Function<String, Optional<Ref>> parameters)
+      throws SQLException {
+    return graph.add(select, table -> tables.find(table, query.sqlKey()), parameters);
+  }
+
+  /** Runs a form of the query, and pins the server's objections to the query's key. */
+  List<ResultColumn> describe(QuerySpec query, Sql probe) throws SQLException {
+    try {
+      return database.describe(probe);
+    } catch (SQLException e) {
+      if (SqlErrors.isPassing(e)) {
+        throw e;
+      }
+      List<String> known =
+          graph.uses().stream().flatMap(use -> use.table().columnNames().stream()).toList();
+      String hint = SqlErrors.unknownColumn(e).map(name -> Nearest.hint(name, known)).orElse("");
+      throw new SetupException(query.sqlKey(), SqlErrors.describe(e) + "." + hint);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package io.rowsync.source.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowsync.source.build.ChildQuery;
+import io.rowsync.source.db.Row;
+import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.SqlType;
+import io.rowsync.source.db.Values;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+
+/** For {@code column = :parameter} on integers, where Java and the server agree on equality. */
+record ByIntegerColumn(Template template, int parentCell) implements ChildQuery {
+  @Override
+  public int mostParents() {
+    return 10_000;
+  }
+
+  @Override
+  public Sql select(List<List<Object>> parents) {
+    Sql list = Sql.list(parents.stream().map(values -> values.get(0)).toList());
+    return template.fill(name -> list);
+  }
+
+  @Override
+  public ToIntFunction<Row> parentOf(List<List<Object>> parents) {
+    Map<String, Integer> byValue = new HashMap<>();
+    for (int i = 0; i < parents.size(); i++) {
+      byValue.put(parents.get(i).get(0).toString(), i);
+    }
+    return row ->
+        requireNonNull(
+            byValue.get(Values.text(SqlType.INTEGER, requireNonNull(row.bytes(parentCell)))));
+  }
+
+  @Override
+  public boolean keepsTypes() {
+    return true;
+  }
+}

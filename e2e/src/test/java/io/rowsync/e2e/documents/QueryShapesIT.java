@@ -1,0 +1,125 @@
+package io.rowsync.e2e.documents;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.rowsync.source.db.SetupException;
+import io.rowsync.source.sync.Definition.Plan;
+import io.rowsync.stack.Engine;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Runs shapes.yaml on each server through each driver. */
+@Execution(ExecutionMode.SAME_THREAD)
+class QueryShapesIT {
+  private static final ObjectMapper YAML =
+      new YAMLMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
+  /** Small enough that every table takes several batches. */
+  private static final int BATCH_ROWS = 2;
+
+  record Shape(
+      String name,
+      Engine only,
+      Map<String, String> keys,
+      Map<String, JsonNode> gives,
+      Map<String, List<String>> traces,
+      String says,
+      String refused) {}
+
+  private final List<Shop> shops = new ArrayList<>();
+
+  @AfterEach
+  void closeShops() {
+    shops.forEach(Shop::close);
+  }
+
+  @TestFactory
+  List<DynamicNode> shapes() throws IOException {
+    Shape[] shapes = YAML.readValue(Shop.resource("shapes.yaml"), Shape[].class);
+    List<DynamicNode> runs = new ArrayList<>();
+    for (Engine engine : Engine.values()) {
+      for (Engine driver : Engine.values()) {
+        Shop shop = new Shop(engine, driver);
+        shops.add(shop);
+        String run = engine + " through the driver of " + driver;
+        List<DynamicNode> tests = new ArrayList<>();
+        for (Shape shape : shapes) {
+          if (shape.only() == null || shape.only() == engine) {
+            tests.add(
+                dynamicTest(shape.name(), () -> check(shop, shape, run + ": " + shape.name())));
+          }
+        }
+        tests.add(dynamicTest("every type", () -> checkTypes(shop, run)));
+        runs.add(dynamicContainer(run, tests));
+      }
+    }
+    return runs;
+  }
+
+  private static void check(Shop shop, Shape shape, String title) throws SQLException {
+    if (shape.refused() != null) {
+      assertThatThrownBy(() -> Shop.documents(shop.plan(shape.keys(), BATCH_ROWS).builder()), title)
+          .isInstanceOf(SetupException.class)
+          .hasMessageContaining(shape.refused());
+      return;
+    }
+    Plan plan = shop.plan(shape.keys(), BATCH_ROWS);
+    assertThat(Shop.documents(plan.builder())).as(title).isEqualTo(shape.gives());
+    if (shape.says() != null) {
+      assertThat(plan.following().replace(shop.name, "shop")).as(title).contains(shape.says());
+    }
+    for (var trace :
+        Objects.requireNonNullElse(shape.traces(), Map.<String, List<String>>of()).entrySet()) {
+      assertThat(shop.traced(shop.plan(shape.keys(), BATCH_ROWS), trace.getKey()))
+          .as("%s: %s", title, trace.getKey())
+          .containsExactlyInAnyOrderElementsOf(trace.getValue());
+    }
+  }
+
+  /** Temporary tables and UNION change how the server sends some types. */
+  private static void checkTypes(Shop shop, String title) throws IOException, SQLException {
+    JsonNode rows = YAML.readTree(Shop.resource("sample.yaml"));
+    for (String query :
+        List.of(
+            "SELECT * FROM sample",
+            "SELECT s.* FROM sample s JOIN tag t ON t.item_id = s.item_id GROUP BY s.id",
+            "SELECT * FROM sample ORDER BY c LIMIT 5")) {
+      Map<String, String> keys =
+          Map.of(
+              "query", query,
+              "nested", "by_number, distinct, by_text",
+              "nested.by_number.query", "SELECT * FROM sample WHERE item_id = :item_id ORDER BY c",
+              "nested.distinct.query",
+                  "SELECT DISTINCT s.* FROM tag t JOIN sample s USING (item_id) WHERE t.item_id = :id",
+              "nested.by_text.query", "SELECT * FROM sample WHERE item_name = :item_name");
+      Map<String, JsonNode> documents = Shop.documents(shop.plan(keys, BATCH_ROWS).builder());
+      assertThat(documents).hasSameSizeAs(rows);
+      documents.forEach(
+          (id, document) -> {
+            for (String nested : List.of("by_number", "distinct", "by_text")) {
+              assertThat(((ObjectNode) document).remove(nested))
+                  .as("%s: %s", title, nested)
+                  .containsExactly(rows.get(id));
+            }
+            assertThat(document).as("%s: %s", title, query).isEqualTo(rows.get(id));
+          });
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package io.rowsync.e2e.documents;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.e2e.fixture.Shared;
+import io.rowsync.source.build.Document;
+import io.rowsync.source.build.DocumentBuilder;
+import io.rowsync.source.build.Page;
+import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.feed.ChangeFeed;
+import io.rowsync.source.feed.DirtyKeys;
+import io.rowsync.source.plan.Capture;
+import io.rowsync.source.plan.Planners;
+import io.rowsync.source.sync.Definition.Plan;
+import io.rowsync.source.time.Time;
+import io.rowsync.stack.Engine;
+import io.rowsync.stack.Json;
+import io.rowsync.stack.Sql;
+import java.io.IOException;
+import java.io.InputStream;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The tables of shop.sql on a shared server, read by the planner and builder with no Connect. */
+final class Shop implements AutoCloseable {
+  private static final String STAMP =
+      "stamp TIMESTAMP(6) NOT NULL DEFAULT NOW(6) ON UPDATE NOW(6) INVISIBLE, KEY (stamp)";
+  private static final AtomicInteger COUNT = new AtomicInteger();
+
+  final String name = "shop" + COUNT.incrementAndGet();
+  final Sql admin;
+  final Database database;
+  private final Map<String, String> settings = new HashMap<>();
+
+  /** The driver is named by the server that it was made for. */
+  Shop(Engine engine, Engine driver, String... urlOptions) throws IOException {
+    var server = Shared.database(engine);
+    admin = server.createDatabase(name);
+    admin.execute(named("CREATE DATABASE OTHER"));
+    admin.execute(named(resource("shop.sql")).replaceAll("\\bSTAMP\\b", STAMP));
+    settings.put(
+        "connection.url",
+        "jdbc:%s://127.0.0.1:%d/%s?allowPublicKeyRetrieval=true%s"
+            .formatted(driver.id(), server.port(), name, String.join("", urlOptions)));
+    settings.put("connection.user", io.rowsync.stack.Database.READER);
+    settings.put("connection.password", server.password());
+    settings.put("kafka.bootstrap.servers", "unused");
+    settings.put("topic.prefix", "");
+    settings.put("documents", "d");
+    database = new Database(new SourceConfig(settings).connection());
+  }
+
+  static String resource(String file) throws IOException {
+    try (InputStream in = Shop.class.getResourceAsStream(file)) {
+      return new String(in.readAllBytes(), UTF_8);
+    }
+  }
+
+  /** Plans a document from the settings below documents.D. */
+  Plan plan(Map<String, String> keys, int batchRows) throws SQLException {
+    var all = new HashMap<>(settings);
+    all.put("batch.max.rows", String.valueOf(batchRows));
+    keys.forEach((key, value) -> all.put("documents.d." + key, named(value)));
+    var config = new SourceConfig(all);
+    return new Planners(database, config, Capture.open(database, config, Time.SYSTEM, () -> {}))
+        .document(config.documents().get(0))
+        .planner()
+        .plan();
+  }
+
+  /** All documents by id, which paging and building by key must agree on. */
+  static Map<String, JsonNode> documents(DocumentBuilder builder) throws SQLException {
+    List<Document> paged = new ArrayList<>();
+    String after = null;
+    do {
+      Page<Document> page = builder.documentsAfter(after);
+      paged.addAll(page.items());
+      after = page.next();
+    } while (after != null);
+    List<Document> built = new ArrayList<>();
+    for (List<String> keys = builder.keysAfter(null).items(); !keys.isEmpty(); ) {
+      DocumentBuilder.Built some = builder.build(keys);
+      built.addAll(some.documents());
+      keys = keys.subList(some.keysRead().size(), keys.size());
+    }
+    assertThat(byId(built)).isEqualTo(byId(paged));
+    return byId(paged);
+  }
+
+  /** The keys that the feeds name when the rows of {@code TABLE WHERE ...} change. */
+  List<String> traced(Plan plan, String rows) throws SQLException {
+    for (ChangeFeed feed : plan.feeds()) {
+      feed.start(null, 0);
+    }
+    admin.execute(named("UPDATE " + rows.replaceFirst("^\\S+", "$0 SET stamp = NOW(6)")));
+    var dirty = new DirtyKeys();
+    for (ChangeFeed feed : plan.feeds()) {
+      feed.poll(dirty, true, 0);
+    }
+    return dirty.oldest(Integer.MAX_VALUE);
+  }
+
+  private static Map<String, JsonNode> byId(List<Document> documents) {
+    var byId = new TreeMap<String, JsonNode>();
+    for (Document document : documents) {
+      assertThat(byId.put(document.id(), Json.parse(new String(document.json(), UTF_8)))).isNull();
+    }
+    return byId;
+  }
+
+  private String named(String text) {
+    return text.replace("OTHER", name + "_other");
+  }
+
+  @Override
+  public void close() {
+    try (admin;
+        database) {
+      admin.execute(named("DROP DATABASE OTHER; DROP DATABASE " + name));
+    }
+  }
+}
