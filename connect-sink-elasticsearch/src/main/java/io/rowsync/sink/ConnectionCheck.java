@@ -25,7 +25,7 @@ final class ConnectionCheck {
         Reply reply = cluster.get(index, Indices.IDENTITY);
         if (reply.status() == 401) {
           validation.error(credentialKey(config), unauthorized(config));
-        } else if (!reply.isJson()) {
+        } else if (!reply.isFromElasticsearch() && reply.status() != 403) {
           validation.error(
               SinkConfig.URL, "This is not Elasticsearch, or it is down: " + reply.describe());
         } else if (reply.status() == 403

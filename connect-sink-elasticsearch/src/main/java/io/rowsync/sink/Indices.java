@@ -71,7 +71,7 @@ final class Indices {
 
   private void check(String name, Known index) {
     Reply reply = cluster.get(name, IDENTITY);
-    if (reply.status() == 404 && reply.isJson()) {
+    if (reply.status() == 404 && reply.isFromElasticsearch()) {
       reply = create(name);
     }
     JsonNode identity = reply.require("read index '" + name + "'");

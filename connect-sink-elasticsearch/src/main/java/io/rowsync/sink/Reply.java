@@ -44,8 +44,13 @@ final class Reply {
     return json;
   }
 
-  boolean isJson() {
+  private boolean isJson() {
     return json().isObject();
+  }
+
+  /** Other servers, such as Kibana, answer in JSON too, but have no such error object. */
+  boolean isFromElasticsearch() {
+    return status < 300 ? isJson() : json().path("error").isObject();
   }
 
   /** Whether a bulk request met no error, which its first field tells. */

@@ -33,6 +33,11 @@ class SinkAccessIT {
     assertThat(connect.validate(rig.config().with("connection.url", closedPort)))
         .hasEntrySatisfying(
             "connection.url", error -> assertThat(error).contains("No answer from", closedPort));
+    assertThat(
+            connect
+                .validate(rig.config().with("connection.url", pipeline.worker().url()))
+                .get("connection.url"))
+        .contains("not Elasticsearch");
     assertThat(connect.validate(rig.config().with("write.metod", "upsert").with("proxy.host", "p")))
         .containsOnlyKeys("write.metod", "proxy.host")
         .containsEntry("write.metod", "write.metod is not a setting. Did you mean 'write.method'?");

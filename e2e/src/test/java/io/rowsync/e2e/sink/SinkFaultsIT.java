@@ -29,16 +29,22 @@ class SinkFaultsIT {
     try (var proxy = new FaultProxy(rig.url)) {
       var requests = new AtomicInteger();
       proxy.inject(
-          bulk -> bulk.refuse(List.of(429, 503, 502, 200).get(requests.getAndIncrement() % 4)));
+          bulk -> {
+            int request = requests.getAndIncrement();
+            // The first is never answered.
+            Thread.sleep(request == 0 ? Long.MAX_VALUE : 0);
+            return bulk.refuse(List.of(502, 429, 503, 200).get(request % 4));
+          });
       pipeline.start(
           rig.configWithDeadLetters()
               .with("connection.url", proxy.url())
+              .with("read.timeout.ms", "3000")
               .with("max.buffered.bytes", "200000")
               .with("max.in.flight.requests", "1")
               .with("consumer.override.max.poll.records", "100")
               .with("consumer.override.max.poll.interval.ms", "4000"));
 
-      pipeline.await().until(() -> requests.get() > 0 && rig.metric("oldest-write-age-ms") > 5000);
+      pipeline.await().until(() -> requests.get() > 4 && rig.metric("oldest-write-age-ms") > 5000);
       assertThat(rig.committed()).isZero();
       assertThat(rig.metric("buffered-records")).isLessThanOrEqualTo(300);
       assertThat(rig.metric("retries-total")).isPositive();

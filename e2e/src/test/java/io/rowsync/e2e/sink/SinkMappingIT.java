@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SinkMappingIT {
   private static final String TYPES =
       "n=l;u=u;price=n;f=f;ok=b;bin=x;name=s;body=t;k=k;day=D;at=T;j=j;p=p;g=g;set=*k;a.b=l;"
-          + "brand=(name=s);tags=*(label=k;parts=*(n=l))";
+          + "words=F(d+MMMM+yyyy);digits=F(yyyyMMdd);brand=(name=s);tags=*(label=k;parts=*(n=l))";
 
   @ParameterizedTest
   @ValueSource(strings = {Elasticsearch.V8, Elasticsearch.V7})
@@ -31,6 +31,7 @@ class SinkMappingIT {
          "day":"1950-01-01","at":"2025-01-01T10:00:00.123456","j":{"k":[1,"x",{"":2}]},
          "p":{"type":"Point","coordinates":[13.4,52.5]},
          "g":{"type":"LineString","coordinates":[[0,0],[1,1]]},"set":["x","y"],"a.b":7,
+         "words":"3 February 2025","digits":"20250203",
          "brand":{"name":"Acme"},"tags":[{"label":"sale","parts":[{"n":1}]}]}""";
     String extreme =
         """
@@ -65,6 +66,8 @@ class SinkMappingIT {
                 "{\"range\":{\"at\":{\"gt\":\"2025-01-01T09:59:59Z\"}}}",
                 "{\"geo_distance\":{\"distance\":\"1km\",\"" + point + "\":\"52.5,13.4\"}}",
                 "{\"term\":{\"a.b\":7}}",
+                "{\"term\":{\"words\":\"2025-02-03\"}}",
+                "{\"term\":{\"digits\":\"2025-02-03\"}}",
                 "{\"match\":{\"brand.name\":\"acme\"}}",
                 "{\"nested\":{\"path\":\"tags.parts\",\"query\":{\"term\":{\"tags.parts.n\":1}}}}"))
         .allSatisfy(query -> assertThat(rig.find(query)).as(query).containsExactly("plain"));

@@ -1,13 +1,14 @@
 package io.rowsync.e2e.sink;
 
-import java.util.Map;
-import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.stack.ConnectorConfig;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TransformsIT {
   private static final String OURS = "io.rowsync.transforms.";
@@ -29,9 +30,18 @@ class TransformsIT {
           Map.entry("transforms.drop.exclude", "secret"));
 
   @ParameterizedTest(name = "on the {0}, {1}")
-  @CsvSource({"source, document", "sink, document", "source, schemas", "source, schemaless", "sink, schemaless"})
-  void transformedRowsKeepTheirTypesAndTheirDeletes(String side, String converter, Pipeline pipeline) {
-    pipeline.sql().execute(
+  @CsvSource({
+    "source, document",
+    "sink, document",
+    "source, schemas",
+    "source, schemaless",
+    "sink, schemaless"
+  })
+  void transformedRowsKeepTheirTypesAndTheirDeletes(
+      String side, String converter, Pipeline pipeline) {
+    pipeline
+        .sql()
+        .execute(
             """
             CREATE TABLE t (id INT PRIMARY KEY, a DATETIME(6), b DATETIME, c DATE, price DECIMAL(20,4),
               extra TEXT, tags VARCHAR(20), active TINYINT, secret VARCHAR(9));
@@ -44,7 +54,8 @@ class TransformsIT {
         with(converter, pipeline.sink()).with(side.equals("sink") ? TRANSFORMS : none));
     pipeline.awaitCount("t", 2);
     String index = pipeline.index("t");
-    assertThat(pipeline.search().search(index, "{\"range\":{\"c\":{\"lt\":\"2025-02-04\"}}}")).containsOnlyKeys("1");
+    assertThat(pipeline.search().search(index, "{\"range\":{\"c\":{\"lt\":\"2025-02-04\"}}}"))
+        .containsOnlyKeys("1");
 
     pipeline.sql().execute("DELETE FROM t WHERE id=2");
 
@@ -54,7 +65,9 @@ class TransformsIT {
         {"1":{"id":1,"a":"2025-02-03 04:05:06.789123","b":null,"c":"2025-02-03 00:00:00.000000",
               "price":1234567890123456.7891,"extra":{"k":[1]},"tags":["x","y"],"active":true}}""");
     JsonNode mapping = pipeline.search().mapping(index);
-    assertThat(Stream.of("a", "b", "c", "price", "active").map(field -> mapping.path(field).path("type").asText()))
+    assertThat(
+            Stream.of("a", "b", "c", "price", "active")
+                .map(field -> mapping.path(field).path("type").asText()))
         .containsExactly("date", "date", "date", "double", "boolean");
     assertThat(mapping.has("secret")).isFalse();
   }
