@@ -1,0 +1,130 @@
+package io.rowsync.e2e.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.rowsync.e2e.fixture.OnEachDatabase;
+import io.rowsync.e2e.fixture.Pipeline;
+import io.rowsync.e2e.fixture.Shop;
+import io.rowsync.stack.Broker;
+import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.stack.Database;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class SourceValidationIT {
+  @OnEachDatabase
+  void acceptsTheExample(Pipeline pipeline) {
+    assertThat(pipeline.connect().validate(source(pipeline))).isEmpty();
+  }
+
+  @OnEachDatabase
+  void namesAWrongPasswordWithoutRepeatingIt(Pipeline pipeline) {
+    assertThat(
+            errorAt(
+                "connection.password",
+                pipeline,
+                source(pipeline).with("connection.password", "hunter2")))
+        .contains("Access denied")
+        .doesNotContain("hunter2");
+  }
+
+  @OnEachDatabase
+  void namesAnUnknownDatabase(Pipeline pipeline) {
+    ConnectorConfig source =
+        source(pipeline).with("connection.url", pipeline.database().url("nowhere"));
+
+    assertThat(errorAt("connection.url", pipeline, source)).contains("Unknown database", "nowhere");
+  }
+
+  @OnEachDatabase
+  void suggestsTheNearestTable(Pipeline pipeline) {
+    assertThat(
+            errorAt(
+                "table.include.list",
+                pipeline,
+                source(pipeline).with("table.include.list", "itme")))
+        .contains("itme")
+        .containsPattern("Did you mean .*item");
+  }
+
+  @OnEachDatabase
+  void suggestsTheNearestColumn(Pipeline pipeline) {
+    assertThat(
+            errorAt(
+                "tracking.columns",
+                pipeline,
+                source(pipeline).with("tracking.columns", "item.update_at")))
+        .contains("update_at")
+        .containsPattern("Did you mean .*updated_at");
+  }
+
+  @OnEachDatabase
+  void namesATableWithoutAPrimaryKey(Pipeline pipeline) {
+    pipeline.sql().execute("CREATE TABLE keyless (a INT)");
+
+    assertThat(
+            errorAt(
+                "table.include.list",
+                pipeline,
+                source(pipeline).with("table.include.list", "item,keyless")))
+        .contains("keyless", "primary key");
+  }
+
+  @OnEachDatabase
+  void namesAServerThatIsDown(Pipeline pipeline) {
+    Database neverStarted = pipeline.ownStack().database(pipeline.engine());
+    ConnectorConfig source = source(pipeline).with("connection.url", neverStarted.url("shop"));
+
+    assertThat(errorAt("connection.url", pipeline, source))
+        .contains("Cannot reach the database", "Connection refused");
+  }
+
+  @Test
+  void namesABrokerThatIsDown(Pipeline pipeline) {
+    Broker neverStarted = pipeline.ownStack().broker();
+    ConnectorConfig source =
+        source(pipeline).with("kafka.bootstrap.servers", neverStarted.bootstrapServers());
+
+    assertThat(errorAt("kafka.bootstrap.servers", pipeline, source)).contains("Cannot use Kafka");
+  }
+
+  @Test
+  void requiresTheBootstrapServers(Pipeline pipeline) {
+    assertThat(
+            errorAt(
+                "kafka.bootstrap.servers",
+                pipeline,
+                source(pipeline).without("kafka.bootstrap.servers")))
+        .contains("Missing required");
+  }
+
+  @Test
+  void suggestsTheKeyThatWasMisspelt(Pipeline pipeline) {
+    Map<String, String> errors =
+        pipeline.connect().validate(source(pipeline).with("pol.interval.ms", "500"));
+
+    assertThat(errors.values())
+        .singleElement()
+        .asString()
+        .contains("pol.interval.ms", "poll.interval.ms");
+  }
+
+  @Test
+  void connectRefusesToCreateAnInvalidSource(Pipeline pipeline) {
+    ConnectorConfig source = source(pipeline).with("table.include.list", "itme");
+
+    assertThatThrownBy(() -> pipeline.post(source)).hasMessageContainingAll("400", "itme");
+  }
+
+  private static ConnectorConfig source(Pipeline pipeline) {
+    pipeline.sql().execute(Shop.ITEMS);
+    return pipeline.source();
+  }
+
+  private static String errorAt(String key, Pipeline pipeline, ConnectorConfig source) {
+    Map<String, String> errors = pipeline.connect().validate(source);
+    assertThat(errors).containsOnlyKeys(key);
+    return errors.get(key);
+  }
+}
