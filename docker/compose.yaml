@@ -1,7 +1,5 @@
 # The whole stack for trying Rowsync, under the host names that the examples in config/ use.
 # It has sample passwords and no TLS, and publishes its ports on 127.0.0.1 only.
-name: rowsync
-
 services:
   mysql:
     image: mysql:8.4

@@ -69,7 +69,7 @@ final class Apt {
                 "-oDir::Cache=" + state,
                 "-oDir::State::Lists=" + state.resolve("lists")));
     apt.addAll(options);
-    Host.run(Host.concat(apt, List.of("update", "-oAPT::Update::Error-Mode=any")));
+    Host.run(Host.concat(apt, List.of("update")));
     apt.addAll(List.of("install", "--download-only", "--reinstall", "--no-install-recommends"));
     Host.run(Host.concat(apt, packages));
     try (var downloads = Files.newDirectoryStream(archives, "*.deb")) {

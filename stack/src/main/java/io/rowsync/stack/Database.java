@@ -42,10 +42,9 @@ public final class Database extends Server {
     return password;
   }
 
-  /** A JDBC URL with no option but the one that MariaDB's driver needs for a server without TLS. */
+  /** A plain JDBC URL, with no options. */
   public String url(String database) {
-    String options = engine == Engine.MARIADB ? "?sslMode=disable" : "";
-    return "jdbc:%s://%s:%d/%s%s".formatted(engine.id(), Ports.HOST, port, database, options);
+    return "jdbc:%s://%s:%d/%s".formatted(engine.id(), Ports.HOST, port, database);
   }
 
   /** A new session as {@link #ADMIN}; an empty name selects no database. */

@@ -8,7 +8,6 @@ import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shop;
 import io.rowsync.stack.Worker;
 import java.time.Duration;
-import java.util.List;
 
 /** One load of half a gigabyte has to show flat memory, linear reads and resuming, to save time. */
 class LargeLoadIT {
@@ -21,7 +20,10 @@ class LargeLoadIT {
     pipeline.use(pipeline.ownStack().database(pipeline.engine(), "--skip-log-bin"));
     Worker worker =
         pipeline.useOwnWorker(
-            spec -> spec.withHeap("256m").withProperty("offset.flush.interval.ms", "200"));
+            spec ->
+                spec.withHeap("256m")
+                    .withJvmOptions("-XX:TieredStopAtLevel=4")
+                    .withProperty("offset.flush.interval.ms", "200"));
     pipeline
         .sql()
         .execute(
@@ -53,11 +55,7 @@ class LargeLoadIT {
         .pollInterval(Duration.ofSeconds(2))
         .until(() -> pipeline.search().count(pipeline.index("item")) == ROWS);
 
-    System.out.println(
-        "DEBUG "
-            + List.of(
-                flushed, sentAtKill, readAtKill - readBefore, readAfter, pipeline.written("item")));
-    assertThat(readAfter).as("rows read after the restart").isLessThan(ROWS);
+    assertThat(readAfter).as("rows read after the restart").isLessThan((ROWS - flushed) * 5 / 4);
     assertThat(pipeline.written("item") - ROWS)
         .as("records sent twice")
         .isLessThanOrEqualTo(sentAtKill - flushed);

@@ -125,10 +125,9 @@ class TypesIT {
     JsonNode mapping = pipeline.search().mapping(pipeline.index("t"));
     assertThat(TypeTable.COLUMNS)
         .filteredOn(column -> !column.mapping().equals("*"))
-        .allSatisfy(
-            column ->
-                assertThat(mapping.path(column.name()).path("type").asText())
-                    .isEqualTo(column.mapping()));
+        .filteredOn(
+            column -> !mapping.path(column.name()).path("type").asText().equals(column.mapping()))
+        .isEmpty();
   }
 
   private static void assertFields(Pipeline pipeline, String id, JsonNode expected) {
