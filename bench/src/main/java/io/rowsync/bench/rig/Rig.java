@@ -44,6 +44,12 @@ public final class Rig {
     return logged(pipeline.title(), dataset, load);
   }
 
+  /** Loads twice, so that starting and stopping connectors have been compiled as well. */
+  public void warmUp(Pipeline pipeline, Dataset dataset) {
+    load(pipeline, dataset);
+    load(pipeline, dataset);
+  }
+
   /** Sends a dataset's documents straight to Elasticsearch. */
   public Load ceiling(Dataset dataset) {
     clear();

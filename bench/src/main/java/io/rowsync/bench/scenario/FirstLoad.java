@@ -11,7 +11,7 @@ import java.util.function.LongFunction;
 /** Fills an empty index from one table with each pipeline, beside Elasticsearch's ceiling. */
 final class FirstLoad {
   /** The warm-up loads this part of the rows. */
-  static final int WARM_UP_PART = 5;
+  static final int WARM_UP_PART = 8;
 
   private final Rig rig;
   private final Plan plan;
@@ -27,7 +27,7 @@ final class FirstLoad {
     // Generated first, so that the database has flushed its pages by the time it is measured.
     rig.servers().sql(dataset);
     rig.ceiling(warmUp);
-    plan.pipelines().forEach(pipeline -> rig.load(pipeline, warmUp));
+    plan.pipelines().forEach(pipeline -> rig.warmUp(pipeline, warmUp));
 
     var ceiling = new Runs();
     var results = new LinkedHashMap<Pipeline, Runs>();

@@ -46,7 +46,7 @@ final class Memory {
     for (Dataset dataset : List.of(Tables.narrow(rows), Tables.narrow(rows * GROWTH))) {
       rig.servers().sql(dataset);
       // The worker is a new process both times.
-      rig.load(rig.rowsync(), warmUp);
+      rig.warmUp(rig.rowsync(), warmUp);
       Load load = rig.load(rig.rowsync(), dataset);
       smallRate = smallRate == 0 ? load.rate() : smallRate;
       Restart restart = restart(rig.settled(dataset));

@@ -6,10 +6,10 @@ import java.util.Locale;
 
 /** What can be measured, in the order that lets each reuse most of what came before. */
 public enum Scenario {
-  WIDE,
   NARROW,
   LATENCY,
   AT_REST,
+  WIDE,
   JOINED,
   ENRICH,
   MEMORY;
