@@ -19,6 +19,7 @@
   <modules>
     <module>common</module>
     <module>connect-source-jdbc-poll</module>
+    <module>connect-source-binlog</module>
     <module>connect-sink-elasticsearch</module>
     <module>connect-smt-enrich</module>
     <module>dist</module>
@@ -61,6 +62,11 @@
       <dependency>
         <groupId>io.rowsync</groupId>
         <artifactId>connect-source-jdbc-poll</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rowsync</groupId>
+        <artifactId>connect-source-binlog</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

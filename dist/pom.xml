@@ -35,6 +35,10 @@
     </dependency>
     <dependency>
       <groupId>io.rowsync</groupId>
+      <artifactId>connect-source-binlog</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.rowsync</groupId>
       <artifactId>connect-sink-elasticsearch</artifactId>
       <exclusions>
         <exclusion>

@@ -11,6 +11,7 @@ public final class DocumentMetrics {
   final AtomicLong suppressed = new AtomicLong();
   final AtomicLong deleted = new AtomicLong();
   final AtomicLong mended = new AtomicLong();
+  final AtomicLong fullWalks = new AtomicLong();
   volatile long firstLoadRows;
   volatile long estimatedRows;
   volatile boolean firstLoadDone;
@@ -38,6 +39,10 @@ public final class DocumentMetrics {
         () -> estimatedRows);
     jmx.gauge(
         "first-load-done", "1 once the first load has read every row", () -> firstLoadDone ? 1 : 0);
+    jmx.gauge(
+        "full-walks",
+        "Walks at full speed that this start has begun, the first load included",
+        fullWalks::get);
     jmx.gauge("ledger-loaded", "1 once the topic has been read back", () -> ledgerLoaded ? 1 : 0);
     jmx.gauge("failing", "1 while a database call is being retried", () -> failing ? 1 : 0);
     jmx.gauge(

@@ -299,6 +299,7 @@ final class DocumentSync {
     // A first load from the start meets every id in doubt by itself.
     doubts = progress.loaded() || resumeAfter != null ? Walk.doubts() : null;
     walksChosen = true;
+    metrics.fullWalks.addAndGet(firstLoad == null ? 0 : 1);
     metrics.ledgerLoaded = true;
   }
 }

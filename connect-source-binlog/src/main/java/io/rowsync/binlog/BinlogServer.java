@@ -1,0 +1,212 @@
+package io.rowsync.binlog;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowsync.binlog.debezium.Position;
+import io.rowsync.source.config.SourceKeys;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.db.Row;
+import io.rowsync.source.db.SetupException;
+import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.TableName;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What the server says of its binlog, asked on the task's own connection. */
+final class BinlogServer {
+  /** Settings under which Debezium sees every row whole. One that a server lacks is no matter. */
+  private static final Map<String, String> NEEDED =
+      new TreeMap<>(
+          Map.of(
+              "log_bin",
+              "ON",
+              "binlog_format",
+              "ROW",
+              "binlog_row_image",
+              "FULL",
+              "binlog_row_value_options",
+              "",
+              "log_bin_compress",
+              "OFF"));
+
+  private static final Pattern MAY_REPLICATE =
+      Pattern.compile(
+          "GRANT .*\\b(ALL PRIVILEGES|REPLICATION (SLAVE|REPLICA))(,.*)? ON \\*\\.\\* .*");
+  private static final int SYNTAX_ERROR = 1064;
+  private static final int PRIVILEGE_MISSING = 1227;
+
+  private final Database database;
+  private @Nullable Position visibleThrough;
+
+  BinlogServer(Database database) {
+    this.database = database;
+  }
+
+  boolean isMariaDb() throws SQLException {
+    return database.isMariaDb();
+  }
+
+  boolean isEncrypted() throws SQLException {
+    return !database.rows(Sql.of("SHOW SESSION STATUS LIKE 'Ssl_cipher'")).stream()
+        .allMatch(row -> row.text(1).isEmpty());
+  }
+
+  long epochMillis() throws SQLException {
+    return Long.parseLong(value("SELECT UNIX_TIMESTAMP()")) * 1000;
+  }
+
+  /** Each missing setting or privilege, with its fix. */
+  List<String> problems(Set<TableName> tables) throws SQLException {
+    List<String> problems = new ArrayList<>();
+    Sql settings =
+        Sql.of("SHOW GLOBAL VARIABLES WHERE ")
+            .plus(Sql.in("Variable_name", List.copyOf(NEEDED.keySet())));
+    for (Row setting : database.rows(settings)) {
+      String needed = requireNonNull(NEEDED.get(setting.text(0)));
+      if (!setting.text(1).equalsIgnoreCase(needed)) {
+        problems.add(
+            "The server has "
+                + setting.text(0)
+                + "="
+                + setting.text(1)
+                + ", and binlog capture needs "
+                + setting.text(0)
+                + "='"
+                + needed
+                + "'.");
+      }
+    }
+    if (database.rows(Sql.of("SHOW GRANTS")).stream()
+        .noneMatch(grant -> MAY_REPLICATE.matcher(grant.text(0)).matches())) {
+      problems.add(grantAdvice("REPLICATION SLAVE"));
+    }
+    try {
+      for (Row status : status()) {
+        tables.stream()
+            .map(TableName::database)
+            .distinct()
+            .filter(name -> isFilteredOut(name, status))
+            .forEach(
+                name ->
+                    problems.add(
+                        "The server's binlog_do_db or binlog_ignore_db keeps database "
+                            + name
+                            + " out of the binlog."));
+      }
+    } catch (SQLException e) {
+      if (e.getErrorCode() != PRIVILEGE_MISSING) {
+        throw e;
+      }
+      problems.add(grantAdvice("REPLICATION CLIENT"));
+    }
+    return problems;
+  }
+
+  /** A position before which every change is visible to a SELECT that starts now. */
+  Position present() throws SQLException {
+    boolean mariaDb = isMariaDb();
+    // Asked first, so that they never run ahead of the file's position.
+    String gtids =
+        value(
+            mariaDb
+                ? "SELECT @@gtid_binlog_pos"
+                : "SELECT IF(@@gtid_mode = 'ON', @@gtid_executed, '')");
+    String server = value(mariaDb ? "SELECT @@server_id" : "SELECT @@server_uuid");
+    List<Row> status = status();
+    if (status.isEmpty()) {
+      throw new SetupException(
+          SourceKeys.CAPTURE, "The server has log_bin=OFF, and binlog capture needs log_bin='ON'.");
+    }
+    visibleThrough = null;
+    return new Position(
+        server,
+        status.get(0).text(0),
+        Long.parseLong(status.get(0).text(1)),
+        gtids.replaceAll("\\s", ""));
+  }
+
+  /** Which positions the server can still be read from. */
+  Predicate<Position> readable(Position present) throws SQLException {
+    Set<String> files =
+        database.rows(Sql.of("SHOW BINARY LOGS")).stream()
+            .map(row -> row.text(0))
+            .collect(Collectors.toSet());
+    return position ->
+        position.server().equals(present.server())
+            && files.contains(position.file())
+            && !position.isAfter(present);
+  }
+
+  /** Whether {@link #isVisible} can know. If not, it says yes, and keys must be built twice. */
+  boolean tellsVisibility(Position place) throws SQLException {
+    return !place.gtids().isEmpty() || isMariaDb();
+  }
+
+  /** The binlog is written before the commit, so a SELECT can still miss what it has reported. */
+  boolean isVisible(Position place) throws SQLException {
+    if (visibleThrough != null && !place.isAfter(visibleThrough)) {
+      return true;
+    }
+    if (isMariaDb()) {
+      Map<String, String> status = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+      database
+          .rows(Sql.of("SHOW SESSION STATUS LIKE 'binlog\\_snapshot\\_%'"))
+          .forEach(row -> status.put(row.text(0), row.text(1)));
+      visibleThrough =
+          new Position(
+              place.server(),
+              requireNonNull(status.get("binlog_snapshot_file")),
+              Long.parseLong(status.get("binlog_snapshot_position")),
+              "");
+      return !place.isAfter(visibleThrough);
+    }
+    return place.gtids().isEmpty()
+        || database
+            .rows(Sql.of("SELECT GTID_SUBSET(?, @@gtid_executed)", place.gtids()))
+            .get(0)
+            .text(0)
+            .equals("1");
+  }
+
+  private List<Row> status() throws SQLException {
+    try {
+      return database.rows(Sql.of(isMariaDb() ? "SHOW MASTER STATUS" : "SHOW BINARY LOG STATUS"));
+    } catch (SQLException e) {
+      if (e.getErrorCode() != SYNTAX_ERROR) {
+        throw e;
+      }
+      // MySQL before 8.2.
+      return database.rows(Sql.of("SHOW MASTER STATUS"));
+    }
+  }
+
+  private static boolean isFilteredOut(String name, Row status) {
+    String only = status.text(2);
+    return only.isEmpty()
+        ? List.of(status.text(3).split(",", -1)).contains(name)
+        : !List.of(only.split(",", -1)).contains(name);
+  }
+
+  private String grantAdvice(String privilege) throws SQLException {
+    String account = value("SELECT CURRENT_USER()");
+    int at = account.lastIndexOf('@');
+    return "The user lacks a privilege. Run: GRANT "
+        + privilege
+        + " ON *.* TO "
+        + Sql.quote(account.substring(0, at))
+        + "@"
+        + Sql.quote(account.substring(at + 1));
+  }
+
+  private String value(String query) throws SQLException {
+    return database.rows(Sql.of(query)).get(0).text(0);
+  }
+}

@@ -1,0 +1,40 @@
+package io.rowsync.binlog.debezium;
+
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/** What the binlog said. */
+public sealed interface BinlogEvent {
+  /** From where the event's transaction would be read again. */
+  Position resumeAt();
+
+  /** The event's own place, with its transaction's GTID if it has one. */
+  Position place();
+
+  /**
+   * A changed row. With neither image, the table was truncated.
+   *
+   * @param table the database and name, in lower case
+   * @param rowHash equal for changes to one row
+   */
+  record RowChange(
+      Position resumeAt,
+      Position place,
+      String table,
+      @Nullable Struct before,
+      @Nullable Struct after,
+      int rowHash)
+      implements BinlogEvent {}
+
+  /** A statement that changed a definition. */
+  record Ddl(Position resumeAt, Position place, String database, String sql, long epochMillis)
+      implements BinlogEvent {}
+
+  /** Nothing of interest happened up to here. */
+  record Heartbeat(Position resumeAt) implements BinlogEvent {
+    @Override
+    public Position place() {
+      return resumeAt;
+    }
+  }
+}

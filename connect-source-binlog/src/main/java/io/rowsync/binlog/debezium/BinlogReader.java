@@ -1,0 +1,131 @@
+package io.rowsync.binlog.debezium;
+
+import io.rowsync.source.db.SqlErrors;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.source.SourceTask;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs one Debezium task on a thread of its own, from a position until it fails or is closed. */
+public final class BinlogReader implements AutoCloseable {
+  /** The server has sent no heartbeat for a while, so the connection is taken to be dead. */
+  public static final class Silence extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    Silence() {
+      super("The server has gone silent");
+    }
+  }
+
+  private static final Logger log = LoggerFactory.getLogger(BinlogReader.class);
+
+  /** Debezium bounds each batch in bytes too, so a huge transaction takes bounded memory. */
+  private static final int QUEUED_BATCHES = 2;
+
+  private static final int QUEUED_EVENTS = 4096;
+  private static final long LONGEST_SILENCE_NANOS = TimeUnit.SECONDS.toNanos(8);
+
+  private final BlockingQueue<List<BinlogEvent>> batches = new ArrayBlockingQueue<>(QUEUED_BATCHES);
+  private final Thread thread;
+  private final Runnable wake;
+  private volatile @Nullable Throwable failure;
+  private volatile boolean closed;
+
+  public BinlogReader(
+      DebeziumSettings settings, Position start, Duration startTimeout, Runnable wake) {
+    this.wake = wake;
+    this.thread = new Thread(() -> run(settings, start, startTimeout), "rowsync-binlog");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  public boolean hasNews() {
+    return !batches.isEmpty() || failure != null;
+  }
+
+  /** The events that have arrived, in order. */
+  public List<BinlogEvent> take() {
+    List<BinlogEvent> events = new ArrayList<>();
+    while (events.size() < QUEUED_EVENTS && !batches.isEmpty()) {
+      events.addAll(batches.remove());
+    }
+    return events;
+  }
+
+  /** Why reading ended, once every event before that has been taken. */
+  public Optional<Throwable> failure() {
+    return Optional.ofNullable(failure).filter(cause -> batches.isEmpty());
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    batches.clear();
+  }
+
+  private void run(DebeziumSettings settings, Position start, Duration startTimeout) {
+    SourceTask task = null;
+    try {
+      ClassLoader loader = DebeziumLoader.get();
+      thread.setContextClassLoader(loader);
+      task =
+          loader
+              .loadClass(settings.taskClass())
+              .asSubclass(SourceTask.class)
+              .getConstructor()
+              .newInstance();
+      task.initialize(new StartingPoint(settings.properties(), start));
+      task.start(settings.properties());
+      stream(task, new Envelopes(start), startTimeout);
+    } catch (IOException
+        | URISyntaxException
+        | ReflectiveOperationException
+        | InterruptedException
+        | Silence
+        | RuntimeException
+        | Error e) {
+      failure = e;
+      wake.run();
+    } finally {
+      stop(task);
+    }
+  }
+
+  private void stream(SourceTask task, Envelopes envelopes, Duration startTimeout)
+      throws InterruptedException, Silence {
+    long deadline = System.nanoTime() + startTimeout.toNanos() + LONGEST_SILENCE_NANOS;
+    while (!closed) {
+      List<BinlogEvent> events =
+          task.poll().stream()
+              .flatMap(record -> Stream.ofNullable(envelopes.read(record)))
+              .toList();
+      if (!events.isEmpty()) {
+        batches.put(events);
+        wake.run();
+        deadline = System.nanoTime() + LONGEST_SILENCE_NANOS;
+      } else if (System.nanoTime() - deadline > 0) {
+        throw new Silence();
+      }
+    }
+  }
+
+  private static void stop(@Nullable SourceTask task) {
+    try {
+      if (task != null) {
+        task.stop();
+      }
+    } catch (RuntimeException e) {
+      log.warn("Stopping Debezium failed: {}", SqlErrors.describe(e));
+    }
+  }
+}
