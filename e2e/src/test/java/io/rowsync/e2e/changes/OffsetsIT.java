@@ -1,0 +1,132 @@
+package io.rowsync.e2e.changes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.e2e.fixture.Pipeline;
+import io.rowsync.stack.Http;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.config.ConfigResource;
+import org.junit.jupiter.api.Test;
+
+/** What is stored about a source: its offsets and its topic. */
+class OffsetsIT {
+  private static final String TABLE =
+      "CREATE TABLE t (id INT PRIMARY KEY, v INT, "
+          + Source.STAMP
+          + "); INSERT INTO t (id, v) VALUES (1,0),(2,0),(3,0)";
+
+  @Test
+  void offsetsCanBeReadChangedAndReset(Pipeline pipeline) {
+    Source source = new Source(pipeline);
+    String offsets = "/connectors/" + source.name() + "/offsets";
+    Http http = pipeline.connect().http();
+    pipeline.sql().execute(TABLE);
+    pipeline.start(
+        pipeline.source().with("capture", "poll").with("sweep.time.percent", "0"), pipeline.sink());
+    source.awaitEqual("t");
+    pipeline.await().until(() -> source.offset("t").path("loaded").asBoolean());
+    source.stop();
+
+    // Stamped long ago, so only a cursor that is set back finds it.
+    pipeline.sql().execute("UPDATE t SET v=1, u='2001-01-01' WHERE id=1");
+    ObjectNode offset = (ObjectNode) source.offset("t");
+    assertThat(offset.path("cursor.t.u").asText()).endsWith(":3");
+    Http.Reply refused = http.send("PATCH", offsets, change(offset.deepCopy().put("loded", true)));
+    assertThat(refused.body()).contains("Did you mean 'loaded'");
+    http.send("PATCH", offsets, change(offset.put("cursor.t.u", "2000-01-01:0"))).orThrow();
+    source.resume();
+    source.awaitEqual("t");
+    assertThat(source.written("t")).isEqualTo(4);
+
+    source.stop();
+    pipeline.sql().execute("DELETE FROM t WHERE id=3");
+    http.delete(offsets);
+    source.resume();
+    source.awaitEqual("t");
+    assertThat(source.written("t")).as("two documents again, and one delete").isEqualTo(7);
+  }
+
+  @Test
+  void aDeletedTopicIsCreatedAndFilledAgain(Pipeline pipeline) throws Exception {
+    Source source = new Source(pipeline);
+    pipeline.sql().execute(TABLE);
+    pipeline.start(pipeline.source());
+    pipeline.await().until(() -> source.written("t") == 3);
+    String topic = pipeline.topic("t");
+
+    try (var admin = pipeline.topics().admin()) {
+      var firstId = admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic).topicId();
+      admin.deleteTopics(List.of(topic)).all().get();
+      pipeline
+          .await()
+          .ignoreExceptions()
+          .until(
+              () ->
+                  !admin
+                      .describeTopics(List.of(topic))
+                      .allTopicNames()
+                      .get()
+                      .get(topic)
+                      .topicId()
+                      .equals(firstId));
+      pipeline.start(pipeline.sink());
+      source.awaitEqual("t");
+
+      var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+      var config = admin.describeConfigs(List.of(resource)).all().get().get(resource);
+      assertThat(config.get("cleanup.policy").value()).isEqualTo("compact");
+      assertThat(config.get("delete.retention.ms").value())
+          .isEqualTo(String.valueOf(Duration.ofDays(30).toMillis()));
+    }
+  }
+
+  @Test
+  void aTopicThatIsNotCompactedIsRefusedWithTheFix(Pipeline pipeline) throws Exception {
+    pipeline.sql().execute(TABLE);
+    try (var admin = pipeline.topics().admin()) {
+      admin.createTopics(List.of(new NewTopic(pipeline.topic("t"), 1, (short) 1))).all().get();
+    }
+
+    pipeline
+        .await()
+        .untilAsserted(
+            () ->
+                assertThat(pipeline.connect().validate(pipeline.source()).get("topic.prefix"))
+                    .contains("cleanup.policy=compact"));
+  }
+
+  @Test
+  void aChangedTransformSendsEverythingAgain(Pipeline pipeline) {
+    Source source = new Source(pipeline);
+    pipeline.sql().execute(TABLE);
+    pipeline.start();
+    source.awaitEqual("t");
+
+    pipeline
+        .connect()
+        .update(
+            pipeline
+                .source()
+                .with(
+                    Map.of(
+                        "transforms",
+                        "drop",
+                        "transforms.drop.type",
+                        "org.apache.kafka.connect.transforms.ReplaceField$Value",
+                        "transforms.drop.exclude",
+                        "u")));
+
+    pipeline.awaitDocuments(
+        "t", "{\"1\":{\"id\":1,\"v\":0},\"2\":{\"id\":2,\"v\":0},\"3\":{\"id\":3,\"v\":0}}");
+  }
+
+  private static Map<String, Object> change(JsonNode offset) {
+    return Map.of(
+        "offsets", List.of(Map.of("partition", Map.of("document", "t"), "offset", offset)));
+  }
+}

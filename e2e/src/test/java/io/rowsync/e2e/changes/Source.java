@@ -1,0 +1,174 @@
+package io.rowsync.e2e.changes;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.e2e.fixture.Pipeline;
+import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.stack.Json;
+import io.rowsync.stack.Sql;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import javax.management.JMException;
+import javax.management.ObjectName;
+import org.awaitility.Awaitility;
+
+/** Watches and steers a pipeline's source connector. */
+record Source(Pipeline pipeline) {
+  static final String STAMP =
+      "u TIMESTAMP(6) NOT NULL DEFAULT CURRENT_TIMESTAMP(6) ON UPDATE CURRENT_TIMESTAMP(6), KEY (u)";
+
+  String name() {
+    return pipeline.name() + "-source";
+  }
+
+  /** Inserts rows (1, 0) to (count, 0) into a table's id and v. */
+  void fill(String table, int count) {
+    String digits =
+        IntStream.range(0, 1000)
+            .mapToObj(n -> "SELECT " + n + " n")
+            .collect(joining(" UNION ALL "));
+    pipeline
+        .sql()
+        .execute(
+            "INSERT INTO %s (id, v) SELECT a.n * 1000 + b.n + 1, 0 FROM (%s) a, (%s) b WHERE a.n * 1000 + b.n < %d AND a.n <= %d ORDER BY 1"
+                .formatted(table, digits, digits, count, count / 1000));
+  }
+
+  /** Waits until the index has each row's v under its id, and nothing else. */
+  void awaitEqual(String... tables) {
+    for (String table : tables) {
+      Map<String, String> expected = new TreeMap<>();
+      pipeline
+          .sql()
+          .query("SELECT id, v FROM " + table)
+          .forEach(row -> expected.put(row.get("id"), String.valueOf(row.get("v"))));
+      pipeline
+          .await()
+          .alias(table)
+          .untilAsserted(() -> assertThat(values(table)).isEqualTo(expected));
+    }
+  }
+
+  Map<String, String> values(String table) {
+    Map<String, String> values = new TreeMap<>();
+    pipeline
+        .documents(table)
+        .forEach((id, document) -> values.put(id, document.path("v").asText()));
+    return values;
+  }
+
+  void awaitValue(String table, String id, int value) {
+    pipeline
+        .await()
+        .untilAsserted(
+            () ->
+                assertThat(
+                        pipeline
+                            .search()
+                            .document(pipeline.index(table), id)
+                            .map(document -> document.path("v").asInt()))
+                    .contains(value));
+  }
+
+  long written(String table) {
+    return pipeline.topics().written(pipeline.topic(table));
+  }
+
+  /** -1 while the task has no metrics. */
+  long metric(String document, String attribute) {
+    try (var jmx = pipeline.worker().jmx()) {
+      var bean =
+          new ObjectName("io.rowsync:type=source,connector=" + name() + ",document=" + document);
+      var server = jmx.getMBeanServerConnection();
+      return server.isRegistered(bean)
+          ? ((Number) server.getAttribute(bean, attribute)).longValue()
+          : -1;
+    } catch (IOException | JMException e) {
+      return -1;
+    }
+  }
+
+  void awaitMetric(String document, String attribute, long expected) {
+    pipeline
+        .await()
+        .untilAsserted(
+            () -> assertThat(metric(document, attribute)).as(attribute).isEqualTo(expected));
+  }
+
+  /** Returns once a sweep has ended after this call. */
+  void awaitSweep(String document) {
+    long start = System.nanoTime();
+    pipeline
+        .await()
+        .until(
+            () -> {
+              long waited = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+              long age = metric(document, "last-sweep-age-ms");
+              return age >= 0 && age < waited;
+            });
+  }
+
+  void stop() {
+    pipeline.connect().http().put("/connectors/" + name() + "/stop", null);
+    pipeline
+        .await()
+        .until(
+            () ->
+                pipeline
+                        .connect()
+                        .status(name())
+                        .path("connector")
+                        .path("state")
+                        .asText()
+                        .equals("STOPPED")
+                    && pipeline.connect().status(name()).path("tasks").isEmpty());
+  }
+
+  void resume() {
+    pipeline.connect().http().put("/connectors/" + name() + "/resume", null);
+    pipeline.connect().awaitRunning(name());
+  }
+
+  /** The stored offset of a document; a missing node if there is none. */
+  JsonNode offset(String document) {
+    for (JsonNode entry :
+        pipeline.connect().http().get("/connectors/" + name() + "/offsets").path("offsets")) {
+      if (entry.path("partition").path("document").asText().equals(document)) {
+        return entry.path("offset");
+      }
+    }
+    return Json.MAPPER.missingNode();
+  }
+
+  String awaitFailure() {
+    return Awaitility.await()
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> pipeline.connect().failure(name()), Optional::isPresent)
+        .get();
+  }
+
+  /** The source as a new user who has only these privileges, such as "SELECT ON db.*". */
+  ConnectorConfig asUserWith(String... privileges) {
+    Sql sql = pipeline.sql();
+    sql.execute("CREATE USER IF NOT EXISTS " + account() + " IDENTIFIED BY 'secret'");
+    for (String privilege : privileges) {
+      sql.execute("GRANT " + privilege + " TO " + account());
+    }
+    return pipeline.source().with("connection.user", user()).with("connection.password", "secret");
+  }
+
+  String account() {
+    return "'" + user() + "'@'localhost'";
+  }
+
+  String user() {
+    return pipeline.name().substring(0, pipeline.name().indexOf('_'));
+  }
+}
