@@ -54,6 +54,12 @@ public final class DocumentConverter implements Converter, HeaderConverter, Vers
   @Override
   public byte @Nullable [] fromConnectData(
       String topic, @Nullable Schema schema, @Nullable Object value) {
+    if (isKey && value instanceof String text) {
+      byte[] quoted = ('"' + text + '"').getBytes(UTF_8);
+      if (isPlainString(quoted)) {
+        return quoted;
+      }
+    }
     return value == null ? null : DocumentWriter.write(schema, value);
   }
 
@@ -143,14 +149,14 @@ public final class DocumentConverter implements Converter, HeaderConverter, Vers
         : value;
   }
 
-  /** Nearly every key is a string with no escape, which needs no parser. */
+  /** Nearly every key is a string with no escape, which needs no JSON library. */
   private static boolean isPlainString(byte[] json) {
     int last = json.length - 1;
     if (last < 1 || json[0] != '"' || json[last] != '"') {
       return false;
     }
     for (int i = 1; i < last; i++) {
-      if (json[i] == '\\' || json[i] == '"') {
+      if (json[i] == '\\' || json[i] == '"' || (json[i] >= 0 && json[i] < ' ')) {
         return false;
       }
     }

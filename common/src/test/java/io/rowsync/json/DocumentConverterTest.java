@@ -199,6 +199,7 @@ class DocumentConverterTest {
     assertThat(converter.toConnectData("t", headers, plain).value()).isEqualTo(id);
     assertThat(converter.toConnectData("t", headers, routed).value())
         .isEqualTo(Map.of("id", id, "routing", "7"));
+    assertThat(Json.parse(plain)).isEqualTo(id);
     assertThat(headers).isEmpty();
   }
 

@@ -8,21 +8,26 @@ import co.elastic.clients.transport.rest5_client.low_level.ResponseException;
 import co.elastic.clients.transport.rest5_client.low_level.Rest5Client;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import org.apache.hc.client5.http.impl.async.CloseableHttpAsyncClient;
+import javax.net.ssl.SSLException;
+import org.apache.hc.client5.http.ssl.ClientTlsStrategyBuilder;
+import org.apache.hc.client5.http.ssl.DefaultHostnameVerifier;
+import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.http.io.entity.StringEntity;
 import org.apache.hc.core5.http.message.BasicHeader;
-import org.apache.hc.core5.io.CloseMode;
+import org.apache.hc.core5.http.nio.ssl.TlsStrategy;
 import org.apache.hc.core5.reactor.IOReactorConfig;
+import org.apache.hc.core5.ssl.SSLContexts;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 import org.jspecify.annotations.Nullable;
@@ -34,12 +39,14 @@ import org.jspecify.annotations.Nullable;
 final class Cluster implements AutoCloseable {
   private static final String BULK = "/_bulk?filter_path=errors,error,items.*.status,items.*.error";
 
+  private static final String UNTRUSTED =
+      " The server's certificate must name its host, and its issuer must be in the worker JVM's trust store.";
+
   /** Shorter than the time after which a firewall forgets an idle connection. */
   private static final TimeValue CONNECTION_LIFE = TimeValue.ofMinutes(1);
 
   private final List<URI> nodes;
   private final Rest5Client client;
-  private volatile boolean closed;
 
   Cluster(SinkConfig config, Duration readTimeout) {
     nodes = config.nodes();
@@ -61,7 +68,8 @@ final class Cluster implements AutoCloseable {
                         .setTimeToLive(CONNECTION_LIFE))
             .setConnectionManagerCallback(
                 pool ->
-                    pool.setMaxConnPerRoute(connections)
+                    pool.setTlsStrategy(tls())
+                        .setMaxConnPerRoute(connections)
                         .setMaxConnTotal(connections * nodes.size()))
             .setHttpClientConfigCallback(
                 http ->
@@ -74,6 +82,15 @@ final class Cluster implements AutoCloseable {
                                 .setSoTimeout(read)
                                 .build()))
             .build();
+  }
+
+  /** Spelt out, because the client's default has skipped the host name check in some releases. */
+  private static TlsStrategy tls() {
+    return ClientTlsStrategyBuilder.create()
+        .setSslContext(SSLContexts.createSystemDefault())
+        .setHostVerificationPolicy(HostnameVerificationPolicy.BOTH)
+        .setHostnameVerifier(new DefaultHostnameVerifier())
+        .buildAsync();
   }
 
   Reply get(String index, String path) {
@@ -99,9 +116,11 @@ final class Cluster implements AutoCloseable {
           response.getStatusCode(), entity == null ? new byte[0] : EntityUtils.toByteArray(entity));
     } catch (IOException | RuntimeException e) {
       // The client wraps protocol errors in unchecked exceptions.
+      String advice = e instanceof SSLException ? UNTRUSTED : "";
       throw new PassingFault(
           PassingFault.NO_ANSWER,
-          "No answer from %s: %s.".formatted(nodes, Objects.requireNonNullElse(e.getCause(), e)));
+          "No answer from %s: %s.%s"
+              .formatted(nodes, Objects.requireNonNullElse(e.getCause(), e), advice));
     }
   }
 
@@ -113,13 +132,12 @@ final class Cluster implements AutoCloseable {
     }
   }
 
-  boolean isClosed() {
-    return closed;
-  }
-
   @Override
   public void close() {
-    closed = true;
-    ((CloseableHttpAsyncClient) client.getHttpClient()).close(CloseMode.IMMEDIATE);
+    try {
+      client.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

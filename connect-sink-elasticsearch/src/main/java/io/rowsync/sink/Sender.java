@@ -50,14 +50,13 @@ final class Sender implements Runnable {
 
   private void deliver(List<Claim> claims) throws InterruptedException {
     List<Claim> open = claims;
-    while (!open.isEmpty() && !cluster.isClosed()) {
+    while (!open.isEmpty()) {
+      stopIfInterrupted();
       try {
         send(mapped(open));
         backoff.succeeded();
       } catch (PassingFault fault) {
-        if (cluster.isClosed()) {
-          break;
-        }
+        stopIfInterrupted();
         metrics.retries.increment();
         metrics.lastRetryStatus.set(fault.status());
         boolean progressed = queue.unsettled(open).size() < open.size();
@@ -65,7 +64,10 @@ final class Sender implements Runnable {
       }
       open = queue.unsettled(open);
     }
-    if (cluster.isClosed()) {
+  }
+
+  private static void stopIfInterrupted() throws InterruptedException {
+    if (Thread.interrupted()) {
       throw new InterruptedException();
     }
   }

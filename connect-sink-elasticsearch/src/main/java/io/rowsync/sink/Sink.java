@@ -95,9 +95,10 @@ final class Sink implements AutoCloseable {
 
   @Override
   public void close() {
-    cluster.close();
+    // An interrupt cancels the request under way, so the client has nothing to wait for.
     senders.forEach(Thread::interrupt);
     mbean.close();
+    cluster.close();
   }
 
   /** A paused consumer keeps polling, so it stays in its group however long an outage lasts. */

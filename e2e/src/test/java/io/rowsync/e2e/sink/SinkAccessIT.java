@@ -68,7 +68,7 @@ class SinkAccessIT {
                 .elasticsearch(
                     Elasticsearch.V8,
                     Map.of("xpack.security.enabled", "true", "http.max_content_length", "100kb")));
-    addUser(secured.logFile().resolveSibling("home").resolve("config"), pipeline.topic("docs"));
+    addUsers(secured.logFile().resolveSibling("home").resolve("config"), pipeline.topic("docs"));
     var rig = new SinkRig(pipeline, secured.url());
     var anonymous = rig.configWithDeadLetters();
     var config =
@@ -95,11 +95,18 @@ class SinkAccessIT {
     rig.awaitCommitted(300);
     assertThat(rig.metric("documents-written-total")).isEqualTo(299);
     assertThat(rig.deadLetters()).singleElement().asString().contains("id '150'", "HTTP 413");
-    assertThat(pipeline.worker().logFile()).content().doesNotContain(PASSWORD);
+
+    connect.update(config.with("connection.username", "writer").with("schema.ignore", "true"));
+    rig.send(rig.record("last", 1, "t=t", "{\"t\":\"x\"}"));
+    rig.awaitCommitted(301);
+    assertThat(rig.deadLetters()).hasSize(1);
+    assertThat(pipeline.worker().logFile())
+        .content()
+        .doesNotContain(PASSWORD, "ClosedSelectorException");
   }
 
   /** The server reloads these files while it runs. */
-  private static void addUser(Path config, String index) throws Exception {
+  private static void addUsers(Path config, String index) throws Exception {
     String salt = "saltsalt";
     byte[] key =
         SecretKeyFactory.getInstance("PBKDF2WithHmacSHA512")
@@ -109,12 +116,12 @@ class SinkAccessIT {
     var base64 = Base64.getEncoder();
     Files.writeString(
         config.resolve("roles.yml"),
-        "sink:\n  indices:\n    - names: ['%s']\n      privileges: [write, manage]\n"
+        "sink:\n  indices:\n    - names: ['%s']\n      privileges: [write, manage]\nwriter:\n  indices:\n    - names: ['%<s']\n      privileges: [write]\n"
             .formatted(index));
-    Files.writeString(config.resolve("users_roles"), "sink:sink\n");
+    Files.writeString(config.resolve("users_roles"), "sink:sink\nwriter:writer\n");
     Files.writeString(
         config.resolve("users"),
-        "sink:{PBKDF2}1000$%s$%s\n"
+        "sink:{PBKDF2}1000$%1$s$%2$s\nwriter:{PBKDF2}1000$%1$s$%2$s\n"
             .formatted(
                 base64.encodeToString(salt.repeat(4).getBytes(UTF_8)), base64.encodeToString(key)));
   }

@@ -1,0 +1,83 @@
+package io.rowsync.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.net.ssl.SSLContext;
+import org.apache.hc.core5.ssl.SSLContexts;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TlsTest {
+  private static final String PASSWORD = "password";
+
+  @Test
+  void theCertificateAndTheHostNameAreBothVerified(@TempDir Path folder) throws Exception {
+    SSLContext localhost = selfSigned(folder.resolve("localhost.p12"));
+    var server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    var requests = new AtomicInteger();
+    server.setHttpsConfigurator(new HttpsConfigurator(localhost));
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            requests.incrementAndGet();
+            exchange.getResponseHeaders().set("Content-Type", "application/json");
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write("{}".getBytes(UTF_8));
+          }
+        });
+    server.start();
+    int port = server.getAddress().getPort();
+    SSLContext original = SSLContext.getDefault();
+    try {
+      assertThat(errors("https://localhost:" + port))
+          .singleElement()
+          .asString()
+          .contains("certificate", "trust store");
+      SSLContext.setDefault(localhost);
+      assertThat(errors("https://127.0.0.1:" + port))
+          .singleElement()
+          .asString()
+          .contains("certificate");
+      assertThat(requests).hasValue(0);
+      assertThat(errors("https://localhost:" + port)).isEmpty();
+    } finally {
+      SSLContext.setDefault(original);
+      server.stop(0);
+    }
+  }
+
+  private static List<String> errors(String url) {
+    return new IndexSinkConnector()
+        .validate(Samples.settings("connection.url", url)).configValues().stream()
+            .flatMap(value -> value.errorMessages().stream())
+            .toList();
+  }
+
+  private static SSLContext selfSigned(Path file) throws Exception {
+    var command =
+        new ArrayList<>(
+            List.of(
+                System.getProperty("java.home") + "/bin/keytool", "-keystore", file.toString()));
+    command.addAll(
+        List.of(
+            "-genkeypair -keyalg EC -dname CN=localhost -ext san=dns:localhost".split(" ", -1)));
+    command.addAll(List.of("-storepass", PASSWORD));
+    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+    KeyStore store = KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
+    return SSLContexts.custom()
+        .loadKeyMaterial(store, PASSWORD.toCharArray())
+        .loadTrustMaterial(store, null)
+        .build();
+  }
+}
