@@ -23,9 +23,12 @@ public final class Main {
       description = "Show this help.")
   boolean help;
 
+  private static volatile boolean stopping;
+
   private Main() {}
 
   public static void main(String[] args) {
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stopping = true));
     System.exit(
         new CommandLine(new Main())
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -38,7 +41,10 @@ public final class Main {
     if (!(failure instanceof StackException)) {
       throw failure;
     }
-    command.getErr().println("rowsync: " + failure.getMessage());
+    // Ctrl-C ends the servers too, which is no failure to report.
+    if (!stopping) {
+      command.getErr().println("rowsync: " + failure.getMessage());
+    }
     return ExitCode.SOFTWARE;
   }
 }

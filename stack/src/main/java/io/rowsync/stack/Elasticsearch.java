@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -45,13 +46,12 @@ public final class Elasticsearch extends Server {
   }
 
   @Override
-  public long pid() {
+  Optional<ProcessHandle> mainProcess() {
     // From version 8 on, the server is the child of a launcher.
     return processes().stream()
         .filter(process -> process.info().command().orElse("").endsWith("/java"))
         .findFirst()
-        .map(ProcessHandle::pid)
-        .orElseGet(super::pid);
+        .or(super::mainProcess);
   }
 
   @Override
@@ -87,6 +87,7 @@ public final class Elasticsearch extends Server {
             "ES_JAVA_HOME=" + Host.JAVA_HOME,
             "ES_TMPDIR=" + temp,
             "ES_JAVA_OPTS=",
+            "CLI_JAVA_OPTS=-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + temp,
             "ES_PATH_CONF=" + home.resolve("config"),
             home.resolve("bin/elasticsearch").toString()));
     return command;

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -140,6 +141,8 @@ public abstract class Server {
   /** Ends the server as a crash would, with SIGKILL. */
   public final void kill() {
     List<ProcessHandle> processes = processes();
+    // First and alone, so that a launcher above it is still there to reap it.
+    mainProcess().filter(ProcessHandle::destroyForcibly).ifPresent(main -> main.onExit().join());
     processes.forEach(ProcessHandle::destroyForcibly);
     Process current = process;
     if (current != null) {
@@ -165,18 +168,18 @@ public abstract class Server {
     Host.run("sh", "-c", "kill -s " + signal + " " + pid());
   }
 
-  /** The process that does the server's work. */
-  public long pid() {
-    Process current = process;
-    if (current == null || !current.isAlive()) {
-      throw new StackException(name + " is not running.");
-    }
-    return current.pid();
+  /** The process that does the server's work, if it is running. */
+  Optional<ProcessHandle> mainProcess() {
+    return Optional.ofNullable(process).filter(Process::isAlive).map(Process::toHandle);
+  }
+
+  public final long pid() {
+    return mainProcess().orElseThrow(() -> new StackException(name + " is not running.")).pid();
   }
 
   /** CPU time used since the server last started. */
   public final Duration cpuTime() {
-    return ProcessHandle.of(pid())
+    return mainProcess()
         .flatMap(handle -> handle.info().totalCpuDuration())
         .orElseThrow(() -> new StackException("The system reports no CPU time for " + name + "."));
   }

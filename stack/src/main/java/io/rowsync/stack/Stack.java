@@ -108,7 +108,16 @@ public final class Stack implements AutoCloseable {
       closed = true;
       servers.forEach(Server::retire);
       ports.close();
+      killSetupCommands();
       Host.delete(folder);
     }
+  }
+
+  /** A start that was cut short may still have a command writing into the folder. */
+  private void killSetupCommands() {
+    ProcessHandle.current()
+        .descendants()
+        .filter(process -> process.info().commandLine().orElse("").contains(folder + "/"))
+        .forEach(ProcessHandle::destroyForcibly);
   }
 }
