@@ -189,6 +189,13 @@ final class Sender implements Walk.Subject {
     if (idIsKey && ids.contains(key)) {
       return;
     }
+    if (idIsKey && deletes && !ledger.isLoaded() && ledger.get(key) == null) {
+      // The part of the topic that is still unread may hold the id.
+      Entry entry = run.nextEntry(Entry.DELETED, document, key, key, "");
+      outbox.addDelete(entry);
+      ledger.enter(entry, null);
+      count(metrics.deleted, false);
+    }
     for (Ledger.Line line : ledger.linesOf(owner, key)) {
       if (!ids.contains(line.id())) {
         delete(line, dirty.isFromSweep(key));

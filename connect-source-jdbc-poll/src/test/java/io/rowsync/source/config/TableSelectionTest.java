@@ -1,0 +1,51 @@
+package io.rowsync.source.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowsync.source.db.TableName;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TableSelectionTest {
+  private static final List<TableName> TABLES =
+      List.of(
+          new TableName("shop", "Item"),
+          new TableName("shop", "order_1"),
+          new TableName("shop", "order_2"),
+          new TableName("orders", "log"));
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          .*            ;         ; shop.Item shop.order_1 shop.order_2
+          order.*       ; order_2 ; shop.order_1
+          item          ;         ; shop.Item
+          missing       ;         ; shop.missing
+          orders.log    ;         ; orders.log
+          orders\\..*   ;         ; orders.log
+          shop.order_.* ;         ; shop.order_1 shop.order_2
+          .*\\..*       ; .*_\\d  ; shop.Item orders.log
+          """)
+  void aPatternReachesOtherDatabasesOnlyIfItNamesOne(
+      String include, String exclude, String expected) {
+    TableSelection selection =
+        new TableSelection(List.of(include), Stream.ofNullable(exclude).toList());
+
+    assertThat(
+            Stream.concat(
+                    selection.named(TABLES, "shop").stream(),
+                    selection.matched(TABLES, "shop").stream())
+                .map(TableName::toString))
+        .containsExactly(expected.split(" "));
+  }
+
+  @Test
+  void namesThatKafkaRefusesStayDistinct() {
+    assertThat(TopicNames.of("shop.", "订单 a")).isEqualTo("shop._8ba2_5355_20a");
+  }
+}
