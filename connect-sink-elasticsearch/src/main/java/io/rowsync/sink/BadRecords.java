@@ -1,5 +1,7 @@
 package io.rowsync.sink;
 
+import java.util.Objects;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.ErrantRecordReporter;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -25,20 +27,38 @@ final class BadRecords {
     this.metrics = metrics;
   }
 
-  void report(SinkRecord record, @Nullable Object id, String reason) {
+  /** Whether a write must keep its record, in case it is refused. */
+  boolean needsRecords() {
+    return reporter != null;
+  }
+
+  void report(SinkRecord record, String reason) {
+    report(record, Write.partitionOf(record), record.originalKafkaOffset(), record.key(), reason);
+  }
+
+  void report(Write write, String reason) {
+    report(write.record(), write.partition(), write.offset(), write.id(), reason);
+  }
+
+  private void report(
+      @Nullable SinkRecord record,
+      TopicPartition partition,
+      long offset,
+      @Nullable Object id,
+      String reason) {
     String idText = String.valueOf(id);
     String message =
         "Cannot write the record at topic %s, partition %d, offset %d, id '%s': %s"
             .formatted(
-                record.originalTopic(),
-                record.originalKafkaPartition(),
-                record.originalKafkaOffset(),
+                partition.topic(),
+                partition.partition(),
+                offset,
                 idText.length() > MAX_ID_CHARS ? idText.substring(0, MAX_ID_CHARS) + "..." : idText,
                 reason);
     metrics.rejected.increment();
     if (reporter != null) {
       // Connect waits for the report before it commits an offset.
-      var unused = reporter.report(record, new DataException(message));
+      var unused = reporter.report(Objects.requireNonNull(record), new DataException(message));
     } else if (behavior == SinkConfig.OnMalformed.FAIL) {
       throw new DataException(
           message

@@ -34,8 +34,9 @@ final class Sink implements AutoCloseable {
 
   Sink(SinkConfig config, SinkTaskContext context) {
     this.context = context;
-    translator = new Translator(config);
+
     badRecords = new BadRecords(context.errantRecordReporter(), config.onMalformed(), metrics);
+    translator = new Translator(config, badRecords.needsRecords());
     queue = new WriteQueue(config.maxBufferedRecords(), config.maxBufferedBytes(), metrics);
     cluster = new Cluster(config, config.readTimeout());
     mbean = metrics.register(config, queue);
@@ -58,15 +59,14 @@ final class Sink implements AutoCloseable {
           writes.add(write);
         }
       } catch (DataException e) {
-        badRecords.report(record, record.key(), String.valueOf(e.getMessage()));
+        badRecords.report(record, String.valueOf(e.getMessage()));
       }
     }
     queue.add(writes);
     setPaused(!queue.awaitRoom(WAIT_FOR_ROOM));
     // Connect's reporter belongs to this thread. A rejection holds its offset until it is reported.
     for (WriteQueue.Rejection rejection : queue.rejections()) {
-      Write write = rejection.write();
-      badRecords.report(write.record(), write.id(), rejection.reason());
+      badRecords.report(rejection.write(), rejection.reason());
       queue.reported(rejection);
     }
     queue.throwIfFailed();

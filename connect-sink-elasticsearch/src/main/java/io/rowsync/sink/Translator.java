@@ -11,6 +11,7 @@ import io.rowsync.record.Memo;
 import io.rowsync.record.Records;
 import io.rowsync.record.TypesHeader;
 import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
@@ -21,12 +22,16 @@ import org.jspecify.annotations.Nullable;
 final class Translator {
   static final String ID_FIELD = "_id";
 
-  /** The objects around a record: its headers, the consumer's record, the queue's entry. */
-  private static final int RECORD_OVERHEAD = 1000;
+  /** The objects around a record: its headers and the consumer's record. */
+  private static final int RECORD_OVERHEAD = 650;
 
   /** A parsed value, its bytes and their rendering take about this many times the JSON. */
   private static final int PARSED_FACTOR = 6;
 
+  /** The write, its id and its place in the queue. */
+  private static final int WRITE_OVERHEAD = 350;
+
+  private final boolean keepsRecords;
   private final boolean upserts;
   private final boolean ignoresKeys;
   private final SinkConfig.OnNull onNull;
@@ -34,8 +39,10 @@ final class Translator {
   private final Memo<Schema, Shape> structShapes = new Memo<>(Shape::ofStruct);
   private final Memo<Schema, Shape> hintedShapes = new Memo<>(Shape::ofHints);
   private final Memo<String, Hints> hints = new Memo<>(Hints::new);
+  private final Memo<TopicPartition, TopicPartition> partitions = new Memo<>(first -> first);
 
-  Translator(SinkConfig config) {
+  Translator(SinkConfig config, boolean keepsRecords) {
+    this.keepsRecords = keepsRecords;
     upserts = config.upserts();
     ignoresKeys = config.ignoresKeys();
     onNull = config.onNull();
@@ -62,14 +69,12 @@ final class Translator {
       shape = hintedShapes.get(schema);
     }
     byte[] json = value == null ? null : document(schema, value, id.id());
-    long memory =
-        RECORD_OVERHEAD
-            + (types == null ? 0 : 2L * types.length())
-            + (json == null
-                ? 0
-                : (long) json.length * (value instanceof JsonDocument ? 1 : PARSED_FACTOR));
+    long size = json == null ? 0 : json.length;
+    long memory = WRITE_OVERHEAD + (keepsRecords ? recordMemory(value, types, size) : size);
     return new Write(
-        record,
+        keepsRecords ? record : null,
+        partitions.get(Write.partitionOf(record)),
+        record.originalKafkaOffset(),
         value == null ? Write.Action.DELETE : upserts ? Write.Action.UPSERT : Write.Action.INDEX,
         indices.get(record.topic()),
         id.id(),
@@ -79,6 +84,12 @@ final class Translator {
         shape,
         memory,
         record.originalKafkaOffset());
+  }
+
+  private static long recordMemory(@Nullable Object value, @Nullable String types, long size) {
+    return RECORD_OVERHEAD
+        + (types == null ? 0 : 2L * types.length())
+        + size * (value instanceof JsonDocument ? 1 : PARSED_FACTOR);
   }
 
   private static DocumentId position(SinkRecord record) {

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One change to one document.
  *
+ * @param record kept only for a dead-letter queue: it is most of what the collector would copy
+ * @param partition the one that was read, whatever a transform has renamed the topic to
  * @param json null for a delete
  * @param shape null when the field types are unknown
  * @param memory an estimate of the heap that the write and its record hold
@@ -15,7 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Copying a document is what the sink avoids.
 record Write(
-    SinkRecord record,
+    @Nullable SinkRecord record,
+    TopicPartition partition,
+    long offset,
     Action action,
     String index,
     String id,
@@ -43,13 +47,12 @@ record Write(
     }
   }
 
-  boolean isVersioned() {
-    return version != UNVERSIONED;
+  static TopicPartition partitionOf(SinkRecord record) {
+    return new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
   }
 
-  /** Offsets belong to the topic that was read, whatever a transform has renamed it to. */
-  TopicPartition partition() {
-    return new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
+  boolean isVersioned() {
+    return version != UNVERSIONED;
   }
 
   int requestBytes() {
@@ -60,6 +63,8 @@ record Write(
   Write standingFor(Write earlier) {
     return new Write(
         record,
+        partition,
+        offset,
         action,
         index,
         id,
@@ -89,6 +94,6 @@ record Write(
   private boolean isComparableTo(Write other) {
     return Objects.equals(routing, other.routing)
         && isVersioned() == other.isVersioned()
-        && partition().equals(other.partition());
+        && partition.equals(other.partition);
   }
 }

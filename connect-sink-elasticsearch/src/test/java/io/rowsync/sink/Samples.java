@@ -24,7 +24,7 @@ final class Samples {
   }
 
   static Translator translator(String... pairs) {
-    return new Translator(new SinkConfig(settings(pairs)));
+    return new Translator(new SinkConfig(settings(pairs)), false);
   }
 
   static SinkRecord record(Object key, Object value) {

@@ -91,6 +91,21 @@ class TranslatorTest {
         .hasMessageContaining("tombstone");
   }
 
+  @Test
+  void aWriteKeepsItsRecordOnlyForADeadLetterQueue() {
+    var record = record("1", Map.of());
+    var translator = Samples.translator();
+    Write write = translator.translate(record);
+
+    assertThat(write.record()).isNull();
+    assertThat(write.offset()).isEqualTo(5);
+    assertThat(write.partition())
+        .hasToString("Items-0")
+        .isSameAs(translator.translate(record).partition());
+    assertThat(new Translator(new SinkConfig(Samples.settings()), true).translate(record).record())
+        .isSameAs(record);
+  }
+
   private static String body(Write... writes) {
     return UTF_8.decode(BulkBody.of("items", List.of(writes))).toString();
   }
