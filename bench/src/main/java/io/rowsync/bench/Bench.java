@@ -93,7 +93,10 @@ public final class Bench implements Runnable {
       description = "Writes a CPU profile of the worker for each measurement.")
   @Nullable Path profile;
 
-  @Option(names = "--worker-option", paramLabel = "OPTION", description = "An option for the worker's JVM.")
+  @Option(
+      names = "--worker-option",
+      paramLabel = "OPTION",
+      description = "An option for the worker's JVM.")
   String[] workerOptions = {};
 
   @Option(names = "--plugin", paramLabel = "JAR", description = "The build of Rowsync to measure.")

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
-import java.time.format.DateTimeFormatter;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -74,8 +74,7 @@ enum FieldKind {
   }
 
   private static Instant utc(String dateTime) {
-    return LocalDateTime.parse(dateTime.replace("Z", ""))
-        .toInstant(ZoneOffset.UTC);
+    return LocalDateTime.parse(dateTime.replace("Z", "")).toInstant(ZoneOffset.UTC);
   }
 
   /** An array's or object's values as GROUP_CONCAT would list them. */

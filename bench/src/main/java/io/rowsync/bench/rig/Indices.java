@@ -80,6 +80,6 @@ public final class Indices {
   }
 
   void delete() {
-    expected.keySet().forEach(search::deleteIndex);
+    search.http().delete("/" + prefix + "*");
   }
 }

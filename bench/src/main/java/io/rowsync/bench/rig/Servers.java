@@ -34,7 +34,9 @@ public final class Servers implements AutoCloseable {
   /** Nothing runs until {@link #start}. */
   public Servers(Engine engine, String elasticsearchVersion, WorkerSpec workerSpec) {
     this.database = stack.database(engine, "--default-time-zone=+00:00");
-    this.elasticsearch = stack.elasticsearch(elasticsearchVersion);
+    this.elasticsearch =
+        stack.elasticsearch(
+            elasticsearchVersion, Map.of("action.destructive_requires_name", "false"));
     this.workerSpec = workerSpec;
   }
 

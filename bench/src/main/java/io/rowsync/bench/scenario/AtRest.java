@@ -66,7 +66,7 @@ final class AtRest {
     Stopwatch.sleep(SETTLE_SECONDS);
     Rest rest = rig.profiled("at-rest", () -> watch(title.replace("%s", Table.whole(rows)), sync));
     sync.indices().checkSample();
-    rig.log(rest.toString());
+    rig.log("Watched " + rest.title());
     return rest;
   }
 
