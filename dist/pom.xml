@@ -50,6 +50,12 @@
     <dependency>
       <groupId>io.rowsync</groupId>
       <artifactId>connect-smt-enrich</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

@@ -38,10 +38,15 @@
       <artifactId>rowsync-common</artifactId>
       <scope>test</scope>
     </dependency>
-    <!-- The planner and the builder are also tested on their own, against the same databases. -->
+    <!-- The planner, the builder and Enrich are also tested on their own, against the same databases. -->
     <dependency>
       <groupId>io.rowsync</groupId>
       <artifactId>connect-source-jdbc-poll</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.rowsync</groupId>
+      <artifactId>connect-smt-enrich</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

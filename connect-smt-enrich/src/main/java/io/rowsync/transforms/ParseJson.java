@@ -62,7 +62,7 @@ public final class ParseJson<R extends ConnectRecord<R>> extends FieldTransform<
   /**
    * Kafka's converters refuse a schemaless BigDecimal, so one stays only if a double would round.
    */
-  private static @Nullable Object withDoubles(@Nullable Object value) {
+  static @Nullable Object withDoubles(@Nullable Object value) {
     if (value instanceof List<?> list) {
       return list.stream().map(ParseJson::withDoubles).toList();
     }

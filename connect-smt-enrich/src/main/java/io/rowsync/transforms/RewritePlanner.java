@@ -138,7 +138,7 @@ final class RewritePlanner {
   }
 
   /** All but the default, which no longer fits. */
-  private static SchemaBuilder like(Schema schema, SchemaBuilder builder) {
+  static SchemaBuilder like(Schema schema, SchemaBuilder builder) {
     builder.name(schema.name()).version(schema.version()).doc(schema.doc());
     if (schema.parameters() != null) {
       builder.parameters(schema.parameters());

@@ -48,14 +48,7 @@ final class ValueRewriter {
       return record;
     }
     Schema schema = rewrite.schema();
-    Headers headers = record.headers();
-    if (types != null && schema != null) {
-      headers =
-          headers
-              .duplicate()
-              .remove(TypesHeader.NAME)
-              .addString(TypesHeader.NAME, typesHeaders.get(schema));
-    }
+    Headers headers = types != null && schema != null ? withTypes(record, typesHeaders.get(schema)) : record.headers();
     return record.newRecord(
         record.topic(),
         record.kafkaPartition(),
@@ -67,14 +60,23 @@ final class ValueRewriter {
         headers);
   }
 
+  static DataException neitherStructNorMap(Object value) {
+    return new DataException(
+        "The transform needs a struct or a map, but the value is a %s. Check value.converter."
+            .formatted(value.getClass().getSimpleName()));
+  }
+
+  /** A copy of a record's headers whose types header is this one. */
+  static Headers withTypes(ConnectRecord<?> record, String types) {
+    return record.headers().duplicate().remove(TypesHeader.NAME).addString(TypesHeader.NAME, types);
+  }
+
   private Optional<Rewrite> rewriteFor(Object value, @Nullable String types) {
     if (value instanceof Struct struct) {
       return structs.get(struct.schema());
     }
     if (!(value instanceof Map<?, ?> map)) {
-      throw new DataException(
-          "The transform needs a struct or a map, but the value is a %s. Check value.converter."
-              .formatted(value.getClass().getSimpleName()));
+      throw neitherStructNorMap(value);
     }
     if (types != null) {
       return hinted.get(hints.get(types).fitting(map));

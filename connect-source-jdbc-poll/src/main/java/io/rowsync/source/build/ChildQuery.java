@@ -15,7 +15,4 @@ public interface ChildQuery {
 
   /** Finds which of the parents a row of that statement belongs to. */
   ToIntFunction<Row> parentOf(List<List<Object>> parents);
-
-  /** Whether the statement describes its columns just as the query did when it was planned. */
-  boolean keepsTypes();
 }

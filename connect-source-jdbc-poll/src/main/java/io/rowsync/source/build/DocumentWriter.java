@@ -43,11 +43,26 @@ public final class DocumentWriter {
       if (identity.join() != null) {
         writeJoin(identity.join(), identity.routing(tree.row));
       }
-      json.writeEndObject();
-      json.flush();
+      return finish();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** An object with just one nested field. */
+  public byte[] write(Shape.Nested nested, List<RowTree> rows) {
+    try {
+      json.writeStartObject();
+      writeNested(nested, rows);
+      return finish();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private byte[] finish() throws IOException {
+    json.writeEndObject();
+    json.flush();
     byte[] document = bytes.toByteArray();
     bytes.reset();
     return document;
@@ -81,7 +96,7 @@ public final class DocumentWriter {
     } else if (children.size() > 1) {
       throw new SetupException(
           "documents",
-          "The nested query "
+          "The query for "
               + nested.name()
               + " is single but gave "
               + children.size()

@@ -26,18 +26,18 @@ public final class RowTree {
   /** Runs a query, then one more for each nested level below it. */
   public static List<RowTree> read(Database database, Sql sql, Shape shape, MemoryBudget budget)
       throws SQLException {
-    List<RowTree> trees = rows(database, sql, shape, true, budget);
+    List<RowTree> trees = rows(database, sql, shape, budget);
     nest(database, trees, shape, budget);
     return trees;
   }
 
   private static List<RowTree> rows(
-      Database database, Sql sql, Shape shape, boolean checkTypes, MemoryBudget budget)
+      Database database, Sql sql, Shape shape, MemoryBudget budget)
       throws SQLException {
     List<RowTree> trees = new ArrayList<>();
     database.stream(
         sql,
-        columns -> requirePlanned(shape.columns(), columns, checkTypes),
+        columns -> requirePlanned(shape.columns(), columns),
         row -> {
           budget.spend(row.weight());
           trees.add(new RowTree(row, shape));
@@ -79,7 +79,7 @@ public final class RowTree {
           parameters.subList(first, Math.min(first + query.mostParents(), parameters.size()));
       var parentOf = query.parentOf(some);
       for (RowTree child :
-          rows(database, query.select(some), nested.shape(), query.keepsTypes(), budget)) {
+          rows(database, query.select(some), nested.shape(), budget)) {
         lists.get(first + parentOf.applyAsInt(child.row)).add(child);
         all.add(child);
       }
@@ -97,12 +97,12 @@ public final class RowTree {
   }
 
   private static void requirePlanned(
-      List<ResultColumn> planned, List<ResultColumn> found, boolean checkTypes) {
+      List<ResultColumn> planned, List<ResultColumn> found) {
     boolean same = planned.size() == found.size();
     for (int i = 0; same && i < planned.size(); i++) {
       same =
           planned.get(i).label().equals(found.get(i).label())
-              && (!checkTypes || planned.get(i).readsLike(found.get(i)));
+              && planned.get(i).readsLike(found.get(i));
     }
     if (!same) {
       throw new SchemaChangedException("The query's columns have changed");

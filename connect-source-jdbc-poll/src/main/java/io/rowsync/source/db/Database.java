@@ -21,6 +21,9 @@ public final class Database implements AutoCloseable {
     T run() throws SQLException;
   }
 
+  /** Moves a session to the zone that other clients get. */
+  public static final String USE_SERVER_ZONE = "SET time_zone=@@global.time_zone";
+
   private static final Logger log = LoggerFactory.getLogger(Database.class);
 
   private static final Set<String> VALUE_CUT = Set.of("1260", "1301");
@@ -90,7 +93,7 @@ public final class Database implements AutoCloseable {
 
   /** Runs queries in the zone that other clients get. All others run in UTC. */
   public <T> T inServerZone(Work<T> work) throws SQLException {
-    return between("SET time_zone=@@global.time_zone", work, "SET time_zone='+00:00'");
+    return between(USE_SERVER_ZONE, work, "SET time_zone='+00:00'");
   }
 
   /** The server cuts an overlong GROUP_CONCAT or CONCAT short with only a warning. */

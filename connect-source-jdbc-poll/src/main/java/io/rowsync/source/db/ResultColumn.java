@@ -25,21 +25,29 @@ public record ResultColumn(String label, String typeName, int precision, TableNa
     return columns;
   }
 
-  /** The server reports an expression's kind of text or number by the plan that it chose. */
-  public boolean readsLike(ResultColumn other) {
-    boolean computed = isExpression() || other.isExpression();
-    return computed ? family(type()) == family(other.type()) : type() == other.type();
+  /**
+   * Whether what was planned for this column can read one that is found later. The type that the
+   * server reports for an expression or a UNION varies with its plan and with the parameters.
+   */
+  public boolean readsLike(ResultColumn found) {
+    if (!isExpression() && !found.isExpression()) {
+      return type() == found.type();
+    }
+    boolean onlyNull = found.typeName.equalsIgnoreCase("null")
+ || (found.precision == 0 && found.typeName.matches("(?i)(var)?(binary|char)"));
+    boolean readAsText = isExpression() && family(type()) == SqlType.STRING;
+    return onlyNull || readAsText || family(type()) == family(found.type());
   }
 
-  public boolean isExpression() {
+  private boolean isExpression() {
     return table.name().isEmpty() || table.database().isEmpty();
   }
 
   private static SqlType family(SqlType type) {
     return switch (type) {
-      case TEXT, JSON -> SqlType.STRING;
+      case TEXT, JSON, ENUM, SET -> SqlType.STRING;
       case POINT -> SqlType.GEOMETRY;
-      case UNSIGNED_BIGINT, DECIMAL -> SqlType.INTEGER;
+      case UNSIGNED_BIGINT, DECIMAL, FLOAT, DOUBLE, ONE_BIT, BITS, SIXTY_FOUR_BITS -> SqlType.INTEGER;
       default -> type;
     };
   }

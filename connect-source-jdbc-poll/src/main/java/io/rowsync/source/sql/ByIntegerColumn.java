@@ -35,9 +35,4 @@ record ByIntegerColumn(Template template, int parentCell) implements ChildQuery 
         requireNonNull(
             byValue.get(Values.text(SqlType.INTEGER, requireNonNull(row.bytes(parentCell)))));
   }
-
-  @Override
-  public boolean keepsTypes() {
-    return true;
-  }
 }

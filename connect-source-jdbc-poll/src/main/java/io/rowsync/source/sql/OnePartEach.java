@@ -38,9 +38,4 @@ record OnePartEach(Template template, List<String> parameters, int parentCell)
   public ToIntFunction<Row> parentOf(List<List<Object>> parents) {
     return row -> Integer.parseInt(row.text(parentCell));
   }
-
-  @Override
-  public boolean keepsTypes() {
-    return false;
-  }
 }

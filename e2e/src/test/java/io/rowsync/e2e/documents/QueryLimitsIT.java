@@ -1,5 +1,7 @@
 package io.rowsync.e2e.documents;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.rowsync.source.db.SchemaChangedException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -102,6 +104,19 @@ class QueryLimitsIT {
     try (Shop shop = new Shop(engine, engine)) {
       assertThat(documents(shop, Map.of("query.file", file.toString())))
           .isEqualTo(Map.of("1", Json.parse("{\"text\":\"a\\nb\"}")));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void noticesThatANestedColumnHasAnotherType(Engine engine) throws Exception {
+    try (Shop shop = new Shop(engine, engine)) {
+      DocumentBuilder builder =
+          shop.plan(withNested("SELECT stars FROM vote WHERE tag_id = :id LIMIT 1"), 10).builder();
+      shop.admin.execute("ALTER TABLE vote MODIFY stars VARCHAR(9); UPDATE vote SET stars = 'many'");
+      for (List<String> keys : List.of(List.of("1"), List.of("1", "3"))) {
+        assertThatThrownBy(() -> builder.build(keys)).isInstanceOf(SchemaChangedException.class);
+      }
     }
   }
 

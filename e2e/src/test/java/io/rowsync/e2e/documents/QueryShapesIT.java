@@ -73,6 +73,11 @@ class QueryShapesIT {
     return runs;
   }
 
+  /** The rows of the table sample as documents, by id. */
+  static JsonNode samples() throws IOException {
+    return YAML.readTree(Shop.resource("sample.yaml"));
+  }
+
   private static void check(Shop shop, Shape shape, String title) throws SQLException {
     if (shape.refused() != null) {
       assertThatThrownBy(() -> Shop.documents(shop.plan(shape.keys(), BATCH_ROWS).builder()), title)
@@ -95,7 +100,7 @@ class QueryShapesIT {
 
   /** Temporary tables and UNION change how the server sends some types. */
   private static void checkTypes(Shop shop, String title) throws IOException, SQLException {
-    JsonNode rows = YAML.readTree(Shop.resource("sample.yaml"));
+    JsonNode rows = samples();
     for (String query :
         List.of(
             "SELECT * FROM sample",

@@ -29,7 +29,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** The tables of shop.sql on a shared server, read by the planner and builder with no Connect. */
+/** The tables of tables.sql on a shared server, read by the planner and builder with no Connect. */
 final class Shop implements AutoCloseable {
   private static final String STAMP =
       "stamp TIMESTAMP(6) NOT NULL DEFAULT NOW(6) ON UPDATE NOW(6) INVISIBLE, KEY (stamp)";
@@ -45,7 +45,7 @@ final class Shop implements AutoCloseable {
     var server = Shared.database(engine);
     admin = server.createDatabase(name);
     admin.execute(named("CREATE DATABASE OTHER"));
-    admin.execute(named(resource("shop.sql")).replaceAll("\\bSTAMP\\b", STAMP));
+    admin.execute(named(resource("tables.sql")).replaceAll("\\bSTAMP\\b", STAMP));
     settings.put(
         "connection.url",
         "jdbc:%s://127.0.0.1:%d/%s?allowPublicKeyRetrieval=true%s"
@@ -62,6 +62,11 @@ final class Shop implements AutoCloseable {
     try (InputStream in = Shop.class.getResourceAsStream(file)) {
       return new String(in.readAllBytes(), UTF_8);
     }
+  }
+
+  /** Holds the connection.* keys. */
+  Map<String, String> connection() {
+    return Map.copyOf(settings);
   }
 
   /** Plans a document from the settings below documents.D. */

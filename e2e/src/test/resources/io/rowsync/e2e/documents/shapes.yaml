@@ -1,4 +1,4 @@
-# Queries over shop.sql beside what they must give.
+# Queries over tables.sql beside what they must give.
 #   keys     settings below documents.D
 #   gives    the documents by id
 #   traces   for a changed row, the keys of the main table that are built again

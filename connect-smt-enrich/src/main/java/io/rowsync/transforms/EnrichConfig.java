@@ -1,0 +1,111 @@
+package io.rowsync.transforms;
+
+import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
+import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
+import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
+import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
+import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
+
+import io.rowsync.source.config.QuerySpec;
+import io.rowsync.source.db.ConnectionSettings;
+import io.rowsync.source.db.SetupException;
+import io.rowsync.source.sql.SelectParser;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Type;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of {@link Enrich}. */
+final class EnrichConfig {
+  private static final String URL = "connection.url";
+  private static final String USER = "connection.user";
+  private static final String PASSWORD = "connection.password";
+  private static final String QUERY = "query";
+  private static final String TARGET = "target";
+  private static final String SINGLE = "single";
+  private static final String CACHE_SIZE = "cache.max.mb";
+  private static final String CACHE_LIFETIME = "cache.ttl.ms";
+  private static final String TIME_ZONE = "db.timezone";
+  private static final String TIMEOUT = "query.timeout.ms";
+
+  private final AbstractConfig values;
+
+  EnrichConfig(Map<String, ?> properties) {
+    values = new AbstractConfig(definition(), properties, false);
+  }
+
+  static ConfigDef definition() {
+    return new ConfigDef()
+        .define(URL, Type.PASSWORD, NO_DEFAULT_VALUE, HIGH, "The database's JDBC URL.")
+        .define(USER, Type.STRING, null, HIGH, "A user with the SELECT privilege.")
+        .define(PASSWORD, Type.PASSWORD, null, HIGH, "That user's password.")
+        .define(QUERY, Type.STRING, NO_DEFAULT_VALUE, checked(sql -> SelectParser.parse(sql, Set.of(), QUERY)), HIGH,
+            "One SELECT, in which :field or :path.to.field stands for a value of the record.")
+        .define(TARGET, Type.STRING, NO_DEFAULT_VALUE, checked(EnrichConfig::requirePath), HIGH,
+            "The path of the field that gets the rows.")
+        .define(SINGLE, Type.BOOLEAN, false, MEDIUM, "Give one object or null, not an array.")
+        .define(CACHE_SIZE, Type.INT, 32, atLeast(0), LOW, "The most memory for cached answers, per task.")
+        .define(CACHE_LIFETIME, Type.LONG, 5000, atLeast(0), MEDIUM,
+            "How long an answer is used again. 0 asks the database for every record.")
+        .define(TIME_ZONE, Type.STRING, null, checked(ZoneId::of), LOW, "The zone of DATETIME columns, whose values then get its offset.")
+        .define(TIMEOUT, Type.INT, 60_000, atLeast(1), LOW, "A query that takes longer is ended and tried again.");
+  }
+
+  ConnectionSettings connection() {
+    // Kafka trims what it parses, and a password may end in a space.
+    Object password = values.originals().get(PASSWORD);
+    return new ConnectionSettings(
+        values.getPassword(URL).value(),
+        values.getString(USER),
+        password == null ? null : password.toString(),
+        Duration.ofMillis(values.getInt(TIMEOUT)));
+  }
+
+  QuerySpec.Nested query() {
+    QuerySpec query = new QuerySpec("", QUERY, values.getString(QUERY), Map.of(), List.of());
+    return new QuerySpec.Nested(target(), values.getBoolean(SINGLE), query);
+  }
+
+  String target() {
+    return values.getString(TARGET);
+  }
+
+  long cacheBytes() {
+    return (long) values.getInt(CACHE_SIZE) << 20;
+  }
+
+  Duration cacheLifetime() {
+    return Duration.ofMillis(values.getLong(CACHE_LIFETIME));
+  }
+
+  @Nullable ZoneId dateTimeZone() {
+    String zone = values.getString(TIME_ZONE);
+    return zone == null ? null : ZoneId.of(zone);
+  }
+
+  private static void requirePath(String path) {
+    if (List.of(path.split("\\.", -1)).contains("")) {
+      throw new SetupException(TARGET, "Name a field, such as brand or lines.product.");
+    }
+  }
+
+  private static ConfigDef.Validator checked(Consumer<String> check) {
+    return (key, value) -> {
+      try {
+        if (value instanceof String text) {
+          check.accept(text);
+        }
+      } catch (SetupException | DateTimeException e) {
+        throw new ConfigException(key, value, e.getMessage());
+      }
+    };
+  }
+}
