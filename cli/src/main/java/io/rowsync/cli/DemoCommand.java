@@ -57,20 +57,20 @@ final class DemoCommand implements Callable<Integer> {
 
       try (Sql sql = database.createDatabase(SHOP)) {
         sql.execute(Files.readString(HOME.resolve("config/shop.sql")));
-        String source =
-            post(
-                worker,
-                "config/source-tables.json",
-                Map.of(
-                    "connection.url", database.url(SHOP),
-                    "connection.password", database.password(),
-                    "kafka.bootstrap.servers", broker.bootstrapServers()));
-        String sink =
-            post(worker, "config/sink.json", Map.of("connection.url", elasticsearch.url()));
+        Map<String, String> addresses =
+            Map.of(
+                "connection.url", database.url(SHOP),
+                "connection.password", database.password(),
+                "kafka.bootstrap.servers", broker.bootstrapServers());
+        List<String> connectors =
+            List.of(
+                post(worker, "config/source-tables.json", addresses),
+                post(worker, "config/source-nested.json", addresses),
+                post(worker, "config/sink.json", Map.of("connection.url", elasticsearch.url())));
         new Tour(
                 sql,
                 elasticsearch.client(),
-                () -> List.of(source, sink).forEach(worker.client()::throwIfFailed))
+                () -> connectors.forEach(worker.client()::throwIfFailed))
             .take();
       }
       if (!once) {

@@ -1,7 +1,5 @@
 package io.rowsync.transforms;
 
-import static java.util.Objects.requireNonNull;
-
 import io.rowsync.plugin.Nearest;
 import io.rowsync.record.FieldType;
 import io.rowsync.record.Records;
@@ -77,7 +75,8 @@ final class Arguments {
       while (schema != null && schema.type() == Schema.Type.ARRAY) {
         schema = schema.valueSchema();
       }
-      Field field = schema != null && schema.type() == Schema.Type.STRUCT ? schema.field(name) : null;
+      Field field =
+          schema != null && schema.type() == Schema.Type.STRUCT ? schema.field(name) : null;
       schema = field == null ? null : field.schema();
     }
     return schema;

@@ -78,7 +78,8 @@ public final class Enrich<R extends ConnectRecord<R>> implements Transformation<
     String header = Records.header(record, TypesHeader.NAME);
     Schema types = types(value, header);
     Lookup lookup = requireNonNull(lookups).plan();
-    Schema enriched = types == null ? null : enrichedSchemas.get(new Schemas(types, lookup.schema()));
+    Schema enriched =
+        types == null ? null : enrichedSchemas.get(new Schemas(types, lookup.schema()));
     Schema schema = value instanceof Struct ? enriched : null;
     Object result =
         requireNonNull(target)
@@ -94,7 +95,10 @@ public final class Enrich<R extends ConnectRecord<R>> implements Transformation<
                   Object rows = new JsonDocument(lookup.schema(), json).get(field(lookup.schema()));
                   return schema == null ? withoutSchema(rows) : rows;
                 });
-    Headers headers = header != null && enriched != null ? ValueRewriter.withTypes(record, typesHeaders.get(enriched)) : record.headers();
+    Headers headers =
+        header != null && enriched != null
+            ? ValueRewriter.withTypes(record, typesHeaders.get(enriched))
+            : record.headers();
     return record.newRecord(
         record.topic(),
         record.kafkaPartition(),
@@ -136,7 +140,10 @@ public final class Enrich<R extends ConnectRecord<R>> implements Transformation<
     }
     if (value instanceof Struct struct) {
       Map<String, @Nullable Object> map = new LinkedHashMap<>();
-      struct.schema().fields().forEach(field -> map.put(field.name(), withoutSchema(struct.get(field))));
+      struct
+          .schema()
+          .fields()
+          .forEach(field -> map.put(field.name(), withoutSchema(struct.get(field))));
       return map;
     }
     return value instanceof byte[] bytes ? Base64.getEncoder().encodeToString(bytes) : value;

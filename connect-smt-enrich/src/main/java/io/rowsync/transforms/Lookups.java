@@ -68,7 +68,8 @@ final class Lookups implements AutoCloseable {
   private static int weight(List<Object> values, byte[] json) {
     int weight = ENTRY_OVERHEAD_BYTES + json.length;
     for (Object value : values) {
-      weight += value instanceof ByteBuffer bytes ? bytes.capacity() : 2 * value.toString().length();
+      weight +=
+          value instanceof ByteBuffer bytes ? bytes.capacity() : 2 * value.toString().length();
     }
     return weight;
   }

@@ -40,7 +40,9 @@ final class PatientPool implements AutoCloseable {
               .withBackoff(Duration.ofMillis(50), Duration.ofSeconds(5))
               .onRetry(
                   event ->
-                      LOG.warn("A lookup failed, and is tried again: {}", describe(event.getLastException())))
+                      LOG.warn(
+                          "A lookup failed, and is tried again: {}",
+                          describe(event.getLastException())))
               .build());
 
   PatientPool(ConnectionSettings settings) {
@@ -81,13 +83,16 @@ final class PatientPool implements AutoCloseable {
       return true;
     }
     Throwable reason =
-        error instanceof SQLTransientConnectionException && error.getCause() instanceof SQLException cause
+        error instanceof SQLTransientConnectionException
+                && error.getCause() instanceof SQLException cause
             ? cause
             : error;
     return reason instanceof SQLException sql && SqlErrors.isPassing(sql);
   }
 
   private static String describe(@Nullable Throwable error) {
-    return error instanceof Exception exception ? SqlErrors.describe(exception) : String.valueOf(error);
+    return error instanceof Exception exception
+        ? SqlErrors.describe(exception)
+        : String.valueOf(error);
   }
 }

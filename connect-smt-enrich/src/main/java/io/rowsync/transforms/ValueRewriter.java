@@ -48,7 +48,10 @@ final class ValueRewriter {
       return record;
     }
     Schema schema = rewrite.schema();
-    Headers headers = types != null && schema != null ? withTypes(record, typesHeaders.get(schema)) : record.headers();
+    Headers headers =
+        types != null && schema != null
+            ? withTypes(record, typesHeaders.get(schema))
+            : record.headers();
     return record.newRecord(
         record.topic(),
         record.kafkaPartition(),

@@ -32,10 +32,13 @@ class DemoIT {
     }
 
     String shown = Files.readString(output);
-    assertThat(shown).contains("Cast iron pan", "The index matches the table.");
+    assertThat(shown).contains("Cast iron pan", "The indices match the tables.");
     assertThat(shown.substring(shown.indexOf("DELETE FROM")))
         .contains("Copper kettle", "19.99")
         .doesNotContain("Cast iron pan");
+    assertThat(shown.substring(shown.indexOf("DELETE FROM review")).replace("text = 'Loud'", ""))
+        .contains("Warm light", "Acme Ltd", "Boils fast")
+        .doesNotContain("Loud");
     assertThat(servers).hasSizeGreaterThanOrEqualTo(4);
     // A process that has ended has no command, also while it waits to be reaped.
     await()

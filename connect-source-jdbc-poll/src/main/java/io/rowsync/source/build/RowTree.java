@@ -31,8 +31,7 @@ public final class RowTree {
     return trees;
   }
 
-  private static List<RowTree> rows(
-      Database database, Sql sql, Shape shape, MemoryBudget budget)
+  private static List<RowTree> rows(Database database, Sql sql, Shape shape, MemoryBudget budget)
       throws SQLException {
     List<RowTree> trees = new ArrayList<>();
     database.stream(
@@ -78,8 +77,7 @@ public final class RowTree {
       List<List<Object>> some =
           parameters.subList(first, Math.min(first + query.mostParents(), parameters.size()));
       var parentOf = query.parentOf(some);
-      for (RowTree child :
-          rows(database, query.select(some), nested.shape(), budget)) {
+      for (RowTree child : rows(database, query.select(some), nested.shape(), budget)) {
         lists.get(first + parentOf.applyAsInt(child.row)).add(child);
         all.add(child);
       }
@@ -96,8 +94,7 @@ public final class RowTree {
     return values;
   }
 
-  private static void requirePlanned(
-      List<ResultColumn> planned, List<ResultColumn> found) {
+  private static void requirePlanned(List<ResultColumn> planned, List<ResultColumn> found) {
     boolean same = planned.size() == found.size();
     for (int i = 0; same && i < planned.size(); i++) {
       same =

@@ -33,8 +33,9 @@ public record ResultColumn(String label, String typeName, int precision, TableNa
     if (!isExpression() && !found.isExpression()) {
       return type() == found.type();
     }
-    boolean onlyNull = found.typeName.equalsIgnoreCase("null")
- || (found.precision == 0 && found.typeName.matches("(?i)(var)?(binary|char)"));
+    boolean onlyNull =
+        found.typeName.equalsIgnoreCase("null")
+            || (found.precision == 0 && found.typeName.matches("(?i)(var)?(binary|char)"));
     boolean readAsText = isExpression() && family(type()) == SqlType.STRING;
     return onlyNull || readAsText || family(type()) == family(found.type());
   }
@@ -47,7 +48,8 @@ public record ResultColumn(String label, String typeName, int precision, TableNa
     return switch (type) {
       case TEXT, JSON, ENUM, SET -> SqlType.STRING;
       case POINT -> SqlType.GEOMETRY;
-      case UNSIGNED_BIGINT, DECIMAL, FLOAT, DOUBLE, ONE_BIT, BITS, SIXTY_FOUR_BITS -> SqlType.INTEGER;
+      case UNSIGNED_BIGINT, DECIMAL, FLOAT, DOUBLE, ONE_BIT, BITS, SIXTY_FOUR_BITS ->
+          SqlType.INTEGER;
       default -> type;
     };
   }

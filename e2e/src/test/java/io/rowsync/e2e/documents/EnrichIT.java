@@ -7,11 +7,11 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.json.DocumentWriter;
-import io.rowsync.stack.Json;
 import io.rowsync.record.FieldType;
 import io.rowsync.record.Records;
 import io.rowsync.record.TypesHeader;
 import io.rowsync.stack.Engine;
+import io.rowsync.stack.Json;
 import io.rowsync.transforms.Enrich;
 import java.io.IOException;
 import java.time.Duration;
@@ -40,11 +40,11 @@ class EnrichIT {
 
   @Parameter Engine engine;
   private final List<Enrich<SourceRecord>> opened = new ArrayList<>();
-  private Shop shop;
+  private ShopPlanner shop;
 
   @BeforeEach
   void openShop() throws IOException {
-    shop = new Shop(engine, engine);
+    shop = new ShopPlanner(engine, engine);
   }
 
   @AfterEach
@@ -84,13 +84,17 @@ class EnrichIT {
         "{'lines':[{'item':{'id':2},'more':{'tags':[{'label':'new'}]}},{'item':null,'more':{'tags':[]}},null]}";
     Schema item = SchemaBuilder.struct().field("id", Schema.INT32_SCHEMA).optional().build();
     Schema line = SchemaBuilder.struct().field("item", item).optional().build();
-    Schema schema = SchemaBuilder.struct().field("lines", SchemaBuilder.array(line).build()).build();
+    Schema schema =
+        SchemaBuilder.struct().field("lines", SchemaBuilder.array(line).build()).build();
     List<Struct> lines = new ArrayList<>();
     lines.add(new Struct(line).put("item", new Struct(item).put("id", 2)));
     lines.add(new Struct(line));
     lines.add(null);
 
-    for (Object value : List.of(Json.MAPPER.convertValue(Json.parse(quoted(order)), Map.class), new Struct(schema).put("lines", lines))) {
+    for (Object value :
+        List.of(
+            Json.MAPPER.convertValue(Json.parse(quoted(order)), Map.class),
+            new Struct(schema).put("lines", lines))) {
       assertThat(json(each.apply(record(value)))).hasToString(quoted(enriched));
       assertThat(json(record(value))).hasToString(quoted(order));
     }
@@ -123,7 +127,9 @@ class EnrichIT {
 
     assertThat(json(lasting.apply(record)).at("/found/0").has("aisle")).isFalse();
     assertThat(json(tiny.apply(record)).at("/found/0/aisle").asInt()).isEqualTo(7);
-    await().atMost(Duration.ofMinutes(1)).until(() -> json(brief.apply(record)).at("/found/0/aisle").asInt() == 7);
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(() -> json(brief.apply(record)).at("/found/0/aisle").asInt() == 7);
   }
 
   @Test
@@ -138,7 +144,8 @@ class EnrichIT {
     assertFails(enrich("SELECT lable FROM tag"), record, "Did you mean 'label'");
     assertFails(enrich(LABELS, "single", "true"), record, "gave 2 rows");
     assertFails(enrich(LABELS, "target", "id.tags"), record, "'id' is not an object");
-    assertFails(enrich(LABELS), record(new Struct(schema).put("ids", 1)), "no field for the query's :id");
+    assertFails(
+        enrich(LABELS), record(new Struct(schema).put("ids", 1)), "no field for the query's :id");
     assertFails(enrich(LABELS), record(Map.of("id", List.of(1))), "not one value");
     assertFails(enrich(LABELS), record("text"), "needs a struct or a map");
   }

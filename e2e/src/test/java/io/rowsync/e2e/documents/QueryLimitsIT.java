@@ -1,11 +1,11 @@
 package io.rowsync.e2e.documents;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.rowsync.source.db.SchemaChangedException;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.source.build.DocumentBuilder;
+import io.rowsync.source.db.SchemaChangedException;
 import io.rowsync.source.db.Sql;
 import io.rowsync.stack.Engine;
 import io.rowsync.stack.Json;
@@ -27,7 +27,7 @@ class QueryLimitsIT {
   @ParameterizedTest
   @EnumSource
   void groupedSubqueriesReadOnlyTheBatch(Engine engine) throws Exception {
-    try (Shop shop = new Shop(engine, engine)) {
+    try (ShopPlanner shop = new ShopPlanner(engine, engine)) {
       shop.admin.execute(
           """
           CREATE TABLE digit (n INT);
@@ -68,7 +68,7 @@ class QueryLimitsIT {
   @ParameterizedTest
   @EnumSource
   void sortsRowsLargerThanTheServersSortBuffer(Engine engine) throws Exception {
-    try (Shop shop = new Shop(engine, engine)) {
+    try (ShopPlanner shop = new ShopPlanner(engine, engine)) {
       shop.admin.execute("UPDATE place SET facts = JSON_ARRAY(REPEAT('x', 3000000))");
       JsonNode rows =
           documents(shop, withNested("SELECT facts FROM place WHERE id <= :id ORDER BY lat"))
@@ -82,7 +82,7 @@ class QueryLimitsIT {
   @EnumSource
   void readsAQueryAsTheServersModeSays(Engine engine) throws Exception {
     String modes = "&sessionVariables=sql_mode='ANSI_QUOTES,PIPES_AS_CONCAT,NO_BACKSLASH_ESCAPES'";
-    try (Shop shop = new Shop(engine, engine, modes)) {
+    try (ShopPlanner shop = new ShopPlanner(engine, engine, modes)) {
       Map<String, String> keys =
           Map.of(
               "query", "SELECT \"code\" || '\\' AS \"a\"\"b\" FROM \"token\" WHERE code <> ''",
@@ -101,7 +101,7 @@ class QueryLimitsIT {
         Files.writeString(
             folder.resolve("item.sql"),
             "\uFEFF-- 商品\r\nSELECT 'a\r\nb' AS text\r\n\r\n\r\nFROM item # all\r\nWHERE id = 1;\r\n");
-    try (Shop shop = new Shop(engine, engine)) {
+    try (ShopPlanner shop = new ShopPlanner(engine, engine)) {
       assertThat(documents(shop, Map.of("query.file", file.toString())))
           .isEqualTo(Map.of("1", Json.parse("{\"text\":\"a\\nb\"}")));
     }
@@ -110,10 +110,11 @@ class QueryLimitsIT {
   @ParameterizedTest
   @EnumSource
   void noticesThatANestedColumnHasAnotherType(Engine engine) throws Exception {
-    try (Shop shop = new Shop(engine, engine)) {
+    try (ShopPlanner shop = new ShopPlanner(engine, engine)) {
       DocumentBuilder builder =
           shop.plan(withNested("SELECT stars FROM vote WHERE tag_id = :id LIMIT 1"), 10).builder();
-      shop.admin.execute("ALTER TABLE vote MODIFY stars VARCHAR(9); UPDATE vote SET stars = 'many'");
+      shop.admin.execute(
+          "ALTER TABLE vote MODIFY stars VARCHAR(9); UPDATE vote SET stars = 'many'");
       for (List<String> keys : List.of(List.of("1"), List.of("1", "3"))) {
         assertThatThrownBy(() -> builder.build(keys)).isInstanceOf(SchemaChangedException.class);
       }
@@ -124,12 +125,12 @@ class QueryLimitsIT {
     return Map.of("query", "SELECT id FROM item", "nested", "rows", "nested.rows.query", query);
   }
 
-  private static Map<String, JsonNode> documents(Shop shop, Map<String, String> keys)
+  private static Map<String, JsonNode> documents(ShopPlanner shop, Map<String, String> keys)
       throws SQLException {
-    return Shop.documents(shop.plan(keys, 100).builder());
+    return ShopPlanner.documents(shop.plan(keys, 100).builder());
   }
 
-  private static long rowsRead(Shop shop) throws SQLException {
+  private static long rowsRead(ShopPlanner shop) throws SQLException {
     return shop.database.rows(Sql.of("SHOW SESSION STATUS LIKE 'Handler_read%'")).stream()
         .mapToLong(row -> Long.parseLong(row.text(1)))
         .sum();

@@ -43,20 +43,20 @@ class QueryShapesIT {
       String says,
       String refused) {}
 
-  private final List<Shop> shops = new ArrayList<>();
+  private final List<ShopPlanner> shops = new ArrayList<>();
 
   @AfterEach
   void closeShops() {
-    shops.forEach(Shop::close);
+    shops.forEach(ShopPlanner::close);
   }
 
   @TestFactory
   List<DynamicNode> shapes() throws IOException {
-    Shape[] shapes = YAML.readValue(Shop.resource("shapes.yaml"), Shape[].class);
+    Shape[] shapes = YAML.readValue(ShopPlanner.resource("shapes.yaml"), Shape[].class);
     List<DynamicNode> runs = new ArrayList<>();
     for (Engine engine : Engine.values()) {
       for (Engine driver : Engine.values()) {
-        Shop shop = new Shop(engine, driver);
+        ShopPlanner shop = new ShopPlanner(engine, driver);
         shops.add(shop);
         String run = engine + " through the driver of " + driver;
         List<DynamicNode> tests = new ArrayList<>();
@@ -75,18 +75,19 @@ class QueryShapesIT {
 
   /** The rows of the table sample as documents, by id. */
   static JsonNode samples() throws IOException {
-    return YAML.readTree(Shop.resource("sample.yaml"));
+    return YAML.readTree(ShopPlanner.resource("sample.yaml"));
   }
 
-  private static void check(Shop shop, Shape shape, String title) throws SQLException {
+  private static void check(ShopPlanner shop, Shape shape, String title) throws SQLException {
     if (shape.refused() != null) {
-      assertThatThrownBy(() -> Shop.documents(shop.plan(shape.keys(), BATCH_ROWS).builder()), title)
+      assertThatThrownBy(
+              () -> ShopPlanner.documents(shop.plan(shape.keys(), BATCH_ROWS).builder()), title)
           .isInstanceOf(SetupException.class)
           .hasMessageContaining(shape.refused());
       return;
     }
     Plan plan = shop.plan(shape.keys(), BATCH_ROWS);
-    assertThat(Shop.documents(plan.builder())).as(title).isEqualTo(shape.gives());
+    assertThat(ShopPlanner.documents(plan.builder())).as(title).isEqualTo(shape.gives());
     if (shape.says() != null) {
       assertThat(plan.following().replace(shop.name, "shop")).as(title).contains(shape.says());
     }
@@ -99,7 +100,7 @@ class QueryShapesIT {
   }
 
   /** Temporary tables and UNION change how the server sends some types. */
-  private static void checkTypes(Shop shop, String title) throws IOException, SQLException {
+  private static void checkTypes(ShopPlanner shop, String title) throws IOException, SQLException {
     JsonNode rows = samples();
     for (String query :
         List.of(
@@ -114,7 +115,8 @@ class QueryShapesIT {
               "nested.distinct.query",
                   "SELECT DISTINCT s.* FROM tag t JOIN sample s USING (item_id) WHERE t.item_id = :id",
               "nested.by_text.query", "SELECT * FROM sample WHERE item_name = :item_name");
-      Map<String, JsonNode> documents = Shop.documents(shop.plan(keys, BATCH_ROWS).builder());
+      Map<String, JsonNode> documents =
+          ShopPlanner.documents(shop.plan(keys, BATCH_ROWS).builder());
       assertThat(documents).hasSameSizeAs(rows);
       documents.forEach(
           (id, document) -> {

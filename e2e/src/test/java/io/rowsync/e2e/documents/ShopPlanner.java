@@ -30,7 +30,7 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The tables of tables.sql on a shared server, read by the planner and builder with no Connect. */
-final class Shop implements AutoCloseable {
+final class ShopPlanner implements AutoCloseable {
   private static final String STAMP =
       "stamp TIMESTAMP(6) NOT NULL DEFAULT NOW(6) ON UPDATE NOW(6) INVISIBLE, KEY (stamp)";
   private static final AtomicInteger COUNT = new AtomicInteger();
@@ -41,7 +41,7 @@ final class Shop implements AutoCloseable {
   private final Map<String, String> settings = new HashMap<>();
 
   /** The driver is named by the server that it was made for. */
-  Shop(Engine engine, Engine driver, String... urlOptions) throws IOException {
+  ShopPlanner(Engine engine, Engine driver, String... urlOptions) throws IOException {
     var server = Shared.database(engine);
     admin = server.createDatabase(name);
     admin.execute(named("CREATE DATABASE OTHER"));
@@ -59,7 +59,7 @@ final class Shop implements AutoCloseable {
   }
 
   static String resource(String file) throws IOException {
-    try (InputStream in = Shop.class.getResourceAsStream(file)) {
+    try (InputStream in = ShopPlanner.class.getResourceAsStream(file)) {
       return new String(in.readAllBytes(), UTF_8);
     }
   }
