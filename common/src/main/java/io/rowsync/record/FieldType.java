@@ -40,6 +40,8 @@ public enum FieldType {
   JSON(Schema.Type.STRING, "io.rowsync.Json"),
   /** A GeoJSON point as text; an object in the document. */
   GEO_POINT(Schema.Type.STRING, "io.rowsync.GeoPoint"),
+  /** A point as the text {@code lat,lon}, which every version of Elasticsearch reads. */
+  LAT_LON(Schema.Type.STRING, "io.rowsync.LatLon"),
   /** Any GeoJSON geometry as text; an object in the document. */
   GEO_SHAPE(Schema.Type.STRING, "io.rowsync.GeoShape");
 

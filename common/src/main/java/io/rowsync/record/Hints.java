@@ -90,7 +90,7 @@ public final class Hints {
       case LONG -> value instanceof Long || value instanceof Integer;
       case FLOAT, DOUBLE -> value instanceof Number;
       case BOOLEAN -> value instanceof Boolean;
-      case BINARY, STRING, TEXT, KEYWORD -> value instanceof String;
+      case BINARY, STRING, TEXT, KEYWORD, LAT_LON -> value instanceof String;
       case UNSIGNED_LONG, DECIMAL -> value instanceof String || value instanceof Number;
       case DATE, DATE_TIME -> value instanceof String text && ISO_DATE.matcher(text).matches();
       case JSON, GEO_POINT, GEO_SHAPE -> true;

@@ -114,6 +114,7 @@ public final class TypesHeader {
       case DATE_TIME -> 'T';
       case JSON -> 'j';
       case GEO_POINT -> 'p';
+      case LAT_LON -> 'c';
       case GEO_SHAPE -> 'g';
     };
   }

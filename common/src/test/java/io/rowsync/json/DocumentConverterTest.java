@@ -96,7 +96,7 @@ class DocumentConverterTest {
 
   @Test
   void theHeaderFormatIsFixed() {
-    String header = "rt1_a=l;b=f;c=d;d=b;e=x;f=s;g=t;h=k;i=u;j=n;k=D;l=T;m=j;n=p;o=g";
+    String header = "rt1_a=l;b=f;c=d;d=b;e=x;f=s;g=t;h=k;i=u;j=n;k=D;l=T;m=j;n=p;o=c;p=g";
     Schema schema = TypesHeader.decode(header);
 
     assertThat(schema.fields())

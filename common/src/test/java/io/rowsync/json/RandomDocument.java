@@ -91,6 +91,7 @@ record RandomDocument(Schema schema, Object value, String json) {
       case DATE -> quoted("1950-01-01", json);
       case DATE_TIME -> quoted("2025-01-01T10:00:00.123456Z", json);
       case JSON -> literal(pick(random, JSON_TEXTS), json);
+      case LAT_LON -> quoted("52.52,13.405", json);
       case GEO_POINT, GEO_SHAPE -> literal("{\"type\":\"Point\",\"coordinates\":[1.0,2.5]}", json);
     };
   }

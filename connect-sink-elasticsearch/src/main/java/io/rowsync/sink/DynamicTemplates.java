@@ -32,7 +32,7 @@ final class DynamicTemplates {
       case BOOLEAN -> "boolean";
       case STRING, TEXT, KEYWORD -> "string";
       case DATE, DATE_TIME -> "date";
-      case BINARY, UNSIGNED_LONG, JSON, GEO_POINT, GEO_SHAPE -> null;
+      case BINARY, UNSIGNED_LONG, JSON, GEO_POINT, LAT_LON, GEO_SHAPE -> null;
     };
   }
 

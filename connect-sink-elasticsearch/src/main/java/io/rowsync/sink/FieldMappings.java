@@ -36,6 +36,7 @@ final class FieldMappings {
       case DATE, DATE_TIME -> type("date");
       case JSON -> storedOnly();
       case GEO_POINT -> readsGeoJsonPoints ? geo("geo_point") : pointAsObject();
+      case LAT_LON -> geo("geo_point");
       case GEO_SHAPE -> geo("geo_shape");
     };
   }

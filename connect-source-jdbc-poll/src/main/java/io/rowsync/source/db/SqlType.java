@@ -29,7 +29,7 @@ public enum SqlType {
   POINT(FieldType.GEO_POINT),
   GEOMETRY(FieldType.GEO_SHAPE),
   /** Text that a field rule declares to be "lat,lon". */
-  LAT_LON(FieldType.GEO_POINT),
+  LAT_LON(FieldType.LAT_LON),
   /** A TIMESTAMP read through UNIX_TIMESTAMP. */
   EPOCH_SECONDS(FieldType.DATE_TIME);
 

@@ -182,6 +182,7 @@ class DocumentsIT {
   void childOfAJoinFieldMovesBetweenShardsWithItsParent(Pipeline pipeline) {
     pipeline.use(Shared.elasticsearch(Elasticsearch.V7));
     Items.create(pipeline);
+    pipeline.sql().execute("UPDATE item SET id = 4 WHERE id = 2");
     String index = pipeline.index("family");
     var http = pipeline.search().http();
     http.put(
@@ -204,19 +205,19 @@ class DocumentsIT {
             tag.join.parent = item_id
             """),
         pipeline.sink());
-    expectIds(pipeline, "family", "1", "2", "tag:1", "tag:2");
-    assertThat(http.get("/" + index + "/_search_shards?routing=1,2").get("shards")).hasSize(2);
+    expectIds(pipeline, "family", "1", "4", "tag:1", "tag:2");
+    assertThat(http.get("/" + index + "/_search_shards?routing=1,4").get("shards")).hasSize(2);
 
-    pipeline.sql().execute("UPDATE tag SET item_id = 2 WHERE id = 1; DELETE FROM tag WHERE id = 2");
+    pipeline.sql().execute("UPDATE tag SET item_id = 4 WHERE id = 1; DELETE FROM tag WHERE id = 2");
 
     expect(
         pipeline,
         "family",
-        "{'1':{'name':'kettle','kin':{'name':'item'}},'2':{'name':'lamp','kin':{'name':'item'}},"
-            + "'tag:1':{'label':'steel','kin':{'name':'tag','parent':'2'}}}");
+        "{'1':{'name':'kettle','kin':{'name':'item'}},'4':{'name':'lamp','kin':{'name':'item'}},"
+            + "'tag:1':{'label':'steel','kin':{'name':'tag','parent':'4'}}}");
     pipeline.awaitCount("family", 3);
     String withChild = "{\"has_child\":{\"type\":\"tag\",\"query\":{\"match_all\":{}}}}";
-    assertThat(pipeline.search().search(index, withChild)).containsOnlyKeys("2");
+    assertThat(pipeline.search().search(index, withChild)).containsOnlyKeys("4");
   }
 
   @OnEachDatabase
