@@ -19,7 +19,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -44,48 +43,49 @@ final class EnrichConfig {
 
   static ConfigDef definition() {
     return new ConfigDef()
-        .define(URL, Type.PASSWORD, NO_DEFAULT_VALUE, HIGH, "The database's JDBC URL.")
-        .define(USER, Type.STRING, null, HIGH, "A user with the SELECT privilege.")
-        .define(PASSWORD, Type.PASSWORD, null, HIGH, "That user's password.")
+        .define(URL, ConfigDef.Type.PASSWORD, NO_DEFAULT_VALUE, HIGH, "The database's JDBC URL.")
+        .define(USER, ConfigDef.Type.STRING, null, HIGH, "A user with the SELECT privilege.")
+        .define(PASSWORD, ConfigDef.Type.PASSWORD, null, HIGH, "That user's password.")
         .define(
             QUERY,
-            Type.STRING,
+            ConfigDef.Type.STRING,
             NO_DEFAULT_VALUE,
             checked(sql -> SelectParser.parse(sql, Set.of(), QUERY)),
             HIGH,
             "One SELECT, in which :field or :path.to.field stands for a value of the record.")
         .define(
             TARGET,
-            Type.STRING,
+            ConfigDef.Type.STRING,
             NO_DEFAULT_VALUE,
             checked(EnrichConfig::requirePath),
             HIGH,
             "The path of the field that gets the rows.")
-        .define(SINGLE, Type.BOOLEAN, false, MEDIUM, "Give one object or null, not an array.")
+        .define(
+            SINGLE, ConfigDef.Type.BOOLEAN, false, MEDIUM, "Give one object or null, not an array.")
         .define(
             CACHE_SIZE,
-            Type.INT,
+            ConfigDef.Type.INT,
             32,
             atLeast(0),
             LOW,
             "The most memory for cached answers, per task.")
         .define(
             CACHE_LIFETIME,
-            Type.LONG,
+            ConfigDef.Type.LONG,
             5000,
             atLeast(0),
             MEDIUM,
             "How long an answer is used again. 0 asks the database for every record.")
         .define(
             TIME_ZONE,
-            Type.STRING,
+            ConfigDef.Type.STRING,
             null,
             checked(ZoneId::of),
             LOW,
             "The zone of DATETIME columns, whose values then get its offset.")
         .define(
             TIMEOUT,
-            Type.INT,
+            ConfigDef.Type.INT,
             60_000,
             atLeast(1),
             LOW,

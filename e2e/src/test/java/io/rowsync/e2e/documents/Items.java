@@ -40,7 +40,11 @@ final class Items {
             .map(line -> line.split(" = ", 2))
             .collect(Collectors.toMap(pair -> "documents." + pair[0], pair -> pair[1]));
     String names =
-        lines.lines().map(line -> line.split("\\.")[0]).distinct().collect(Collectors.joining(","));
+        lines
+            .lines()
+            .map(line -> line.split("\\.", 2)[0])
+            .distinct()
+            .collect(Collectors.joining(","));
     return pipeline.source().without("table.include.list").with(keys).with("documents", names);
   }
 }
