@@ -22,13 +22,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One definition's share of the task's binlog stream. */
 final class BinlogFeed implements ChangeFeed {
   /** Keeps the position and the age of the last poll current while nothing happens. */
   private static final long IDLE_MILLIS = 1000;
 
-  private static final long VISIBILITY_RETRY_MILLIS = 1;
+  private static final Logger log = LoggerFactory.getLogger(BinlogFeed.class);
+  private static final long LONGEST_VISIBILITY_WAIT_MILLIS = 15_000;
   private static final long SECOND_BUILD_MILLIS = 1000;
   private static final int MOST_WAITING = 4;
   private static final int MOST_ROWS_TO_REPEAT = 100_000;
@@ -53,6 +56,7 @@ final class BinlogFeed implements ChangeFeed {
   private @Nullable Position stored;
   private long nextPollAt = Long.MIN_VALUE;
   private long nextVisibilityCheckAt = Long.MIN_VALUE;
+  private long invisibleSince = Long.MAX_VALUE;
 
   BinlogFeed(String document, List<Watch> watches, BinlogStream stream, BinlogServer server) {
     this.document = document;
@@ -84,7 +88,10 @@ final class BinlogFeed implements ChangeFeed {
     if (replaced != null) {
       // What the old plan had found but not traced cannot be trusted to work any more.
       received = replaced.received();
-      if (replaced.isBehind() || !replaced.repeats.isEmpty() || !replaced.repeatTraces.isEmpty()) {
+      if (!replaced.waiting.isEmpty()
+          || !replaced.traces.isEmpty()
+          || !replaced.repeats.isEmpty()
+          || !replaced.repeatTraces.isEmpty()) {
         skipTo(received);
       }
     } else if (stored == null) {
@@ -130,7 +137,7 @@ final class BinlogFeed implements ChangeFeed {
 
   @Override
   public boolean isBehind() {
-    return !waiting.isEmpty() || !traces.isEmpty();
+    return !waiting.isEmpty() || !traces.isEmpty() || stream.isBehind();
   }
 
   @Override
@@ -163,7 +170,7 @@ final class BinlogFeed implements ChangeFeed {
   }
 
   boolean concerns(BinlogEvent.Ddl ddl) {
-    return tableNames.matcher(ddl.sql()).find()
+    return tableNames.matcher(ddl.subject()).find()
         && tables().stream()
             .map(TableName::database)
             .anyMatch(name -> name.equalsIgnoreCase(ddl.database()) || ddl.sql().contains(name));
@@ -205,9 +212,20 @@ final class BinlogFeed implements ChangeFeed {
   private boolean takeIfVisible(Findings findings, DirtyKeys dirty, boolean mayRepeat, long now)
       throws SQLException {
     if (!server.isVisible(findings.place)) {
-      nextVisibilityCheckAt = now + VISIBILITY_RETRY_MILLIS;
-      return false;
+      invisibleSince = Math.min(invisibleSince, now);
+      if (now - invisibleSince < LONGEST_VISIBILITY_WAIT_MILLIS) {
+        nextVisibilityCheckAt = now + 1 + (now - invisibleSince) / 4;
+        return false;
+      }
+      // The task's connection may lead to another server by now, which a new start finds out.
+      log.warn(
+          "Binlog position {} has not become visible to a SELECT, so {} is swept",
+          findings.place,
+          document);
+      findings.unnamed.add(Unnamed.CHANGES);
+      stream.close();
     }
+    invisibleSince = Long.MAX_VALUE;
     // The transaction at the stored position may have been sent before the restart.
     boolean maySendTwice = !mayRepeat && findings.resumeAt.equals(stored);
     boolean mayBeEarly = !findings.rows.isEmpty() && !server.tellsVisibility(findings.place);

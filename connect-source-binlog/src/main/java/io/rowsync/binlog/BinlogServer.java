@@ -84,6 +84,12 @@ final class BinlogServer {
                 + "'.");
       }
     }
+    if (isReplica()
+        && !isOn(
+            "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('log_slave_updates', 'log_replica_updates')")) {
+      problems.add(
+          "The server is a replica that keeps replicated writes out of its binlog, and binlog capture needs log_slave_updates='ON'.");
+    }
     if (database.rows(Sql.of("SHOW GRANTS")).stream()
         .noneMatch(grant -> MAY_REPLICATE.matcher(grant.text(0)).matches())) {
       problems.add(grantAdvice("REPLICATION SLAVE"));
@@ -174,6 +180,16 @@ final class BinlogServer {
             .get(0)
             .text(0)
             .equals("1");
+  }
+
+  /** The replication status itself would need one more privilege. */
+  private boolean isReplica() throws SQLException {
+    return isOn("SHOW GLOBAL STATUS LIKE 'Slave_running'")
+        || isOn("SHOW GLOBAL VARIABLES LIKE 'read_only'");
+  }
+
+  private boolean isOn(String show) throws SQLException {
+    return database.rows(Sql.of(show)).stream().anyMatch(row -> row.text(1).equals("ON"));
   }
 
   private List<Row> status() throws SQLException {

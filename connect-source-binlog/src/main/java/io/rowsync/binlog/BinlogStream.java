@@ -1,7 +1,5 @@
 package io.rowsync.binlog;
 
-import static java.util.Objects.requireNonNull;
-
 import io.rowsync.binlog.debezium.BinlogEvent;
 import io.rowsync.binlog.debezium.BinlogReader;
 import io.rowsync.binlog.debezium.DebeziumSettings;
@@ -36,6 +34,7 @@ final class BinlogStream implements AutoCloseable {
   private static final long GATHERING_MILLIS = 100;
 
   private static final long RETRY_MILLIS = 1000;
+  private static final long HEALTHY_AFTER_MILLIS = 10_000;
   private static final int FAILURES_BEFORE_SKIPPING = 2;
   private static final int FAILURES_BEFORE_GIVING_UP = 5;
 
@@ -52,7 +51,8 @@ final class BinlogStream implements AutoCloseable {
   private Set<TableName> tablesRead = Set.of();
   private long definitionsReadBy;
   private long notBefore = Long.MAX_VALUE;
-  private @Nullable Position startedAt;
+  private long startedAt;
+  private boolean backlogged;
   private boolean mustSkip;
   private int failures;
 
@@ -67,10 +67,15 @@ final class BinlogStream implements AutoCloseable {
   }
 
   void subscribe(String document, BinlogFeed feed, long now) {
-    if (feeds.put(document, feed) == null || !tablesRead.containsAll(feed.tables())) {
+    if (feeds.put(document, feed) == null
+        || (reader != null && !tablesRead.containsAll(feed.tables()))) {
       close();
       notBefore = now + GATHERING_MILLIS;
     }
+  }
+
+  boolean isBehind() {
+    return reader == null || backlogged;
   }
 
   long dueAt() {
@@ -85,6 +90,7 @@ final class BinlogStream implements AutoCloseable {
     BinlogReader running = reader;
     if (running == null) {
       start();
+      startedAt = now;
       return;
     }
     List<BinlogEvent> events = running.take();
@@ -96,7 +102,8 @@ final class BinlogStream implements AutoCloseable {
     } else if (!events.isEmpty()) {
       feeds.values().forEach(feed -> feed.receive(events));
       notBefore = now + hotRows.pauseMillisAfter(events);
-      if (events.get(events.size() - 1).resumeAt().isAfter(requireNonNull(startedAt))) {
+      backlogged = events.size() >= HotRows.BACKLOG_EVENTS;
+      if (now - startedAt >= HEALTHY_AFTER_MILLIS) {
         failures = 0;
       }
     }
@@ -150,7 +157,7 @@ final class BinlogStream implements AutoCloseable {
     DebeziumSettings settings =
         DebeziumSettings.of(config, server.isMariaDb(), server.isEncrypted(), tables);
     tablesRead = tables;
-    startedAt = earliest;
+
     reader = new BinlogReader(settings, earliest, config.connection().timeout(), wake);
   }
 

@@ -11,7 +11,7 @@ final class HotRows {
   private static final long LONGEST_PAUSE_MILLIS = 150;
 
   /** A batch this large means a backlog, in which repeats meet without any waiting. */
-  private static final int BACKLOG_EVENTS = 2000;
+  static final int BACKLOG_EVENTS = 2000;
 
   private Set<Integer> previous = Set.of();
 

@@ -1,5 +1,6 @@
 package io.rowsync.binlog.debezium;
 
+import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +28,21 @@ public sealed interface BinlogEvent {
       implements BinlogEvent {}
 
   /** A statement that changed a definition. */
-  record Ddl(Position resumeAt, Position place, String database, String sql, long epochMillis)
-      implements BinlogEvent {}
+  record Ddl(
+      Position resumeAt,
+      Position place,
+      String database,
+      String tables,
+      String sql,
+      long epochMillis)
+      implements BinlogEvent {
+    private static final Pattern MOVES_A_TABLE = Pattern.compile("(?i)\\b(RENAME|EXCHANGE)\\b");
+
+    /** A text that names every table whose rows or columns may have changed. */
+    public String subject() {
+      return tables.isEmpty() || MOVES_A_TABLE.matcher(sql).find() ? sql : tables;
+    }
+  }
 
   /** Nothing of interest happened up to here. */
   record Heartbeat(Position resumeAt) implements BinlogEvent {

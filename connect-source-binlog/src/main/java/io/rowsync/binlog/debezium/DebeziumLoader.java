@@ -1,5 +1,7 @@
 package io.rowsync.binlog.debezium;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,7 +17,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * them, so it never takes them for plugins, and they never meet a Debezium that is installed too.
  */
 final class DebeziumLoader extends ClassLoader {
+  /** Implements an interface of Debezium's, so only this loader can load it. */
+  static final String DATES_AS_TEXT = "io.rowsync.binlog.debezium.DatesAsText";
+
   private static final String FOLDER = "META-INF/rowsync/debezium";
   private static @Nullable DebeziumLoader instance;
 
@@ -57,12 +61,12 @@ final class DebeziumLoader extends ClassLoader {
     if (loaded != null) {
       return loaded;
     }
-    Optional<Path> file = files(name.replace('.', '/') + ".class").findFirst();
-    if (file.isEmpty()) {
+    String file = name.replace('.', '/') + ".class";
+    if (files(file).findAny().isEmpty() && !name.equals(DATES_AS_TEXT)) {
       return super.loadClass(name, resolve);
     }
-    try {
-      byte[] bytes = Files.readAllBytes(file.get());
+    try (InputStream in = requireNonNull(getResourceAsStream(file))) {
+      byte[] bytes = in.readAllBytes();
       return defineClass(name, bytes, 0, bytes.length);
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);

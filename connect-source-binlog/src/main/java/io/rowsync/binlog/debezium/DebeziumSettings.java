@@ -38,6 +38,11 @@ public record DebeziumSettings(String taskClass, Map<String, String> properties)
           // Values in the forms from which a key's text can be rebuilt exactly.
           Map.entry("bigint.unsigned.handling.mode", "precise"),
           Map.entry("binary.handling.mode", "hex"),
+          // In any other mode, a date such as February 30 in any table of the server ends the
+          // stream.
+          Map.entry("time.precision.mode", "structured"),
+          Map.entry("converters", "dates"),
+          Map.entry("dates.type", DebeziumLoader.DATES_AS_TEXT),
           Map.entry("enable.time.adjuster", "false"),
           Map.entry("column.propagate.source.type", ".*"),
           // Reconnecting is left to Rowsync, which knows what has been sent.

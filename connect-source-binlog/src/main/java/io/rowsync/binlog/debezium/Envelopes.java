@@ -48,6 +48,7 @@ final class Envelopes {
               resumeAt,
               place,
               Objects.toString(value.get("databaseName"), ""),
+              Objects.toString(source.get("table"), ""),
               Objects.toString(value.get("ddl"), ""),
               source.getInt64("ts_ms"))
           : null;

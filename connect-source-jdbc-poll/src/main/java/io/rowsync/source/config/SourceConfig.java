@@ -29,6 +29,8 @@ public final class SourceConfig {
   private static final Pattern RENDERING_KEY =
       Pattern.compile("(transforms|predicates|(key|value|header)\\.converter)(\\..*)?");
 
+  private static final Pattern URL_OPTIONS = Pattern.compile("^[^/]*//([^?]*@)?|\\?.*");
+
   private final Map<String, String> properties;
   private final AbstractConfig values;
 
@@ -119,6 +121,7 @@ public final class SourceConfig {
         .removeIf(key -> !RENDERING_KEY.matcher(key).matches() || key.endsWith(".password"));
     return new SyncSettings(
         connectorName(),
+        URL_OPTIONS.matcher(connection().url()).replaceAll(""),
         rendering.toString(),
         !Objects.requireNonNullElse(properties.get("transforms"), "").isBlank(),
         values.getBoolean(SourceKeys.DELETE_ENABLED),

@@ -11,6 +11,9 @@ import java.util.regex.Pattern;
 
 /** Opens connections that only read, in UTC, and that no server default can make lose data. */
 public final class Sessions {
+  /** A table that is locked for a backup or a migration must not hold up the task's others. */
+  private static final long LONGEST_LOCK_WAIT_SECONDS = 2;
+
   /** Under these a stored zero date cannot be compared, or a CHAR comes back padded. */
   private static final Set<String> UNWANTED_MODES =
       Set.of("NO_ZERO_DATE", "NO_ZERO_IN_DATE", "TRADITIONAL", "PAD_CHAR_TO_FULL_LENGTH");
@@ -57,7 +60,9 @@ public final class Sessions {
           "SET SESSION time_zone='+00:00', sql_select_limit=18446744073709551615,"
               + " group_concat_max_len=1073741824, sql_mode='"
               + wantedModes(statement)
-              + "', "
+              + "', lock_wait_timeout="
+              + Math.max(1, Math.min(LONGEST_LOCK_WAIT_SECONDS, millis / 2000))
+              + ", "
               + serverSpecific);
       statement.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
     }
@@ -67,7 +72,7 @@ public final class Sessions {
     try (ResultSet modes = statement.executeQuery("SELECT @@sql_mode")) {
       modes.next();
       return Pattern.compile(",")
-          .splitAsStream(modes.getString(1))
+          .splitAsStream("ALLOW_INVALID_DATES," + modes.getString(1))
           .filter(mode -> !UNWANTED_MODES.contains(mode))
           .collect(joining(","));
     }

@@ -15,8 +15,8 @@ public final class SqlErrors {
           1047, 1053, // starting or stopping
           1205, 1213, // lock wait, deadlock
           1317, 1927, 4031, // killed, or closed for being idle
-          1412, // the table was rebuilt under the snapshot
-          1969, 3024); // statement timeout
+          1412); // the table was rebuilt under the snapshot
+  private static final Set<Integer> TOO_SLOW = Set.of(1969, 3024);
   private static final Set<Integer> LOGIN_REFUSED = Set.of(1045, 1698);
   private static final int NO_SUCH_TABLE = 1146;
   private static final int NO_SUCH_DATABASE = 1049;
@@ -30,8 +30,14 @@ public final class SqlErrors {
   public static boolean isPassing(Exception error) {
     return error instanceof SQLException sql
         && (sql instanceof SQLTimeoutException
+            || isTooSlow(sql)
             || PASSING.contains(sql.getErrorCode())
             || String.valueOf(sql.getSQLState()).startsWith("08"));
+  }
+
+  /** Whether the server itself ended a statement at the timeout. A wait for a lock ends sooner. */
+  public static boolean isTooSlow(Exception error) {
+    return error instanceof SQLException sql && TOO_SLOW.contains(sql.getErrorCode());
   }
 
   public static boolean isLoginRefused(SQLException error) {

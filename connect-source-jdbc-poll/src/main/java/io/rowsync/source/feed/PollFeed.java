@@ -100,24 +100,28 @@ public final class PollFeed implements ChangeFeed {
     boolean due = now >= nextPollAt;
     if (!traces.isFull()) {
       if (due || headIsBehind) {
-        moveHead(now);
+        moveHead(dirty, now);
       }
       if (mayRepeat && (due || floorIsBehind)) {
-        moveFloor(now);
+        moveFloor(dirty, now);
       }
       if (due) {
         rewindIfStranded(now);
-        nextPollAt = pace.next(now, now - changedAt, rows.isIndexed());
+        nextPollAt = pace.next(rows, now, now - changedAt);
       }
     }
     traces.advance(dirty);
   }
 
-  private void moveHead(long now) throws SQLException {
+  private void moveHead(DirtyKeys dirty, long now) throws SQLException {
     Set<String> seen = window;
     List<Change> page = rows.between(seen == null ? head : floor, null, pageRows);
     List<Change> unseen =
         seen == null ? page : page.stream().filter(row -> !seen.contains(row.position())).toList();
+    if (page.size() == pageRows && !rows.isIndexed()) {
+      leaveToWalk(dirty);
+      return;
+    }
     headIsBehind = page.size() == pageRows;
     if (seen != null) {
       window =
@@ -131,7 +135,7 @@ public final class PollFeed implements ChangeFeed {
     }
   }
 
-  private void moveFloor(long now) throws SQLException {
+  private void moveFloor(DirtyKeys dirty, long now) throws SQLException {
     Checkpoint settled = null;
     for (Checkpoint checkpoint : checkpoints) {
       if (now - checkpoint.at() >= lookbackMillis) {
@@ -143,6 +147,10 @@ public final class PollFeed implements ChangeFeed {
     }
     if (window == null || rows.isCoarse()) {
       List<Change> page = rows.between(floor, settled.head(), pageRows);
+      if (page.size() == pageRows && !rows.isIndexed()) {
+        leaveToWalk(dirty);
+        return;
+      }
       trace(page);
       floorIsBehind = page.size() == pageRows;
       if (floorIsBehind) {
@@ -155,6 +163,16 @@ public final class PollFeed implements ChangeFeed {
     if (window == null && checkpoints.stream().mapToLong(Checkpoint::rows).sum() <= pageRows / 2) {
       window = Set.of();
     }
+  }
+
+  /** Without an index each page scans the table, so one walk is cheaper than many pages. */
+  private void leaveToWalk(DirtyKeys dirty) throws SQLException {
+    head = rows.last(null);
+    floor = head;
+    checkpoints.clear();
+    window = Set.of();
+    floorIsBehind = false;
+    dirty.add(DirtyKeys.Unnamed.EVERYTHING);
   }
 
   /** After TRUNCATE or a clock set back, new rows land below the floor. It drops to meet them. */

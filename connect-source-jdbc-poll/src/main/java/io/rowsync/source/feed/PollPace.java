@@ -16,10 +16,14 @@ public final class PollPace {
   /** A scan without an index rests this many times as long as it ran. */
   private static final long UNINDEXED_REST = 50;
 
+  /** Feeds whose scans take this long share one allowance of time. */
+  private static final long LONG_SCAN_MILLIS = 50;
+
   private final Time time;
   private final long intervalMillis;
   private final @Nullable Schedule schedule;
   private final Set<String> feeds = new HashSet<>();
+  private final Set<String> longScans = new HashSet<>();
 
   public PollPace(Time time, long intervalMillis, @Nullable Schedule schedule) {
     this.time = time;
@@ -32,7 +36,7 @@ public final class PollPace {
   }
 
   /** When to follow a poll that began at {@code startedAt} and has just ended. */
-  long next(long startedAt, long quietMillis, boolean indexed) {
+  long next(TrackedRows rows, long startedAt, long quietMillis) {
     long now = time.millis();
     if (schedule != null) {
       return now + schedule.millisUntilNext(time.now());
@@ -41,8 +45,14 @@ public final class PollPace {
     if (quietMillis > IDLE_AFTER_MILLIS) {
       pause = Math.max(pause, feeds.size() * IDLE_SPACING_MILLIS);
     }
-    if (!indexed) {
-      pause = Math.max(pause, (now - startedAt) * UNINDEXED_REST);
+    if (!rows.isIndexed()) {
+      long took = now - startedAt;
+      if (took >= LONG_SCAN_MILLIS) {
+        longScans.add(rows.name());
+      }
+      pause =
+          Math.max(
+              pause, took * UNINDEXED_REST * (took >= LONG_SCAN_MILLIS ? longScans.size() : 1));
     }
     // Feeds with the same pause fall due together, so the task wakes once for all of them.
     return (startedAt + pause) - Math.floorMod(startedAt + pause, intervalMillis);

@@ -11,7 +11,7 @@ import org.apache.kafka.connect.errors.DataException;
  *
  * @param hash the salted hash of the document, or {@link #DELETED}
  * @param run the task start that wrote the record; later starts have higher numbers
- * @param connector a hash of the connector's name
+ * @param connector two bytes of a hash of the connector's name, then two of its database's address
  */
 public record Entry(
     long version,
@@ -32,6 +32,10 @@ public record Entry(
 
   Entry with(long otherVersion, String otherRouting) {
     return new Entry(otherVersion, hash, run, connector, document, id, key, otherRouting);
+  }
+
+  Entry under(String otherDocument) {
+    return new Entry(version, hash, run, connector, otherDocument, id, key, routing);
   }
 
   public String toHeader() {

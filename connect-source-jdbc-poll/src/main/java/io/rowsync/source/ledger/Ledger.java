@@ -68,6 +68,10 @@ public final class Ledger {
     return documents.indexOf(document);
   }
 
+  String firstDocument() {
+    return documents.get(0);
+  }
+
   /** Until the topic has been read back, an absent id says nothing. */
   public boolean isLoaded() {
     return loaded;

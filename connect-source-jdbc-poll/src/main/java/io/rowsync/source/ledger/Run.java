@@ -1,5 +1,6 @@
 package io.rowsync.source.ledger;
 
+import com.dynatrace.hash4j.hashing.Hashing;
 import io.rowsync.source.time.Time;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
@@ -14,9 +15,9 @@ public final class Run {
   private final int connector;
   private long lastVersion;
 
-  public Run(Time time, String connectorName, long highestStoredVersion) {
+  public Run(Time time, String connectorName, String database, long highestStoredVersion) {
     this.time = time;
-    this.connector = connectorName.hashCode();
+    this.connector = (fold(connectorName) << Character.SIZE) | fold(database);
     this.lastVersion = highestStoredVersion;
     tick();
     if (lastVersion == highestStoredVersion) {
@@ -48,6 +49,14 @@ public final class Run {
   }
 
   boolean isSameConnector(Entry entry) {
-    return entry.connector() == connector;
+    return entry.connector() >>> Character.SIZE == connector >>> Character.SIZE;
+  }
+
+  boolean isSameDatabase(Entry entry) {
+    return (char) entry.connector() == (char) connector;
+  }
+
+  private static char fold(String text) {
+    return (char) Hashing.komihash5_0().hashCharsToLong(text);
   }
 }

@@ -22,6 +22,10 @@ public record Runs(long since, NavigableMap<Long, Long> lastVersions) {
     return entry.run() < since || entry.version() <= lastVersions.getOrDefault(entry.run(), 0L);
   }
 
+  public boolean isEmpty() {
+    return lastVersions.isEmpty();
+  }
+
   public long highestVersion() {
     return lastVersions.values().stream().reduce(0L, Math::max);
   }

@@ -3,6 +3,7 @@ package io.rowsync.source.ledger;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -26,17 +27,21 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Creates the output topics, and makes sure that they can hold a ledger. */
 public final class TopicAdmin implements AutoCloseable {
   /** The shape of new topics; -1 takes the broker's default. */
   public record Layout(int partitions, short replicationFactor) {}
 
+  private static final Logger log = LoggerFactory.getLogger(TopicAdmin.class);
+  private static final long KEEP_DELETES_MILLIS = Duration.ofDays(30).toMillis();
   private static final int CALL_TIMEOUT_MILLIS = 10_000;
   private static final Map<String, String> TOPIC_CONFIG =
       Map.of(
           TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT,
-          TopicConfig.DELETE_RETENTION_MS_CONFIG, String.valueOf(Duration.ofDays(30).toMillis()),
+          TopicConfig.DELETE_RETENTION_MS_CONFIG, String.valueOf(KEEP_DELETES_MILLIS),
           TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(32 << 20));
 
   private final Admin admin;
@@ -149,23 +154,29 @@ public final class TopicAdmin implements AutoCloseable {
               + " kafka-configs.sh --alter --entity-type topics --entity-name "
               + topic
               + " --add-config cleanup.policy=compact,delete.retention.ms="
-              + TOPIC_CONFIG.get(TopicConfig.DELETE_RETENTION_MS_CONFIG));
+              + KEEP_DELETES_MILLIS);
     }
   }
 
   private List<String> notCompacted(Collection<String> topics) {
-    return await(admin.describeConfigs(topics.stream().map(TopicAdmin::resource).toList()).all())
-        .entrySet()
-        .stream()
-        .filter(
-            topic ->
-                !topic
-                    .getValue()
-                    .get(TopicConfig.CLEANUP_POLICY_CONFIG)
-                    .value()
-                    .equals(TopicConfig.CLEANUP_POLICY_COMPACT))
-        .map(topic -> topic.getKey().name())
-        .toList();
+    List<String> unfit = new ArrayList<>();
+    await(admin.describeConfigs(topics.stream().map(TopicAdmin::resource).toList()).all())
+        .forEach(
+            (topic, config) -> {
+              if (!config
+                  .get(TopicConfig.CLEANUP_POLICY_CONFIG)
+                  .value()
+                  .equals(TopicConfig.CLEANUP_POLICY_COMPACT)) {
+                unfit.add(topic.name());
+              } else if (Long.parseLong(config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value())
+                  < KEEP_DELETES_MILLIS) {
+                log.warn(
+                    "Topic {} keeps deletes for less than 30 days, and a sink that is stopped for longer misses them. Set its delete.retention.ms={}",
+                    topic.name(),
+                    KEEP_DELETES_MILLIS);
+              }
+            });
+    return unfit;
   }
 
   private static ConfigResource resource(String topic) {

@@ -30,6 +30,9 @@ public final class TopicTail {
   private @Nullable String topicId;
   private boolean sawOwnEntry;
 
+  /** The newest entry of a document for which this connector has no offsets. */
+  private @Nullable Entry newestInherited;
+
   public TopicTail(String topic, Ledger ledger, Run run, Writers writers, boolean hasTransforms) {
     this.topic = topic;
     this.ledger = ledger;
@@ -103,10 +106,17 @@ public final class TopicTail {
     run.stayAbove(entry.version());
     int owner = ledger.owner(entry.document());
     if (owner < 0) {
-      return;
-    }
-    if (record.offset() < partition.loadEnd) {
-      Replay.apply(ledger, entry, writers.runs(owner).vouchFor(entry));
+      if (record.offset() < partition.loadEnd && run.isSameConnector(entry)) {
+        // From a document that was renamed or removed. Unless a query still gives the id, it goes.
+        Replay.apply(ledger, entry.under(ledger.firstDocument()), false);
+      }
+    } else if (record.offset() < partition.loadEnd) {
+      Runs runs = writers.runs(owner);
+      if (runs.isEmpty()
+          && (newestInherited == null || entry.version() > newestInherited.version())) {
+        newestInherited = entry;
+      }
+      Replay.apply(ledger, entry, runs.vouchFor(entry));
     } else if (!run.isSameConnector(entry)) {
       throw new ConnectException(
           "Another connector also writes "
@@ -145,6 +155,17 @@ public final class TopicTail {
 
   private void noteIfLoaded() {
     if (!ledger.isLoaded() && partitions.stream().allMatch(PartitionTail::isLoaded)) {
+      if (newestInherited != null
+          && !run.isSameConnector(newestInherited)
+          && !run.isSameDatabase(newestInherited)) {
+        throw new ConnectException(
+            "Topic "
+                + topic
+                + " holds "
+                + newestInherited.document()
+                + " from another connector and another database, and this one"
+                + " would delete those documents. Give it its own topic.prefix. To replace the other connector, use its name.");
+      }
       ledger.markLoaded();
     }
   }

@@ -23,6 +23,7 @@ import java.util.Set;
 /** Polls each table that has a tracking column, and leaves the others to the sweep. */
 public final class PollCapture implements Capture.Provider {
   private static final int ROWS_PER_POLL = 2000;
+  private static final int ROWS_PER_SCAN = 20_000;
 
   @Override
   public String name() {
@@ -60,7 +61,13 @@ public final class PollCapture implements Capture.Provider {
       for (Column column : columns) {
         for (TrackedRows rows :
             TrackedTable.ranges(database, table, column, mention == 1 ? "" : "#" + mention)) {
-          feeds.add(new PollFeed(rows, tracer, pace, config.pollLookbackMillis(), ROWS_PER_POLL));
+          feeds.add(
+              new PollFeed(
+                  rows,
+                  tracer,
+                  pace,
+                  config.pollLookbackMillis(),
+                  rows.isIndexed() ? ROWS_PER_POLL : ROWS_PER_SCAN));
         }
         notes.add(table.name() + " is polled by " + column.name() + caveat(table, column) + ".");
       }

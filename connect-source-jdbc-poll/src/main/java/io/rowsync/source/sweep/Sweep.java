@@ -14,6 +14,7 @@ public final class Sweep {
     long startedAt;
     long dueAt;
     boolean hurried;
+    boolean urgent;
   }
 
   private final SweepSettings settings;
@@ -57,6 +58,12 @@ public final class Sweep {
         : lane == documentLane && now >= documents.dueAt;
   }
 
+  /** Whether a feed is waiting for the lane's present or next pass. */
+  public boolean isUrgent(Lane lane) {
+    Round round = lane == Lane.KEYS ? keys : documents;
+    return round.hurried || (round.urgent && round.walk != null);
+  }
+
   /** Takes one page of the lane's pass, and tells whether that ended it. */
   public boolean step(Lane lane, Walk.Subject subject) throws SQLException {
     Round round = lane == Lane.KEYS ? keys : documents;
@@ -64,6 +71,7 @@ public final class Sweep {
     if (walk == null) {
       walk = lane == Lane.KEYS ? Walk.keys() : Walk.documents();
       round.walk = walk;
+      round.urgent = round.hurried;
       round.hurried = false;
       round.startedAt = time.millis();
     }

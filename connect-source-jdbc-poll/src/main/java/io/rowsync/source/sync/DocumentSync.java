@@ -62,6 +62,7 @@ final class DocumentSync {
   private @Nullable Walk firstLoad;
   private @Nullable Sweep sweep;
   private boolean walksChosen;
+  private boolean anotherLoadFollows;
 
   DocumentSync(
       Definition definition,
@@ -108,7 +109,8 @@ final class DocumentSync {
 
   /** When {@link #step} next has something to do. */
   long dueAt() {
-    if (output.tail().topicId() == null) {
+    // Without offsets, only the read-back shows whether the topic is another connector's.
+    if (output.tail().topicId() == null || (storedRuns.isEmpty() && !output.ledger().isLoaded())) {
       return Long.MAX_VALUE;
     }
     return Math.min(followDueAt(), mayLoad() ? loading.retryAt() : Long.MAX_VALUE);
@@ -134,6 +136,10 @@ final class DocumentSync {
             settings.deletes() && sender.builder().keys() != DocumentBuilder.Keys.NOT_CHEAPER,
             now)
         && now >= requireNonNull(sweeping.get(lane)).retryAt();
+  }
+
+  boolean isSweepUrgent(Lane lane) {
+    return sweep != null && sweep.isUrgent(lane);
   }
 
   void sweep(Lane lane) {
@@ -181,7 +187,7 @@ final class DocumentSync {
       step.run(planned());
       trouble.succeeded();
     } catch (SQLException | SetupException | SchemaChangedException e) {
-      if (!SqlErrors.isPassing(e)) {
+      if (!SqlErrors.isPassing(e) && !(e instanceof SetupException)) {
         sender = null;
       }
       trouble.failed(e, time.millis());
@@ -232,7 +238,13 @@ final class DocumentSync {
       }
     }
     if (dirty.take(Unnamed.EVERYTHING)) {
-      loadAgain(progress.generation());
+      if (firstLoad != null && walksChosen) {
+        // Starting over at each such change might never reach the last rows.
+        anotherLoadFollows = true;
+        progress = progress.withLoad(progress.generation(), false, null);
+      } else {
+        loadAgain(progress.generation());
+      }
     }
     if (sweep != null && dirty.take(Unnamed.DELETES)) {
       sweep.hurryForDeletes();
@@ -259,6 +271,7 @@ final class DocumentSync {
     progress = progress.withLoad(generation, false, null);
     metrics.firstLoadDone = false;
     walksChosen = false;
+    anotherLoadFollows = false;
     sweep = null;
   }
 
@@ -270,11 +283,15 @@ final class DocumentSync {
       doubts.step(current);
     } else if (firstLoad != null && !firstLoad.isDone()) {
       firstLoad.step(current);
-      progress =
-          progress.withLoad(
-              progress.generation(), firstLoad.hasReadEveryRow(), firstLoad.lastKey());
+      if (!anotherLoadFollows) {
+        progress =
+            progress.withLoad(
+                progress.generation(), firstLoad.hasReadEveryRow(), firstLoad.lastKey());
+      }
       metrics.firstLoadRows = firstLoad.rows();
       metrics.firstLoadDone = progress.loaded();
+    } else if (anotherLoadFollows) {
+      loadAgain(progress.generation());
     } else {
       boolean justWalked = firstLoad != null && doubts == null;
       if (justWalked) {

@@ -38,4 +38,15 @@ final class EntryRecord extends SourceRecord {
     this.entry = entry;
     this.output = output;
   }
+
+  /** An exactly-once worker keys a map by record, and comparing values would parse each one. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(entry.version());
+  }
 }

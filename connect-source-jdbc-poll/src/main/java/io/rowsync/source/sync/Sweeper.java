@@ -12,6 +12,9 @@ final class Sweeper {
   /** Long enough for a small table's whole pass, and short enough not to delay a live change. */
   private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(15);
 
+  /** A pass that a feed asked for gets this many times the share. */
+  private static final int URGENT_SPEED = 5;
+
   private final Lane lane;
   private final List<DocumentSync> documents;
   private final Time time;
@@ -36,10 +39,11 @@ final class Sweeper {
       DocumentSync document = documents.get(next);
       next = (next + 1) % documents.size();
       if (document.isSweepDue(lane, now)) {
+        int speed = document.isSweepUrgent(lane) ? URGENT_SPEED : 1;
         do {
           document.sweep(lane);
         } while (time.nanos() - start < TURN_NANOS && document.isSweepDue(lane, now));
-        share.spend(time.nanos() - start);
+        share.spend((time.nanos() - start) / speed);
         document.drainTo(records);
         return true;
       }

@@ -56,7 +56,7 @@ public final class SyncEngine {
             .mapToLong(progress -> progress.runs().highestVersion())
             .max()
             .orElse(0);
-    Run run = new Run(time, settings.connectorName(), highestVersion);
+    Run run = new Run(time, settings.connectorName(), settings.database(), highestVersion);
     Map<String, List<String>> namesByTopic =
         definitions.stream()
             .collect(

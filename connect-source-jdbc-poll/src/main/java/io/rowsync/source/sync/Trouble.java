@@ -12,10 +12,12 @@ final class Trouble {
   private static final Logger log = LoggerFactory.getLogger(Trouble.class);
   private static final long FIRST_PAUSE_MILLIS = 50;
   private static final long LONGEST_PAUSE_MILLIS = 5000;
+  private static final int MOST_TIMEOUTS = 10;
 
   private final String subject;
   private final long graceMillis;
   private long pauseMillis;
+  private int timeouts;
   private long retryAt = Long.MIN_VALUE;
   private @Nullable Long lastingSince;
 
@@ -36,6 +38,7 @@ final class Trouble {
     if (isActive()) {
       log.info("{} works again", subject);
       pauseMillis = 0;
+      timeouts = 0;
       lastingSince = null;
     }
   }
@@ -45,6 +48,15 @@ final class Trouble {
    */
   void failed(Exception error, long now) {
     String cause = SqlErrors.describe(error);
+    timeouts = SqlErrors.isTooSlow(error) ? timeouts + 1 : 0;
+    if (timeouts >= MOST_TIMEOUTS) {
+      throw new ConnectException(
+          subject
+              + " failed: "
+              + timeouts
+              + " queries in a row took too long. Add the index that they need, or raise query.timeout.ms. "
+              + cause);
+    }
     if (SqlErrors.isPassing(error)) {
       lastingSince = null;
     } else if (lastingSince == null) {

@@ -34,7 +34,7 @@ final class FakeWorker implements AutoCloseable {
     this.time = time;
     this.settings =
         new SyncSettings(
-            "c", "", false, true, 0, null, new SweepSettings(sweepPercent, 3000, null));
+            "c", "db", "", false, true, 0, null, new SweepSettings(sweepPercent, 3000, null));
     start();
   }
 
