@@ -15,6 +15,9 @@ public final class Database extends Server {
   /** May only SELECT, which is all that polling needs. */
   public static final String READER = "rowsync";
 
+  /** May also read the binlog. */
+  public static final String REPLICATOR = "rowsync_binlog";
+
   private final Engine engine;
   private final Tuning tuning;
   private final int port;
@@ -37,7 +40,7 @@ public final class Database extends Server {
     return port;
   }
 
-  /** The password of both {@link #ADMIN} and {@link #READER}. */
+  /** The password of every account. */
   public String password() {
     return password;
   }
@@ -109,8 +112,10 @@ public final class Database extends Server {
         ALTER USER '%1$s'@'localhost' IDENTIFIED BY '%3$s';
         CREATE USER IF NOT EXISTS '%2$s'@'localhost' IDENTIFIED BY '%3$s';
         GRANT SELECT ON *.* TO '%2$s'@'localhost';
+        CREATE USER IF NOT EXISTS '%4$s'@'localhost' IDENTIFIED BY '%3$s';
+        GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO '%4$s'@'localhost';
         """
-        .formatted(ADMIN, READER, password);
+        .formatted(ADMIN, READER, password, REPLICATOR);
   }
 
   @Override

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /**
  * What is particular to binlog capture. Unless a test needs it, the sweep is off, so it can hide
@@ -42,7 +43,7 @@ class BinlogIT {
                 "DECIMAL(6,2)",
                 "1.5",
                 "DATE",
-                "'1950-01-01'",
+                "'1950-02-30'",
                 "DATETIME(3)",
                 "'2025-03-09 02:30:00.12'",
                 "TIMESTAMP(6)",
@@ -65,7 +66,7 @@ class BinlogIT {
         .sql()
         .execute(
             TABLE
-                + "; CREATE TABLE keyed ("
+                + "; SET sql_mode='ALLOW_INVALID_DATES'; CREATE TABLE keyed ("
                 + definitions
                 + ", v INT, PRIMARY KEY ("
                 + columns
@@ -325,6 +326,39 @@ class BinlogIT {
           .contains(
               "binlog_row_image='FULL'", "GRANT REPLICATION SLAVE", "GRANT REPLICATION CLIENT");
     }
+  }
+
+  @Test
+  void aRevokedReplicationGrantFailsTheTaskAtItsNextStart(Pipeline pipeline) {
+    Source source = new Source(pipeline);
+    pipeline.sql().execute(TABLE);
+    pipeline.start(binlog(pipeline).with("error.grace.ms", "1000"));
+    pipeline.await().until(() -> source.written("t") == 2);
+
+    pipeline.sql().execute("REVOKE REPLICATION SLAVE ON *.* FROM " + source.account());
+    pipeline.connect().restartTasks(source.name());
+
+    assertThat(source.awaitFailure()).contains("GRANT REPLICATION SLAVE");
+  }
+
+  @Test
+  void aTransactionLargerThanTheHeapArrives(Pipeline pipeline) {
+    Source source = new Source(pipeline);
+    pipeline.useOwnWorker(spec -> spec.withHeap("256m"));
+    pipeline
+        .sql()
+        .execute(
+            "CREATE TABLE t (id INT PRIMARY KEY, v INT, unread TEXT); INSERT INTO t VALUES (0,0,'')");
+    pipeline.start(
+        binlog(pipeline)
+            .without("table.include.list")
+            .with(Map.of("documents", "t", "documents.t.query", "SELECT v FROM t")));
+    pipeline.await().until(() -> source.written("t") == 1);
+
+    pipeline.sql().execute("INSERT INTO t SELECT seq, 0, REPEAT('x', 7000) FROM seq_1_to_50000");
+
+    pipeline.await().until(() -> source.written("t") == 50_001);
+    assertThat(source.metric("t", "full-walks")).isOne();
   }
 
   private static String newestFile(Sql sql) {

@@ -2,6 +2,7 @@ package io.rowsync.e2e.changes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
@@ -39,7 +40,7 @@ class FailuresIT {
     source.awaitMetric("t", "failing", 0);
   }
 
-  @OnEachDatabase
+  @InEachMode
   void aDroppedTableFailsTheTaskWithItsName(Pipeline pipeline) {
     Source source = new Source(pipeline);
     pipeline.sql().execute(TABLE);
@@ -102,6 +103,25 @@ class FailuresIT {
         .await()
         .untilAsserted(() -> assertThat(source.values("t")).isEqualTo(Map.of("1", "2")));
     source.awaitMetric("t", "lag-ms", 0);
+  }
+
+  @Test
+  void aQueryThatAlwaysTimesOutFailsTheTask(Pipeline pipeline) {
+    pipeline.sql().execute(TABLE);
+    pipeline.post(
+        pipeline
+            .source()
+            .without("table.include.list")
+            .with(
+                Map.of(
+                    "query.timeout.ms",
+                    "1000",
+                    "documents",
+                    "t",
+                    "documents.t.query",
+                    "SELECT SLEEP(v + 5) AS slow FROM t")));
+
+    assertThat(new Source(pipeline).awaitFailure()).contains("raise query.timeout.ms");
   }
 
   @Test

@@ -125,6 +125,59 @@ class OffsetsIT {
         "t", "{\"1\":{\"id\":1,\"v\":0},\"2\":{\"id\":2,\"v\":0},\"3\":{\"id\":3,\"v\":0}}");
   }
 
+  @Test
+  void aConnectorOnAnotherDatabaseCannotTakeATopicOver(Pipeline pipeline) {
+    Source source = new Source(pipeline);
+    pipeline.sql().execute(TABLE);
+    String otherDatabase = pipeline.name() + "_2";
+    try (var other = pipeline.database().createDatabase(otherDatabase)) {
+      other.execute("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (9)");
+    }
+    pipeline.start(
+        pipeline
+            .source()
+            .named(otherDatabase)
+            .with("connection.url", pipeline.database().url(otherDatabase)));
+    pipeline.await().until(() -> source.written("t") == 1);
+
+    pipeline.post(pipeline.source());
+
+    assertThat(source.awaitFailure()).contains("from another connector and another database");
+    assertThat(source.written("t")).isOne();
+    assertThat(pipeline.connect().failure(otherDatabase)).isEmpty();
+  }
+
+  @Test
+  void aRenamedDocumentDeletesTheIdsThatItNoLongerGives(Pipeline pipeline) {
+    pipeline.sql().execute(TABLE);
+    var base = pipeline.source().without("table.include.list");
+    pipeline.start(
+        base.with(
+            Map.of(
+                "documents",
+                "a",
+                "documents.a.topic",
+                "t",
+                "documents.a.query",
+                "SELECT v FROM t")),
+        pipeline.sink());
+    pipeline.awaitCount("t", 3);
+
+    pipeline
+        .connect()
+        .update(
+            base.with(
+                Map.of(
+                    "documents",
+                    "b",
+                    "documents.b.topic",
+                    "t",
+                    "documents.b.query",
+                    "SELECT v FROM t WHERE id = 2")));
+
+    pipeline.awaitDocuments("t", "{\"2\":{\"v\":0}}");
+  }
+
   private static Map<String, Object> change(JsonNode offset) {
     return Map.of(
         "offsets", List.of(Map.of("partition", Map.of("document", "t"), "offset", offset)));

@@ -3,6 +3,7 @@ package io.rowsync.e2e.changes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.stack.Sql;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /** Changes that a cursor alone would never see. */
 class UnseenChangesIT {
 
-  @OnEachDatabase
+  @InEachMode
   void everyKindOfChangeArrivesAndNothingIsSentTwice(Pipeline pipeline) {
     Source source = new Source(pipeline);
     Sql sql = pipeline.sql();
@@ -35,7 +36,9 @@ class UnseenChangesIT {
         """
             .formatted(Source.STAMP));
     String[] tables = {"stamped", "counted", "wall", "bare", "emptied"};
-    pipeline.start(pipeline.source().with("poll.lookback.ms", "200"), pipeline.sink());
+    pipeline.start(
+        pipeline.source().with("poll.lookback.ms", "200").with("sweep.interval.ms", "300"),
+        pipeline.sink());
     source.awaitEqual(tables);
 
     try (Sql slow = pipeline.database().connect(pipeline.name());
@@ -123,6 +126,23 @@ class UnseenChangesIT {
     assertThat(source.written("t")).isEqualTo(12_013);
     assertThat(source.metric("t", "documents-deleted")).isEqualTo(12);
     assertThat(source.metric("t", "documents-mended")).isEqualTo(13);
+  }
+
+  @Test
+  void aBulkUpdateWithoutAnIndexIsWalkedOnceAndNotScannedForEachPage(Pipeline pipeline) {
+    Source source = new Source(pipeline);
+    pipeline
+        .sql()
+        .execute(
+            "CREATE TABLE t (id INT PRIMARY KEY, v INT, u TIMESTAMP NOT NULL DEFAULT '2020-01-01' ON UPDATE CURRENT_TIMESTAMP)");
+    source.fill("t", 25_000);
+    pipeline.start(pipeline.source().with("capture", "poll").with("sweep.time.percent", "0"));
+    pipeline.await().until(() -> source.written("t") == 25_000);
+
+    pipeline.sql().execute("UPDATE t SET v=1");
+
+    pipeline.await().until(() -> source.written("t") == 50_000);
+    assertThat(source.metric("t", "full-walks")).isEqualTo(2);
   }
 
   @Test

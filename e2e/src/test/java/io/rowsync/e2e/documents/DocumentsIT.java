@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rowsync.e2e.fixture.OnEachDatabase;
+import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.e2e.fixture.Shop;
@@ -29,7 +29,7 @@ class DocumentsIT {
       item.nested.tags.query = SELECT label FROM tag WHERE item_id = :id
       """;
 
-  @OnEachDatabase
+  @InEachMode
   void documentsFollowEveryTableThatTheyRead(Pipeline pipeline) {
     Items.create(pipeline);
     pipeline.sql().execute("CREATE VIEW live AS SELECT id, name FROM item WHERE active");
@@ -90,7 +90,7 @@ class DocumentsIT {
     assertThat(pipeline.search().search(pipeline.index("item"), tagged)).containsOnlyKeys("1");
   }
 
-  @OnEachDatabase
+  @InEachMode
   void idsStayApartAndGoWithTheirRowsOrTheirQuery(Pipeline pipeline) {
     pipeline
         .sql()
@@ -128,7 +128,7 @@ class DocumentsIT {
     expectIds(pipeline, "computed", "3", "z", "y:z", "u");
   }
 
-  @OnEachDatabase
+  @InEachMode
   void manyChildrenArriveWholeAndInOrder(Pipeline pipeline) {
     Items.create(pipeline);
     pipeline
@@ -158,7 +158,7 @@ class DocumentsIT {
     }
   }
 
-  @OnEachDatabase
+  @InEachMode
   void oneLookupRowRebuildsItsManyDocumentsAndNoOthers(Pipeline pipeline) {
     Items.create(pipeline);
     pipeline
@@ -178,7 +178,7 @@ class DocumentsIT {
     assertThat(pipeline.written("item") - before).isEqualTo(20_000);
   }
 
-  @OnEachDatabase
+  @InEachMode
   void childOfAJoinFieldMovesBetweenShardsWithItsParent(Pipeline pipeline) {
     pipeline.use(Shared.elasticsearch(Elasticsearch.V7));
     Items.create(pipeline);
@@ -220,7 +220,7 @@ class DocumentsIT {
     assertThat(pipeline.search().search(index, withChild)).containsOnlyKeys("4");
   }
 
-  @OnEachDatabase
+  @InEachMode
   void secondRowForOneIdFailsTheTaskAndPointsToNested(Pipeline pipeline) {
     Items.create(pipeline);
     pipeline.sql().execute("DELETE FROM tag WHERE id = 2");

@@ -3,7 +3,7 @@ package io.rowsync.e2e.documents;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.rowsync.e2e.fixture.OnEachDatabase;
+import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Json;
@@ -56,7 +56,7 @@ class RandomWritesIT {
           "DELETE FROM item_shelf WHERE item_id = #120",
           "BEGIN; DELETE FROM tag; UPDATE brand SET name = 'undone'; ROLLBACK");
 
-  @OnEachDatabase
+  @InEachMode
   void indexEqualsTheTablesOnceWritesStop(Pipeline pipeline) {
     Items.create(pipeline);
     ConnectorConfig source = Items.source(pipeline, DOCUMENT).with("batch.max.rows", "16");

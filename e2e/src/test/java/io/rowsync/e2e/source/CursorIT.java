@@ -2,6 +2,7 @@ package io.rowsync.e2e.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shop;
@@ -32,7 +33,7 @@ class CursorIT {
     pipeline.awaitCount("item", 25_002);
   }
 
-  @OnEachDatabase
+  @InEachMode
   void pollsRowsThatTieOnTheirTimestampAcrossPagesAndARestart(Pipeline pipeline) {
     pipeline.sql().execute(Shop.ITEMS);
     pipeline.start(Throttle.hold(pipeline, source(pipeline)), pipeline.sink());
@@ -46,7 +47,7 @@ class CursorIT {
     pipeline.awaitCount("item", 25_002);
   }
 
-  @OnEachDatabase
+  @InEachMode
   void pagesByACompositeKeyInTheDatabasesOrder(Pipeline pipeline) {
     pipeline
         .sql()
@@ -69,7 +70,7 @@ class CursorIT {
         .isEqualTo(IntStream.rangeClosed(1, 5_000).boxed().toList());
   }
 
-  @OnEachDatabase
+  @InEachMode
   void keepsAwkwardTextKeysApart(Pipeline pipeline) {
     List<String> keys =
         List.of("007", "7", "a b", "it's", "\"q\"", "back\\slash", "a/b?c", "Zürich", "北京", "😀");
@@ -94,7 +95,7 @@ class CursorIT {
     assertThat(pipeline.documents("pair")).containsOnlyKeys("1:23", "12:3", "x\\:y:z", "x:y\\:z");
   }
 
-  @OnEachDatabase
+  @InEachMode
   void doesNotRepeatTheLastRowWhenTimestampsDifferByMicroseconds(Pipeline pipeline) {
     pipeline
         .sql()
@@ -174,7 +175,7 @@ class CursorIT {
             });
   }
 
-  @OnEachDatabase
+  @InEachMode
   void keepsAnUnsignedCursorBeyondTheSignedRangeOverARestart(Pipeline pipeline) {
     pipeline
         .sql()

@@ -2,6 +2,7 @@ package io.rowsync.e2e.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.stack.ConnectorConfig;
@@ -10,7 +11,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 class TablesIT {
-  @OnEachDatabase
+  @InEachMode
   void spreadsMatchingTablesOverTasksAndPicksUpNewOnes(Pipeline pipeline) {
     Stream.of("shop_a", "shop_b", "shop_c", "shop_secret", "Named", "other")
         .forEach(table -> create(pipeline, table));
@@ -50,7 +51,7 @@ class TablesIT {
     pipeline.awaitCount("first", 1);
   }
 
-  @OnEachDatabase
+  @InEachMode
   void followsAddedAndDroppedColumnsWithoutARestart(Pipeline pipeline) {
     create(pipeline, "t");
     pipeline.start();
@@ -79,7 +80,7 @@ class TablesIT {
         """);
   }
 
-  @OnEachDatabase
+  @InEachMode
   void quotesTheNamesOfTablesAndColumns(Pipeline pipeline) {
     pipeline
         .sql()

@@ -3,6 +3,7 @@ package io.rowsync.e2e.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
@@ -18,7 +19,7 @@ import java.util.Set;
 class TypesIT {
   private static final String JSON_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
 
-  @OnEachDatabase
+  @InEachMode
   void rendersAndMapsEveryType(Pipeline pipeline) {
     syncsTypeTable(pipeline, pipeline.source(), pipeline.sink());
 
@@ -67,7 +68,7 @@ class TypesIT {
     syncsTypeTable(pipeline, pipeline.source().with("connection.url", url), pipeline.sink());
   }
 
-  @OnEachDatabase
+  @InEachMode
   void theOldestWorkerAndElasticsearchGiveTheSameDocuments(Pipeline pipeline) {
     pipeline.use(Shared.worker(WorkerSpec.OLDEST_KAFKA));
     pipeline.use(Shared.elasticsearch(Elasticsearch.V7));
@@ -95,7 +96,7 @@ class TypesIT {
         """);
   }
 
-  @OnEachDatabase
+  @InEachMode
   void carriesARowOfSeveralMegabytes(Pipeline pipeline) {
     byte[] incompressible = new byte[6 << 20];
     new Random(1).nextBytes(incompressible);
