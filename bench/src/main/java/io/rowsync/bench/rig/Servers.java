@@ -90,7 +90,7 @@ public final class Servers implements AutoCloseable {
   Map<String, String> databaseSettings(Dataset dataset) {
     return Map.of(
         "connection.url", database.url(dataset.database()),
-        "connection.user", Database.READER,
+        "connection.user", Database.REPLICATOR,
         "connection.password", database.password());
   }
 
