@@ -16,7 +16,7 @@ final class AtRest {
   private static final long MANY_TABLES_ROWS = 1_000;
 
   /** Time for the compiler and the database to finish what a first load left them. */
-  private static final int SETTLE_SECONDS = 5;
+  private static final int SETTLE_SECONDS = 20;
 
   private static final int IDLE_SECONDS = 5;
 
@@ -84,7 +84,7 @@ final class AtRest {
 
   private double idleCores() {
     rig.clear();
-    Stopwatch.sleep(SETTLE_SECONDS);
+    Stopwatch.sleep(IDLE_SECONDS);
     Cpu before = rig.servers().cpu();
     var watch = new Stopwatch();
     watch.sleepUntil(IDLE_SECONDS);
