@@ -40,7 +40,7 @@ public final class KafkaTopics implements Topics {
     Map<String, Object> config = new HashMap<>(clientConfig);
     config.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000);
     // From 512 KB on, G1 treats a buffer as humongous and starts a marking cycle for it.
- config.putIfAbsent(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 480_000);
+    config.putIfAbsent(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 480_000);
     config.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 50);
     config.putIfAbsent(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
     config.remove(ConsumerConfig.GROUP_ID_CONFIG);

@@ -13,7 +13,6 @@ import io.rowsync.source.ledger.Run;
 import io.rowsync.source.ledger.Runs;
 import io.rowsync.source.sweep.Lane;
 import io.rowsync.source.sweep.Sweep;
-import io.rowsync.source.sweep.Walk;
 import io.rowsync.source.time.Time;
 import java.sql.SQLException;
 import java.util.EnumMap;
@@ -56,13 +55,10 @@ final class DocumentSync {
   private boolean feedsSeeEverything;
   private String loggedPlan = "";
 
-  /** What must be walked before sweeps begin: ids in doubt, then the first load. */
-  private @Nullable Walk doubts;
+  /** At most one of these two is under way. */
+  private @Nullable Loading load;
 
-  private @Nullable Walk firstLoad;
   private @Nullable Sweep sweep;
-  private boolean walksChosen;
-  private boolean anotherLoadFollows;
 
   DocumentSync(
       Definition definition,
@@ -149,9 +145,7 @@ final class DocumentSync {
           if (sweep != null && sweep.step(lane, current) && lane != Lane.KEYS) {
             metrics.sweptAt = time.millis();
           }
-          if (feeds.isEmpty()) {
-            metrics.polledAt = time.millis();
-          }
+          noteWalkAsPoll();
         });
   }
 
@@ -237,21 +231,7 @@ final class DocumentSync {
         }
       }
     }
-    if (dirty.take(Unnamed.EVERYTHING)) {
-      if (firstLoad != null && walksChosen) {
-        // Starting over at each such change might never reach the last rows.
-        anotherLoadFollows = true;
-        progress = progress.withLoad(progress.generation(), false, null);
-      } else {
-        loadAgain(progress.generation());
-      }
-    }
-    if (sweep != null && dirty.take(Unnamed.DELETES)) {
-      sweep.hurryForDeletes();
-    }
-    if (sweep != null && dirty.take(Unnamed.CHANGES)) {
-      sweep.hurryForChanges();
-    }
+    startWalksForUnnamedChanges();
     if (dirty.take(Unnamed.SCHEMA)) {
       sender = null;
       return;
@@ -267,56 +247,60 @@ final class DocumentSync {
     metrics.behind = !dirty.isEmpty() || feeds.stream().anyMatch(ChangeFeed::isBehind);
   }
 
+  private void startWalksForUnnamedChanges() {
+    if (dirty.take(Unnamed.EVERYTHING)) {
+      Loading running = load;
+      loadAgain(progress.generation());
+      if (running != null && running.walksRows()) {
+        // Starting over at each such change might never reach the last rows.
+        running.outdate();
+        load = running;
+      }
+    }
+    if (sweep != null && dirty.take(Unnamed.DELETES)) {
+      sweep.hurryForDeletes();
+    }
+    if (sweep != null && dirty.take(Unnamed.CHANGES)) {
+      sweep.hurryForChanges();
+    }
+  }
+
   private void loadAgain(String generation) {
     progress = progress.withLoad(generation, false, null);
     metrics.firstLoadDone = false;
-    walksChosen = false;
-    anotherLoadFollows = false;
+    load = null;
     sweep = null;
   }
 
   private void load(Sender current) throws SQLException {
-    if (!walksChosen) {
-      chooseWalks(current);
+    Loading running = load;
+    if (running == null) {
+      running = new Loading(progress, current.builder());
+      load = running;
+      metrics.fullWalks.addAndGet(running.walksRows() ? 1 : 0);
+      metrics.ledgerLoaded = true;
     }
-    if (doubts != null && !doubts.isDone() && output.ledger().hasDoubts()) {
-      doubts.step(current);
-    } else if (firstLoad != null && !firstLoad.isDone()) {
-      firstLoad.step(current);
-      if (!anotherLoadFollows) {
-        progress =
-            progress.withLoad(
-                progress.generation(), firstLoad.hasReadEveryRow(), firstLoad.lastKey());
-      }
-      metrics.firstLoadRows = firstLoad.rows();
+    if (!running.isDone(output.ledger())) {
+      progress = running.step(current, progress);
+      metrics.firstLoadRows = running.rowsRead();
       metrics.firstLoadDone = progress.loaded();
-    } else if (anotherLoadFollows) {
-      loadAgain(progress.generation());
+      noteWalkAsPoll();
+    } else if (running.isOutdated()) {
+      load = null;
     } else {
-      boolean justWalked = firstLoad != null && doubts == null;
-      if (justWalked) {
+      if (running.walksEveryRow()) {
         metrics.sweptAt = time.millis();
       }
-      sweep =
-          new Sweep(
-              settings.sweep(),
-              time,
-              output.ledger().count(current.owner()),
-              justWalked,
-              feedsSeeEverything);
-      doubts = null;
-      firstLoad = null;
+      long rows = output.ledger().count(current.owner());
+      sweep = new Sweep(settings.sweep(), time, rows, running.walksEveryRow(), feedsSeeEverything);
+      load = null;
     }
   }
 
-  private void chooseWalks(Sender current) {
-    String through = progress.loadedThrough();
-    String resumeAfter = through != null && current.builder().isKey(through) ? through : null;
-    firstLoad = progress.loaded() ? null : Walk.firstLoad(resumeAfter);
-    // A first load from the start meets every id in doubt by itself.
-    doubts = progress.loaded() || resumeAfter != null ? Walk.doubts() : null;
-    walksChosen = true;
-    metrics.fullWalks.addAndGet(firstLoad == null ? 0 : 1);
-    metrics.ledgerLoaded = true;
+  /** Without a feed, walking is how changes are looked for. */
+  private void noteWalkAsPoll() {
+    if (feeds.isEmpty()) {
+      metrics.polledAt = time.millis();
+    }
   }
 }
