@@ -6,6 +6,8 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Lays out writes as the lines of a bulk request. A document is copied once and never parsed. */
 final class BulkBody {
@@ -18,6 +20,7 @@ final class BulkBody {
   private static final byte[] OTHER_INDEX = ascii("\",\"_index\":\"");
   private static final byte[] ROUTING = ascii("\",\"routing\":\"");
   private static final byte[] VERSION = ascii("\",\"version_type\":\"external_gte\",\"version\":");
+  private static final byte[] REQUIRE_ALIAS = ascii(",\"require_alias\":true");
   private static final byte[] END_ACTION = ascii("}}\n");
   private static final byte[] UPSERT = ascii("{\"doc_as_upsert\":true,\"doc\":");
 
@@ -28,15 +31,16 @@ final class BulkBody {
     bytes = new byte[capacity];
   }
 
-  static ByteBuffer of(String defaultIndex, List<Write> writes) {
+  static ByteBuffer of(String defaultIndex, Map<String, String> aliases, List<Write> writes) {
     int capacity = 0;
     for (Write write : writes) {
       capacity += write.requestBytes();
     }
     BulkBody body = new BulkBody(capacity);
     for (Write write : writes) {
-      body.action(write, defaultIndex);
       byte[] json = write.json();
+      // A delete cannot require an alias, and would create an index of the alias's name.
+      body.action(write, defaultIndex, json == null ? null : aliases.get(write.index()));
       if (json != null) {
         body.document(json, write.action() == Write.Action.UPSERT);
       }
@@ -44,7 +48,7 @@ final class BulkBody {
     return ByteBuffer.wrap(body.bytes, 0, body.length);
   }
 
-  private void action(Write write, String defaultIndex) {
+  private void action(Write write, String defaultIndex, @Nullable String alias) {
     append(
         switch (write.action()) {
           case INDEX -> INDEX;
@@ -52,9 +56,10 @@ final class BulkBody {
           case DELETE -> DELETE;
         });
     text(write.id());
-    if (!write.index().equals(defaultIndex)) {
+    String index = alias == null ? write.index() : alias;
+    if (!index.equals(defaultIndex)) {
       append(OTHER_INDEX);
-      text(write.index());
+      text(index);
     }
     String routing = write.routing();
     if (routing != null) {
@@ -66,6 +71,9 @@ final class BulkBody {
       append(ascii(Long.toString(write.version())));
     } else {
       append('"');
+    }
+    if (alias != null) {
+      append(REQUIRE_ALIAS);
     }
     append(END_ACTION);
   }

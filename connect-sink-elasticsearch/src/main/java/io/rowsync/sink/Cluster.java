@@ -98,8 +98,15 @@ final class Cluster implements AutoCloseable {
   }
 
   Reply put(String index, String path, JsonNode body) {
-    return send(
-        "PUT", index, path, new StringEntity(body.toString(), ContentType.APPLICATION_JSON));
+    return send("PUT", index, path, json(body));
+  }
+
+  Reply post(String endpoint, JsonNode body) {
+    return send("POST", endpoint, "", json(body));
+  }
+
+  private static HttpEntity json(JsonNode body) {
+    return new StringEntity(body.toString(), ContentType.APPLICATION_JSON);
   }
 
   Reply bulk(String defaultIndex, ByteBuffer body) {

@@ -34,29 +34,35 @@ final class Indices {
   private static final class Known {
     final Set<Shape> mapped = new HashSet<>();
     JsonNode identity = MissingNode.getInstance();
+    @Nullable String alias;
+    boolean aliasIsSettled;
     long nextCheck = System.nanoTime();
   }
+
+  /**
+   * @param alias what to write documents to in place of the index
+   * @param refusal the reason, if the index cannot take documents of the shape
+   */
+  record Prepared(@Nullable String alias, Optional<String> refusal) {}
 
   Indices(Cluster cluster, boolean enabled) {
     this.cluster = cluster;
     this.enabled = enabled;
   }
 
-  /** The reason, if the index cannot take documents of this shape. */
-  Optional<String> prepare(String name, @Nullable Shape shape) {
+  Prepared prepare(String name, @Nullable Shape shape) {
     if (!enabled) {
-      return Optional.empty();
+      return new Prepared(null, Optional.empty());
     }
     Known index = known.computeIfAbsent(name, unused -> new Known());
     synchronized (index) {
-      // A write to a deleted index would bring it back with guessed types, so look first. A task
-      // spends at most ten requests a second on that.
+      // A task spends at most ten requests a second on noticing a new index or a moved alias.
       if (System.nanoTime() - index.nextCheck >= 0) {
         check(name, index);
         index.nextCheck = System.nanoTime() + CHECK_INTERVAL_NANOS * known.size();
       }
       if (shape == null || index.mapped.contains(shape)) {
-        return Optional.empty();
+        return new Prepared(index.alias, Optional.empty());
       }
       Optional<String> refusal = new MappingUpdate(cluster, name).addMissingFields(shape.schema());
       if (index.mapped.size() > MAX_SHAPES) {
@@ -65,7 +71,18 @@ final class Indices {
       if (refusal.isEmpty()) {
         index.mapped.add(shape);
       }
-      return refusal;
+      return new Prepared(index.alias, refusal);
+    }
+  }
+
+  /** After a write that found the alias gone, or on several indices. */
+  void lookAgain(String name) {
+    Known index = known.get(name);
+    if (index != null) {
+      synchronized (index) {
+        index.aliasIsSettled = false;
+        index.nextCheck = System.nanoTime();
+      }
     }
   }
 
@@ -85,6 +102,11 @@ final class Indices {
       }
       index.identity = identity;
       index.mapped.clear();
+      index.aliasIsSettled = false;
+    }
+    if (!index.aliasIsSettled) {
+      index.alias = WriteAlias.of(cluster, name, identity);
+      index.aliasIsSettled = true;
     }
   }
 

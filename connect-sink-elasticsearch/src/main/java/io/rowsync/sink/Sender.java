@@ -53,7 +53,8 @@ final class Sender implements Runnable {
     while (!open.isEmpty()) {
       stopIfInterrupted();
       try {
-        send(mapped(open));
+        Map<String, String> aliases = new HashMap<>();
+        send(mapped(open, aliases), aliases);
         backoff.succeeded();
       } catch (PassingFault fault) {
         stopIfInterrupted();
@@ -73,7 +74,7 @@ final class Sender implements Runnable {
   }
 
   /** Gets each index ready for its documents, and rejects those that it cannot be mapped for. */
-  private List<Claim> mapped(List<Claim> claims) {
+  private List<Claim> mapped(List<Claim> claims, Map<String, String> aliases) {
     record Target(String index, @Nullable Shape shape) {}
     Map<Target, Optional<String>> refusals = new HashMap<>();
     List<Claim> mapped = new ArrayList<>(claims.size());
@@ -81,7 +82,15 @@ final class Sender implements Runnable {
       Optional<String> refusal =
           refusals.computeIfAbsent(
               new Target(claim.write().index(), claim.write().shape()),
-              target -> indices.prepare(target.index(), target.shape()));
+              target -> {
+                Indices.Prepared prepared = indices.prepare(target.index(), target.shape());
+                if (prepared.alias() != null) {
+                  // Should the index change in between, the first alias is gone and the writes come
+                  // again.
+                  aliases.putIfAbsent(target.index(), prepared.alias());
+                }
+                return prepared.refusal();
+              });
       if (refusal.isPresent()) {
         queue.reject(claim, refusal.get());
       } else {
@@ -91,14 +100,15 @@ final class Sender implements Runnable {
     return mapped;
   }
 
-  private void send(List<Claim> claims) throws InterruptedException {
+  private void send(List<Claim> claims, Map<String, String> aliases) throws InterruptedException {
     if (claims.isEmpty()) {
       return;
     }
     String index = claims.get(0).write().index();
-    ByteBuffer body = BulkBody.of(index, claims.stream().map(Claim::write).toList());
+    String target = aliases.getOrDefault(index, index);
+    ByteBuffer body = BulkBody.of(target, aliases, claims.stream().map(Claim::write).toList());
     metrics.requests.increment();
-    Reply reply = cluster.bulk(index, body);
+    Reply reply = cluster.bulk(target, body);
     Verdict verdict = reply.verdict();
     if (verdict == Verdict.OK && reply.isBulkWithoutErrors()) {
       count(claims);
@@ -130,6 +140,9 @@ final class Sender implements Runnable {
       int status = item.path("status").asInt(500);
       JsonNode error = item.path("error");
       Verdict verdict = Verdict.ofItem(write, status, error);
+      if (verdict == Verdict.RETRY && (status == 404 || status == 400)) {
+        indices.lookAgain(write.index());
+      }
       if (verdict == Verdict.OK) {
         (status == 409 ? stale : accepted).add(claim);
       } else if (verdict == Verdict.BAD_RECORD) {

@@ -107,6 +107,6 @@ class TranslatorTest {
   }
 
   private static String body(Write... writes) {
-    return UTF_8.decode(BulkBody.of("items", List.of(writes))).toString();
+    return UTF_8.decode(BulkBody.of("items", Map.of(), List.of(writes))).toString();
   }
 }

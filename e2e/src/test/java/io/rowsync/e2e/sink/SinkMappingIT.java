@@ -8,6 +8,7 @@ import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Json;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -180,6 +181,31 @@ class SinkMappingIT {
     assertThat(pipeline.worker().logFile())
         .content()
         .contains("Index '" + rig.topic + "' was deleted");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {Elasticsearch.V7, Elasticsearch.V8})
+  void anIndexDeletedJustBeforeAWriteComesBackWithItsMapping(String version, Pipeline pipeline)
+      throws Exception {
+    pipeline.use(Shared.elasticsearch(version));
+    var rig = new SinkRig(pipeline);
+    rig.send(rig.record("1", 1, "price=n", "{\"price\":1}"), rig.tombstone("2", 2));
+    try (var proxy = new FaultProxy(rig.url)) {
+      var first = new AtomicBoolean(true);
+      proxy.inject(
+          bulk -> {
+            if (first.getAndSet(false)) {
+              rig.search.deleteIndex(rig.topic);
+            }
+            return bulk.forward();
+          });
+      pipeline.start(rig.config().with("connection.url", proxy.url()));
+      rig.awaitCommitted(2);
+    }
+
+    rig.awaitDocuments("{\"1\":{\"price\":1}}");
+    assertThat(rig.search.mapping(rig.topic).at("/price/type").asText()).isEqualTo("double");
+    assertThat(rig.search.http().get("/_cat/indices/" + rig.topic + "*?format=json")).hasSize(1);
   }
 
   @Test
