@@ -17,6 +17,7 @@ import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.data.Values;
 import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.storage.Converter;
 import org.apache.kafka.connect.storage.HeaderConverter;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ public final class DocumentConverter implements Converter, HeaderConverter, Vers
   private final Memo<ByteBuffer, Optional<Schema>> schemas =
       new Memo<>(DocumentConverter::renderedSchema);
   private boolean isKey;
+  private @Nullable Converter withSchemas;
 
   /** A schema and the types header that its record came with, which a transform may outdate. */
   private record Stamp(Schema schema, ByteBuffer previous) {
@@ -81,7 +83,10 @@ public final class DocumentConverter implements Converter, HeaderConverter, Vers
     if (isPlainString(json)) {
       return new SchemaAndValue(Schema.STRING_SCHEMA, new String(json, 1, json.length - 2, UTF_8));
     }
-    Object value = withoutEnvelope(parse(json));
+    Object value = parse(json);
+    if (hasSchema(value)) {
+      return withSchemas().toConnectData(topic, json);
+    }
     return new SchemaAndValue(value instanceof String ? Schema.STRING_SCHEMA : null, value);
   }
 
@@ -139,14 +144,21 @@ public final class DocumentConverter implements Converter, HeaderConverter, Vers
   }
 
   /** Kafka's JsonConverter wraps its data so, unless schemas.enable is false. */
-  private static @Nullable Object withoutEnvelope(@Nullable Object value) {
+  private static boolean hasSchema(@Nullable Object value) {
     return value instanceof Map<?, ?> map
-            && map.size() == 2
-            && map.get("schema") instanceof Map<?, ?> schema
-            && schema.containsKey("type")
-            && map.containsKey("payload")
-        ? map.get("payload")
-        : value;
+        && map.size() == 2
+        && map.get("schema") instanceof Map<?, ?> schema
+        && schema.containsKey("type")
+        && map.containsKey("payload");
+  }
+
+  private Converter withSchemas() {
+    if (withSchemas == null) {
+      withSchemas = new JsonConverter();
+      // By default it would turn a NULL into the column's default.
+      withSchemas.configure(Map.of("replace.null.with.default", false), isKey);
+    }
+    return withSchemas;
   }
 
   /** Nearly every key is a string with no escape, which needs no JSON library. */

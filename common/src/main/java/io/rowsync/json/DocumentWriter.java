@@ -2,6 +2,7 @@ package io.rowsync.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import io.rowsync.record.DebeziumType;
 import io.rowsync.record.FieldType;
 import io.rowsync.record.JoinField;
 import io.rowsync.record.Records;
@@ -53,8 +54,11 @@ public final class DocumentWriter {
   }
 
   private void value(@Nullable Schema schema, @Nullable Object value) throws IOException {
+    DebeziumType debezium = DebeziumType.of(schema);
     if (value == null) {
       out.writeNull();
+    } else if (debezium != null) {
+      value(debezium.schema(), debezium.conversion().apply(value));
     } else if (value instanceof String text) {
       text(schema, text);
     } else if (value instanceof Number number) {

@@ -2,6 +2,7 @@ package io.rowsync.record;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Map;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
@@ -23,6 +24,22 @@ public final class Records {
     return value instanceof String text
         ? text
         : value instanceof byte[] bytes ? new String(bytes, UTF_8) : null;
+  }
+
+  /** Whether the value is a struct or a map with this field. */
+  public static boolean has(@Nullable Object value, String name) {
+    return value instanceof Struct struct
+        ? struct.schema().field(name) != null
+        : value instanceof Map<?, ?> map && map.containsKey(name);
+  }
+
+  /** A field of a struct or a map; null if it has none. */
+  public static @Nullable Object field(@Nullable Object value, String name) {
+    if (value instanceof Struct struct) {
+      Field field = struct.schema().field(name);
+      return field == null ? null : field(struct, field);
+    }
+    return value instanceof Map<?, ?> map ? map.get(name) : null;
   }
 
   /** A default stands in only for a required field: an optional one's null is a real NULL. */

@@ -76,7 +76,10 @@ public final class TypesHeader {
     }
     String pattern = FormattedDate.pattern(schema);
     FieldType scalar = FieldType.of(schema);
-    if (pattern != null) {
+    DebeziumType debezium = DebeziumType.of(schema);
+    if (debezium != null) {
+      append(debezium.schema(), out, depth);
+    } else if (pattern != null) {
       out.append("F(").append(escape(pattern)).append(')');
     } else if (scalar != null) {
       out.append(code(scalar));

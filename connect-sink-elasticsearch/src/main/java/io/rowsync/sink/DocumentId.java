@@ -2,11 +2,20 @@ package io.rowsync.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rowsync.json.DocumentWriter;
+import io.rowsync.json.Json;
+import io.rowsync.record.DebeziumType;
+import io.rowsync.record.FieldType;
+import io.rowsync.record.KeyText;
 import io.rowsync.record.RoutedId;
 import java.math.BigDecimal;
-import java.util.HashMap;
+import java.util.Date;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
@@ -34,24 +43,56 @@ record DocumentId(String id, @Nullable String routing) {
       }
       return new DocumentId(text, null);
     }
+
     Map<?, ?> fields =
         key instanceof Struct struct
             ? fields(struct)
             : key instanceof Map<?, ?> map ? map : Map.of();
-    if (fields.keySet().equals(ROUTED_FIELDS)) {
+    if (fields.isEmpty()) {
+      return new DocumentId(text(key), null);
+    }
+    if (fields.keySet().equals(ROUTED_FIELDS) && !isDebeziumKey(key)) {
       Object routing = fields.get(RoutedId.ROUTING);
       return new DocumentId(text(fields.get(RoutedId.ID)), routing == null ? null : text(routing));
     }
-    return new DocumentId(text(fields.size() == 1 ? fields.values().iterator().next() : key), null);
+    if (fields.size() > 1 && !(fields instanceof LinkedHashMap)) {
+      throw new DataException(
+          "The key has several fields, and the converter has lost their order. Set the sink's key.converter to io.rowsync.json.DocumentConverter.");
+    }
+    return new DocumentId(
+        KeyText.of(fields.values().stream().map(DocumentId::text).toList()), null);
+  }
+
+  private static boolean isDebeziumKey(@Nullable Object key) {
+    return key instanceof Struct struct && String.valueOf(struct.schema().name()).endsWith(".Key");
   }
 
   private static Map<String, @Nullable Object> fields(Struct struct) {
-    Map<String, @Nullable Object> fields = new HashMap<>();
-    struct.schema().fields().forEach(field -> fields.put(field.name(), struct.get(field)));
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    for (Field field : struct.schema().fields()) {
+      fields.put(field.name(), plain(field.schema(), struct.get(field)));
+    }
     return fields;
   }
 
-  private static String text(@Nullable Object key) {
+  /**
+   * Dates and the like are spelt as the database spells them, as in the ids of Rowsync's source.
+   */
+  private static @Nullable Object plain(Schema schema, @Nullable Object value) {
+    DebeziumType debezium = DebeziumType.of(schema);
+    if (debezium == null && value instanceof byte[] bytes) {
+      return HexFormat.of().formatHex(bytes);
+    }
+    if (value == null || (debezium == null && !(value instanceof Date))) {
+      return value;
+    }
+    Object rendered = Json.parse(DocumentWriter.write(schema, value));
+    return FieldType.of(debezium == null ? schema : debezium.schema()) == FieldType.DATE_TIME
+        ? String.valueOf(rendered).replace('T', ' ').replace("Z", "")
+        : rendered;
+  }
+
+  static String text(@Nullable Object key) {
     if (key instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) < MAX_BYTES) {
       return decimal.toPlainString();
     }
@@ -59,9 +100,9 @@ record DocumentId(String id, @Nullable String routing) {
       return key.toString();
     }
     throw new DataException(
-        "The key is %s, but an id needs text, a number or a struct of one such field. Give the records such a key, or set %s=true."
+        "The key %s, but an id needs text, a number or a struct of those. Give the records such a key (in Debezium, with message.key.columns), or set %s=true."
             .formatted(
-                key == null ? "null" : "a " + key.getClass().getSimpleName(),
+                key == null ? "is or holds null" : "holds a " + key.getClass().getSimpleName(),
                 SinkConfig.KEY_IGNORE));
   }
 }

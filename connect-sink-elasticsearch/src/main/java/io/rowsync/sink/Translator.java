@@ -10,13 +10,17 @@ import io.rowsync.record.Hints;
 import io.rowsync.record.Memo;
 import io.rowsync.record.Records;
 import io.rowsync.record.TypesHeader;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Turns a record into a write, or throws a {@link DataException} that says why it cannot. */
 final class Translator {
@@ -31,6 +35,9 @@ final class Translator {
   /** The write, its id and its place in the queue. */
   private static final int WRITE_OVERHEAD = 350;
 
+  private static final Logger LOG = LoggerFactory.getLogger(Translator.class);
+
+  private final Set<String> untypedTopics = new HashSet<>();
   private final boolean keepsRecords;
   private final boolean upserts;
   private final boolean ignoresKeys;
@@ -49,9 +56,24 @@ final class Translator {
     indices = new Memo<>(config.indexNames()::of);
   }
 
-  /** Null for a tombstone that the settings say to pass over. */
+  /** Null for a record that is to be passed over. */
   @Nullable Write translate(SinkRecord record) {
     Object value = record.value();
+    Schema schema = record.valueSchema();
+    String entry = Records.header(record, EntryHeader.NAME);
+    String types = Records.header(record, TypesHeader.NAME);
+    // A table that Rowsync reads may have any columns.
+    if (entry == null && DebeziumEvent.isAboutTheStream(record.key(), value)) {
+      return null;
+    }
+    if (entry == null && DebeziumEvent.isChange(value)) {
+      value = DebeziumEvent.row(value);
+      schema = null;
+      types = null;
+      if (value instanceof Map) {
+        warnOfLostTypes(record.topic());
+      }
+    }
     if (value == null && onNull == SinkConfig.OnNull.FAIL) {
       throw new DataException("It is a tombstone, and " + SinkConfig.ON_NULL + " is fail.");
     }
@@ -59,9 +81,7 @@ final class Translator {
       return null;
     }
     DocumentId id = ignoresKeys ? position(record) : DocumentId.of(record.key());
-    String types = Records.header(record, TypesHeader.NAME);
     Shape shape = null;
-    Schema schema = record.valueSchema();
     if (value instanceof Struct struct) {
       shape = structShapes.get(struct.schema());
     } else if (value instanceof Map<?, ?> map && types != null) {
@@ -79,7 +99,7 @@ final class Translator {
         indices.get(record.topic()),
         id.id(),
         id.routing(),
-        version(record),
+        upserts || ignoresKeys ? Write.UNVERSIONED : version(entry),
         json,
         shape,
         memory,
@@ -102,8 +122,15 @@ final class Translator {
         null);
   }
 
-  private long version(SinkRecord record) {
-    String entry = upserts || ignoresKeys ? null : Records.header(record, EntryHeader.NAME);
+  private void warnOfLostTypes(String topic) {
+    if (untypedTopics.add(topic)) {
+      LOG.warn(
+          "Topic '{}' holds Debezium events without schemas, so dates are indexed as numbers and decimals as base64. Set value.converter.schemas.enable=true on Debezium, or its time.precision.mode=isostring and decimal.handling.mode=string.",
+          topic);
+    }
+  }
+
+  private static long version(@Nullable String entry) {
     try {
       return entry == null ? Write.UNVERSIONED : EntryHeader.version(entry);
     } catch (IllegalArgumentException e) {

@@ -65,7 +65,7 @@ class TranslatorTest {
             record("語".repeat(171), Map.of()),
             "512 bytes",
             record(Map.of("a", 1, "b", 2), Map.of()),
-            "one such field",
+            "lost their order",
             record(RoutedId.of("1", "2").toString(), Map.of()),
             "key.converter",
             record("1", "{}\n{\"delete\":{}}"),

@@ -1,5 +1,7 @@
 package io.rowsync.transforms;
 
+import io.rowsync.record.DebeziumType;
+
 import io.rowsync.plugin.Nearest;
 import io.rowsync.record.FieldType;
 import io.rowsync.record.Records;
@@ -86,8 +88,9 @@ final class Arguments {
   private static Object bound(String path, @Nullable Object value, @Nullable Schema schema) {
     FieldType type = schema == null ? null : FieldType.of(schema);
     if (value == null) {
-      return Sql.NULL;
-    }
+      return Sql.NULL; }
+DebeziumType debezium = DebeziumType.of(schema);
+if (debezium != null) { return bound(path, debezium.conversion().apply(value), debezium.schema()); }
     if (value instanceof String text) {
       // Against text, the server would compare numbers as doubles.
       if (type == FieldType.DECIMAL || type == FieldType.UNSIGNED_LONG) {

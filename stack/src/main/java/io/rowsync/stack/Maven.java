@@ -24,6 +24,19 @@ final class Maven {
                 "-Dkafka.version=" + version));
   }
 
+  /** A folder for plugin.path, with Debezium's MySQL and MariaDB connectors as one plugin. */
+  static Path debezium(String version) {
+    return Cache.entry(
+        "debezium-" + version,
+        "Debezium " + version + " with Maven",
+        folder ->
+            run(
+                folder.resolve("debezium"),
+                Host.resource("debezium-pom.xml"),
+                "copy-dependencies",
+                "-Ddebezium.version=" + version));
+  }
+
   static void copy(String artifact, Path folder) throws IOException {
     run(folder, Host.resource("empty-pom.xml"), "copy", "-Dartifact=" + artifact);
   }

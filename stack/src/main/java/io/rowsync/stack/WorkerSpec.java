@@ -40,6 +40,11 @@ public record WorkerSpec(
     return new WorkerSpec(cluster, kafkaVersion, List.copyOf(more), jvmOptions, properties);
   }
 
+  /** Installs stock Debezium as a plugin of its own. */
+  public WorkerSpec withDebezium(String version) {
+    return withPlugins(Maven.debezium(version));
+  }
+
   /** Sets the largest heap, such as {@code 256m}. */
   public WorkerSpec withHeap(String size) {
     return withJvmOptions("-Xmx" + size);
