@@ -16,14 +16,13 @@ final class BadRecords {
 
   private final @Nullable ErrantRecordReporter reporter;
   private final SinkConfig.OnMalformed behavior;
+  private final boolean dropsInvalid;
   private final SinkMetrics metrics;
 
-  BadRecords(
-      @Nullable ErrantRecordReporter reporter,
-      SinkConfig.OnMalformed behavior,
-      SinkMetrics metrics) {
+  BadRecords(@Nullable ErrantRecordReporter reporter, SinkConfig config, SinkMetrics metrics) {
     this.reporter = reporter;
-    this.behavior = behavior;
+    behavior = config.onMalformed();
+    dropsInvalid = config.dropsInvalid();
     this.metrics = metrics;
   }
 
@@ -33,11 +32,17 @@ final class BadRecords {
   }
 
   void report(SinkRecord record, String reason) {
-    report(record, Write.partitionOf(record), record.originalKafkaOffset(), record.key(), reason);
+    report(
+        record,
+        Write.partitionOf(record),
+        record.originalKafkaOffset(),
+        record.key(),
+        reason,
+        dropsInvalid);
   }
 
   void report(Write write, String reason) {
-    report(write.record(), write.partition(), write.offset(), write.id(), reason);
+    report(write.record(), write.partition(), write.offset(), write.id(), reason, false);
   }
 
   private void report(
@@ -45,7 +50,8 @@ final class BadRecords {
       TopicPartition partition,
       long offset,
       @Nullable Object id,
-      String reason) {
+      String reason,
+      boolean tolerated) {
     String idText = String.valueOf(id);
     String message =
         "Cannot write the record at topic %s, partition %d, offset %d, id '%s': %s"
@@ -59,7 +65,7 @@ final class BadRecords {
     if (reporter != null) {
       // Connect waits for the report before it commits an offset.
       var unused = reporter.report(Objects.requireNonNull(record), new DataException(message));
-    } else if (behavior == SinkConfig.OnMalformed.FAIL) {
+    } else if (behavior == SinkConfig.OnMalformed.FAIL && !tolerated) {
       throw new DataException(
           message
               + "\nTo set such records aside and go on, set errors.tolerance=all and"

@@ -1,11 +1,15 @@
 package io.rowsync.sink;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.zip.GZIPOutputStream;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
 import org.apache.hc.core5.http.nio.AsyncEntityProducer;
 import org.apache.hc.core5.http.nio.DataStreamChannel;
+import org.jspecify.annotations.Nullable;
 
 /** Hands a request body to the socket in large slices. The client would copy it 8 KB at a time. */
 final class BulkEntity extends ByteArrayEntity implements AsyncEntityProducer {
@@ -16,9 +20,20 @@ final class BulkEntity extends ByteArrayEntity implements AsyncEntityProducer {
   private int sent;
 
   @SuppressWarnings("ByteBufferBackingArray") // BulkBody wraps a whole array from its start.
-  BulkEntity(ByteBuffer body) {
-    super(body.array(), 0, body.limit(), NDJSON);
+  BulkEntity(ByteBuffer body, @Nullable String encoding) {
+    super(body.array(), 0, body.limit(), NDJSON, encoding);
     this.body = body;
+  }
+
+  @SuppressWarnings("ByteBufferBackingArray")
+  static BulkEntity gzipped(ByteBuffer body) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (GZIPOutputStream gzip = new GZIPOutputStream(bytes)) {
+      gzip.write(body.array(), 0, body.limit());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new BulkEntity(ByteBuffer.wrap(bytes.toByteArray()), "gzip");
   }
 
   @Override

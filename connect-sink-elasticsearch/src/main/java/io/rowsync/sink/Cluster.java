@@ -16,18 +16,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import javax.net.ssl.SSLException;
-import org.apache.hc.client5.http.ssl.ClientTlsStrategyBuilder;
-import org.apache.hc.client5.http.ssl.DefaultHostnameVerifier;
-import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
 import org.apache.hc.core5.http.ContentType;
-import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.http.io.entity.StringEntity;
-import org.apache.hc.core5.http.message.BasicHeader;
 import org.apache.hc.core5.http.nio.ssl.TlsStrategy;
 import org.apache.hc.core5.reactor.IOReactorConfig;
-import org.apache.hc.core5.ssl.SSLContexts;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
 import org.jspecify.annotations.Nullable;
@@ -40,24 +34,30 @@ final class Cluster implements AutoCloseable {
   private static final String BULK = "/_bulk?filter_path=errors,error,items.*.status,items.*.error";
 
   private static final String UNTRUSTED =
-      " The server's certificate must name its host, and its issuer must be in the worker JVM's trust store.";
+      " The server's certificate must name its host, and its issuer must be in the worker JVM's trust store or in elastic.https.ssl.truststore.location.";
 
   /** Shorter than the time after which a firewall forgets an idle connection. */
   private static final TimeValue CONNECTION_LIFE = TimeValue.ofMinutes(1);
 
   private final List<URI> nodes;
   private final Rest5Client client;
+  private final boolean compresses;
+  private final String bulkPath;
 
   Cluster(SinkConfig config, Duration readTimeout) {
     nodes = config.nodes();
+    Transport transport = new Transport(config);
+    TlsStrategy tls = Tls.strategy(config);
+    compresses = transport.compresses();
+    bulkPath =
+        config.pipeline().isEmpty()
+            ? BULK
+            : BULK + "&pipeline=" + URLEncoder.encode(config.pipeline(), UTF_8);
     Timeout read = Timeout.of(readTimeout);
     int connections = config.maxInFlightRequests();
     client =
         Rest5Client.builder(nodes)
-            .setDefaultHeaders(
-                config.authorization().stream()
-                    .map(value -> new BasicHeader("Authorization", value, true))
-                    .toArray(Header[]::new))
+            .setDefaultHeaders(transport.headers())
             .setMetaHeaderEnabled(false)
             .setRequestConfigCallback(request -> request.setResponseTimeout(read))
             .setConnectionConfigCallback(
@@ -68,12 +68,14 @@ final class Cluster implements AutoCloseable {
                         .setTimeToLive(CONNECTION_LIFE))
             .setConnectionManagerCallback(
                 pool ->
-                    pool.setTlsStrategy(tls())
+                    pool.setTlsStrategy(tls)
                         .setMaxConnPerRoute(connections)
                         .setMaxConnTotal(connections * nodes.size()))
             .setHttpClientConfigCallback(
                 http ->
-                    http.disableAutomaticRetries()
+                    transport
+                        .withProxy(http)
+                        .disableAutomaticRetries()
                         .disableRedirectHandling()
                         .disableContentCompression()
                         .setIOReactorConfig(
@@ -82,15 +84,6 @@ final class Cluster implements AutoCloseable {
                                 .setSoTimeout(read)
                                 .build()))
             .build();
-  }
-
-  /** Spelt out, because the client's default has skipped the host name check in some releases. */
-  private static TlsStrategy tls() {
-    return ClientTlsStrategyBuilder.create()
-        .setSslContext(SSLContexts.createSystemDefault())
-        .setHostVerificationPolicy(HostnameVerificationPolicy.BOTH)
-        .setHostnameVerifier(new DefaultHostnameVerifier())
-        .buildAsync();
   }
 
   Reply get(String index, String path) {
@@ -110,7 +103,11 @@ final class Cluster implements AutoCloseable {
   }
 
   Reply bulk(String defaultIndex, ByteBuffer body) {
-    return send("POST", defaultIndex, BULK, new BulkEntity(body));
+    return send(
+        "POST",
+        defaultIndex,
+        bulkPath,
+        compresses ? BulkEntity.gzipped(body) : new BulkEntity(body, null));
   }
 
   private Reply send(String method, String index, String path, @Nullable HttpEntity body) {

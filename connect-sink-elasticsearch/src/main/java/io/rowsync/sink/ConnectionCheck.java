@@ -4,6 +4,7 @@ import io.rowsync.plugin.Validation;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /** The part of validation that asks the cluster. It needs no privilege beyond the task's own. */
@@ -20,11 +21,25 @@ final class ConnectionCheck {
       validation.error(SinkConfig.INDEX, String.valueOf(e.getMessage()));
       return;
     }
+    try {
+      var unused = Tls.strategy(config);
+    } catch (KafkaException e) {
+      boolean ownKey =
+          !config.given(Tls.PREFIX + "ssl.keystore.location").isEmpty()
+              && String.valueOf(e.getMessage())
+                  .contains(config.given(Tls.PREFIX + "ssl.keystore.location"));
+      validation.error(
+          Tls.PREFIX + (ownKey ? "ssl.keystore.location" : "ssl.truststore.location"),
+          e.getMessage() + (e.getCause() == null ? "" : ": " + e.getCause()));
+      return;
+    }
     try (Cluster cluster = new Cluster(config, TIMEOUT)) {
       for (String index : indices.isEmpty() ? List.of(config.indexNames().of("topic")) : indices) {
         Reply reply = cluster.get(index, Indices.IDENTITY);
         if (reply.status() == 401) {
           validation.error(credentialKey(config), unauthorized(config));
+        } else if (reply.status() == 407) {
+          validation.error("proxy.username", "The proxy refused the user name or the password.");
         } else if (!reply.isFromElasticsearch() && reply.status() != 403) {
           validation.error(
               SinkConfig.URL, "This is not Elasticsearch, or it is down: " + reply.describe());

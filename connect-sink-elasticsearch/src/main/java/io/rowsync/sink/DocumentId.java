@@ -78,7 +78,7 @@ record DocumentId(String id, @Nullable String routing) {
   /**
    * Dates and the like are spelt as the database spells them, as in the ids of Rowsync's source.
    */
-  private static @Nullable Object plain(Schema schema, @Nullable Object value) {
+  static @Nullable Object plain(Schema schema, @Nullable Object value) {
     DebeziumType debezium = DebeziumType.of(schema);
     if (debezium == null && value instanceof byte[] bytes) {
       return HexFormat.of().formatHex(bytes);

@@ -15,8 +15,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Makes sure that an index exists and maps a document's fields before the document is written.
  *
- * <p>An index is created empty, so that the server applies its templates, and then gets the fields
- * that it still lacks. Reading the templates would take a cluster privilege.
+ * <p>An index is created with no generated field, so that the server applies its templates, and
+ * then gets the fields that it still lacks. Reading the templates would take a cluster privilege.
  */
 final class Indices {
   /** Changes when the index is made anew, or an alias is moved. */
@@ -28,6 +28,7 @@ final class Indices {
 
   private final Cluster cluster;
   private final boolean enabled;
+  private final JsonNode newIndex;
   private final Map<String, Known> known = new ConcurrentHashMap<>();
 
   /** What was last seen of one name. Its lock makes senders wait for a mapping under way. */
@@ -45,9 +46,10 @@ final class Indices {
    */
   record Prepared(@Nullable String alias, Optional<String> refusal) {}
 
-  Indices(Cluster cluster, boolean enabled) {
+  Indices(Cluster cluster, SinkConfig config) {
     this.cluster = cluster;
-    this.enabled = enabled;
+    enabled = config.managesMappings();
+    newIndex = config.newIndex();
   }
 
   Prepared prepare(String name, @Nullable Shape shape) {
@@ -111,7 +113,7 @@ final class Indices {
   }
 
   private Reply create(String name) {
-    Reply created = cluster.put(name, "", Reply.JSON.createObjectNode());
+    Reply created = cluster.put(name, "", newIndex);
     Reply identity = cluster.get(name, IDENTITY);
     if (created.verdict() == Verdict.OK) {
       LOG.info("Created index '{}'.", name);

@@ -35,12 +35,12 @@ final class Sink implements AutoCloseable {
   Sink(SinkConfig config, SinkTaskContext context) {
     this.context = context;
 
-    badRecords = new BadRecords(context.errantRecordReporter(), config.onMalformed(), metrics);
+    badRecords = new BadRecords(context.errantRecordReporter(), config, metrics);
     translator = new Translator(config, badRecords.needsRecords());
     queue = new WriteQueue(config.maxBufferedRecords(), config.maxBufferedBytes(), metrics);
     cluster = new Cluster(config, config.readTimeout());
     mbean = metrics.register(config, queue);
-    Indices indices = new Indices(cluster, config.managesMappings());
+    Indices indices = new Indices(cluster, config);
     for (int i = 0; i < config.maxInFlightRequests(); i++) {
       String name = "rowsync-sink-%s-%s-%d".formatted(config.name(), config.taskNumber(), i);
       Thread sender = new Thread(new Sender(config, queue, cluster, indices, metrics), name);

@@ -2,6 +2,8 @@ package io.rowsync.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.json.Json;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Base64;
@@ -16,6 +18,8 @@ import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.Range;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
 
 /** The sink's settings. */
 final class SinkConfig extends AbstractConfig {
@@ -27,9 +31,15 @@ final class SinkConfig extends AbstractConfig {
   static final String KEY_IGNORE = "key.ignore";
   static final String SCHEMA_IGNORE = "schema.ignore";
   static final String ON_NULL = "behavior.on.null.values";
+  static final String ID = "document.id";
+  static final String ROUTING = "document.routing";
   static final String TASK_NUMBER = "rowsync.task";
   private static final String WRITE_METHOD = "write.method";
   private static final String ON_MALFORMED = "behavior.on.malformed.documents";
+  private static final String DROP_INVALID = "drop.invalid.message";
+  private static final String PIPELINE = "ingest.pipeline";
+  private static final String SETTINGS = "index.settings";
+  private static final String MAPPINGS = "index.mappings";
   private static final String BATCH_SIZE = "batch.size";
   private static final String BULK_BYTES = "bulk.size.bytes";
   private static final String IN_FLIGHT = "max.in.flight.requests";
@@ -61,7 +71,7 @@ final class SinkConfig extends AbstractConfig {
   }
 
   static ConfigDef definition() {
-    return new ConfigDef()
+    return Transport.define(new ConfigDef())
         .define(
             URL,
             ConfigDef.Type.LIST,
@@ -89,6 +99,46 @@ final class SinkConfig extends AbstractConfig {
             (key, index) -> IndexNames.check((String) index),
             Importance.HIGH,
             "The index or alias. ${topic} stands for the topic in lower case.")
+        .define(
+            SETTINGS,
+            ConfigDef.Type.STRING,
+            "{}",
+            SinkConfig::checkObject,
+            Importance.LOW,
+            "The settings of a new index, as a JSON object.")
+        .define(
+            MAPPINGS,
+            ConfigDef.Type.STRING,
+            "{}",
+            SinkConfig::checkObject,
+            Importance.LOW,
+            "The mapping of a new index, as a JSON object. The sink adds the fields that it lacks.")
+        .define(
+            ID,
+            ConfigDef.Type.STRING,
+            "",
+            FieldTemplate::check,
+            Importance.MEDIUM,
+            "The id from fields, such as %{shop}-%{number}, in place of the key.")
+        .define(
+            ROUTING,
+            ConfigDef.Type.STRING,
+            "",
+            FieldTemplate::check,
+            Importance.LOW,
+            "The routing from fields, such as %{tenant}.")
+        .define(
+            PIPELINE,
+            ConfigDef.Type.STRING,
+            "",
+            Importance.LOW,
+            "An ingest pipeline for every document.")
+        .define(
+            DROP_INVALID,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            Importance.LOW,
+            "Whether to log and pass over a record that gives no document or no id.")
         .define(
             WRITE_METHOD,
             ConfigDef.Type.STRING,
@@ -180,6 +230,12 @@ final class SinkConfig extends AbstractConfig {
             "The first pause before a retry. Pauses double, up to 5 seconds or this value.");
   }
 
+  private static void checkObject(String key, @Nullable Object value) {
+    if (!(value instanceof String text && text.startsWith("{") && Json.isValid(text))) {
+      throw new ConfigException(key, value, "It must be one JSON object");
+    }
+  }
+
   private static ConfigDef.Validator oneOf(Enum<?>[] choices) {
     return ConfigDef.CaseInsensitiveValidString.in(
         Stream.of(choices).map(Enum::name).toArray(String[]::new));
@@ -187,7 +243,20 @@ final class SinkConfig extends AbstractConfig {
 
   /** Messages, by key, for settings that are each valid but do not go together. */
   Map<String, String> conflicts() {
-    Map<String, String> conflicts = new HashMap<>();
+    Map<String, String> conflicts = new HashMap<>(new Transport(this).problems());
+    if (upserts() && !pipeline().isEmpty()) {
+      conflicts.put(
+          PIPELINE, "Elasticsearch runs no pipeline on a merge. Use " + WRITE_METHOD + "=insert.");
+    }
+    if (ignoresKeys() && template(ID) != null) {
+      conflicts.put(ID, "Set either this or " + KEY_IGNORE + ", not both.");
+    }
+    if (!managesMappings() && newIndex().valueStream().anyMatch(part -> !part.isEmpty())) {
+      conflicts.put(
+          SCHEMA_IGNORE,
+          "With this the sink creates no index, so %s and %s have no effect."
+              .formatted(SETTINGS, MAPPINGS));
+    }
     boolean hasUser = !getString(USERNAME).isEmpty();
     if (hasUser && usesApiKey()) {
       conflicts.put(API_KEY, "Set either this or " + USERNAME + ", not both.");
@@ -226,6 +295,27 @@ final class SinkConfig extends AbstractConfig {
 
   IndexNames indexNames() {
     return new IndexNames(getString(INDEX));
+  }
+
+  /** The body of the request that creates an index. */
+  JsonNode newIndex() {
+    return Reply.JSON.valueToTree(
+        Json.parse(
+            "{\"settings\":%s,\"mappings\":%s}"
+                .formatted(getString(SETTINGS), getString(MAPPINGS))
+                .getBytes(UTF_8)));
+  }
+
+  @Nullable FieldTemplate template(String key) {
+    return given(key).isEmpty() ? null : new FieldTemplate(key, given(key));
+  }
+
+  String pipeline() {
+    return given(PIPELINE);
+  }
+
+  boolean dropsInvalid() {
+    return getBoolean(DROP_INVALID);
   }
 
   boolean upserts() {

@@ -42,6 +42,8 @@ final class Translator {
   private final boolean upserts;
   private final boolean ignoresKeys;
   private final SinkConfig.OnNull onNull;
+  private final @Nullable FieldTemplate idTemplate;
+  private final @Nullable FieldTemplate routingTemplate;
   private final Memo<String, String> indices;
   private final Memo<Schema, Shape> structShapes = new Memo<>(Shape::ofStruct);
   private final Memo<Schema, Shape> hintedShapes = new Memo<>(Shape::ofHints);
@@ -53,6 +55,8 @@ final class Translator {
     upserts = config.upserts();
     ignoresKeys = config.ignoresKeys();
     onNull = config.onNull();
+    idTemplate = config.template(SinkConfig.ID);
+    routingTemplate = config.template(SinkConfig.ROUTING);
     indices = new Memo<>(config.indexNames()::of);
   }
 
@@ -80,7 +84,7 @@ final class Translator {
     if (value == null && (ignoresKeys || onNull == SinkConfig.OnNull.IGNORE)) {
       return null;
     }
-    DocumentId id = ignoresKeys ? position(record) : DocumentId.of(record.key());
+    DocumentId id = id(record, value);
     Shape shape = null;
     if (value instanceof Struct struct) {
       shape = structShapes.get(struct.schema());
@@ -110,6 +114,21 @@ final class Translator {
     return RECORD_OVERHEAD
         + (types == null ? 0 : 2L * types.length())
         + size * (value instanceof JsonDocument ? 1 : PARSED_FACTOR);
+  }
+
+  private DocumentId id(SinkRecord record, @Nullable Object value) {
+    if (idTemplate == null && routingTemplate == null) {
+      return ignoresKeys ? position(record) : DocumentId.of(record.key());
+    }
+    String text = Records.text(value);
+    Object fields = text == null ? value : Json.parse(text.getBytes(UTF_8));
+    DocumentId id =
+        idTemplate != null
+            ? new DocumentId(idTemplate.fill(record.key(), fields), null)
+            : ignoresKeys ? position(record) : DocumentId.of(record.key());
+    return routingTemplate == null
+        ? id
+        : new DocumentId(id.id(), routingTemplate.fill(record.key(), fields));
   }
 
   private static DocumentId position(SinkRecord record) {

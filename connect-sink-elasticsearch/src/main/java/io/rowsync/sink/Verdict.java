@@ -30,13 +30,17 @@ enum Verdict {
   }
 
   /**
-   * The status alone decides, but for these: a closed index and an alias in mid-swap share 400 with
-   * bad documents, and a blocked index shares 403 with a missing privilege.
+   * The status alone decides, but for these: a closed index, an alias in mid-swap and a missing
+   * ingest pipeline share 400 with bad documents, and a blocked index shares 403 with a missing
+   * privilege.
    */
   private static boolean isIndexOnHold(JsonNode error) {
     String type = error.path("type").asText();
     return type.equals("cluster_block_exception")
         || type.equals("index_closed_exception")
-        || error.path("reason").asText().startsWith("no write index is defined");
+        || error
+            .path("reason")
+            .asText()
+            .matches("(?s)no write index is defined.*|pipeline with id .* does not exist");
   }
 }

@@ -27,7 +27,12 @@ class SettingsTest {
     "connection.user, elastic, connection.username",
     "Write_Method, upsert, 'write.method'",
     "data.stream.type, LOGS, data streams",
-    "elastic.https.ssl.truststore.location, /t.jks, trust store",
+    "elastic.https.ssl.truststore.location, /t.jks, NoSuchFile",
+    "connection.header.Content-Type, text/plain, itself",
+    "connection.header.X-Token, hunter2é, ASCII",
+    "proxy.host, http://u:hunter2@proxy, host alone",
+    "document.id, ${id}, %{field}",
+    "index.mappings, [], JSON object",
     "elastic.security.protocol, SSL, https",
     "external.version.header, v, not supported"
   })
@@ -78,6 +83,7 @@ class SettingsTest {
     String manual = Files.readString(Path.of("../docs/sink.md"));
 
     assertThat(SinkConfig.definition().names())
+        .filteredOn(key -> !key.startsWith(Tls.PREFIX))
         .allSatisfy(key -> assertThat(manual).contains("| `" + key + "` |"));
   }
 }

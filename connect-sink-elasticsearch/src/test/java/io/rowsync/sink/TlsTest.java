@@ -4,14 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.apache.hc.core5.ssl.SSLContexts;
 import org.junit.jupiter.api.Test;
@@ -57,9 +61,71 @@ class TlsTest {
     }
   }
 
-  private static List<String> errors(String url) {
+  @Test
+  void aPrivateAuthorityAndAClientCertificateComeFromTheSettings(@TempDir Path folder)
+      throws Exception {
+    Path store = folder.resolve("localhost.p12");
+    var server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.setHttpsConfigurator(
+        new HttpsConfigurator(selfSigned(store)) {
+          @Override
+          public void configure(HttpsParameters parameters) {
+            var ssl = getSSLContext().getDefaultSSLParameters();
+            ssl.setNeedClientAuth(true);
+            parameters.setSSLParameters(ssl);
+          }
+        });
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            exchange.getResponseHeaders().set("Content-Type", "application/json");
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write("{}".getBytes(UTF_8));
+          }
+        });
+    server.start();
+    byte[] certificate =
+        KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray())
+            .getCertificate("mykey")
+            .getEncoded();
+    Path pem =
+        Files.writeString(
+            folder.resolve("ca.pem"),
+            "-----BEGIN CERTIFICATE-----\r\n%s\r\n-----END CERTIFICATE-----\r\n"
+                .formatted(Base64.getMimeEncoder().encodeToString(certificate)));
+    String url = "https://localhost:" + server.getAddress().getPort();
+    String byAddress = url.replace("localhost", "127.0.0.1");
+    String trust = "truststore.type=PEM,truststore.location=" + pem;
+    String both =
+        trust + ",keystore.type=PKCS12,keystore.location=" + store + ",keystore.password=";
+    try {
+      assertThat(errors(url, both + PASSWORD)).isEmpty();
+      assertThat(errors(url, trust)).singleElement().asString().contains("No answer");
+      assertThat(errors(url, both + "hunter2"))
+          .singleElement()
+          .asString()
+          .contains("ssl.keystore.location", "password")
+          .doesNotContain("hunter2");
+      assertThat(errors(byAddress, both + PASSWORD))
+          .singleElement()
+          .asString()
+          .contains("certificate");
+      assertThat(errors(byAddress, both + PASSWORD + ",endpoint.identification.algorithm="))
+          .isEmpty();
+    } finally {
+      server.stop(0);
+    }
+  }
+
+  private static List<String> errors(String url, String... ssl) {
+    var settings = Samples.settings("connection.url", url);
+    Stream.of(ssl)
+        .flatMap(list -> Stream.of(list.split(",")))
+        .map(pair -> pair.split("=", 2))
+        .forEach(pair -> settings.put("elastic.https.ssl." + pair[0], pair[1]));
     return new IndexSinkConnector()
-        .validate(Samples.settings("connection.url", url)).configValues().stream()
+        .validate(settings).configValues().stream()
             .flatMap(value -> value.errorMessages().stream())
             .toList();
   }

@@ -106,6 +106,27 @@ class TranslatorTest {
         .isSameAs(record);
   }
 
+  @Test
+  void theIdAndTheRoutingComeFromFields() {
+    var translator =
+        Samples.translator("document.id", "%{shop.code}-%{n}", "document.routing", "%{n}");
+
+    assertThat(
+            List.of(
+                translator.translate(record(null, "{\"shop\":{\"code\":\"$1\"},\"n\":7}")),
+                translator.translate(
+                    record(
+                        null,
+                        Samples.document(
+                            "shop=(code=s);n=l", "{\"shop\":{\"code\":\"$1\"},\"n\":7}"))),
+                translator.translate(record(Map.of("shop.code", "$1", "n", 7), null))))
+        .extracting(write -> write.id() + "/" + write.routing())
+        .containsOnly("$1-7/7");
+    assertThatThrownBy(() -> translator.translate(record("1", null)))
+        .isInstanceOf(DataException.class)
+        .hasMessageContaining("'shop.code' for document.id");
+  }
+
   private static String body(Write... writes) {
     return UTF_8.decode(BulkBody.of("items", Map.of(), List.of(writes))).toString();
   }

@@ -1,0 +1,105 @@
+package io.rowsync.sink;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.hc.client5.http.impl.async.HttpAsyncClientBuilder;
+import org.apache.hc.client5.http.impl.auth.CredentialsProviderBuilder;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.message.BasicHeader;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+
+/** The settings for what lies between the sink and the cluster: headers, a proxy, compression. */
+record Transport(SinkConfig config) {
+  private static final String HEADER = "connection.header.";
+  private static final String COMPRESSION = "connection.compression";
+  private static final String PROXY_HOST = "proxy.host";
+  private static final String PROXY_PORT = "proxy.port";
+  private static final String PROXY_USERNAME = "proxy.username";
+  private static final String PROXY_PASSWORD = "proxy.password";
+
+  static ConfigDef define(ConfigDef definition) {
+    definition.embed(Tls.PREFIX, "TLS", 0, Tls.definition());
+    return definition
+        .define(
+            COMPRESSION,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            Importance.LOW,
+            "Whether to gzip bulk requests.")
+        .define(PROXY_HOST, ConfigDef.Type.STRING, "", Importance.LOW, "An HTTP proxy's host.")
+        .define(
+            PROXY_PORT,
+            ConfigDef.Type.INT,
+            8080,
+            ConfigDef.Range.between(1, 65535),
+            Importance.LOW,
+            "Its port.")
+        .define(
+            PROXY_USERNAME, ConfigDef.Type.STRING, "", Importance.LOW, "The user for the proxy.")
+        .define(
+            PROXY_PASSWORD, ConfigDef.Type.PASSWORD, "", Importance.LOW, "That user's password.");
+  }
+
+  /** Messages by key. None repeats a value, which may be a secret. */
+  Map<String, String> problems() {
+    Map<String, String> problems = new HashMap<>();
+    config
+        .originalsWithPrefix(HEADER)
+        .forEach(
+            (name, value) -> {
+              if (!name.matches("[\\w-]+") || !String.valueOf(value).strip().matches("[ -~]*")) {
+                problems.put(
+                    HEADER + name,
+                    "A header has a name of letters, digits and hyphens, and one line of ASCII.");
+              } else if (name.matches("(?i)content-.*|transfer-encoding|accept(-encoding)?")
+                  || (name.equalsIgnoreCase("authorization")
+                      && config.authorization().isPresent())) {
+                problems.put(HEADER + name, "The sink sets this header itself.");
+              }
+            });
+    if (!config.getString(PROXY_HOST).matches("[\\w.-]*|\\[[\\p{XDigit}:]+]")) {
+      problems.put(PROXY_HOST, "Give the host alone, and its port in " + PROXY_PORT + ".");
+    } else if (config.getString(PROXY_HOST).isEmpty()
+        && !config.getString(PROXY_USERNAME).isEmpty()) {
+      problems.put(PROXY_HOST, "It must be set with " + PROXY_USERNAME + ".");
+    }
+    return problems;
+  }
+
+  boolean compresses() {
+    return config.getBoolean(COMPRESSION);
+  }
+
+  Header[] headers() {
+    List<Header> headers = new ArrayList<>();
+    config
+        .authorization()
+        .ifPresent(value -> headers.add(new BasicHeader("Authorization", value, true)));
+    config
+        .originalsWithPrefix(HEADER)
+        .forEach(
+            (name, value) ->
+                headers.add(new BasicHeader(name, Objects.toString(value, "").strip(), true)));
+    return headers.toArray(Header[]::new);
+  }
+
+  HttpAsyncClientBuilder withProxy(HttpAsyncClientBuilder http) {
+    if (config.getString(PROXY_HOST).isEmpty()) {
+      return http;
+    }
+    HttpHost proxy = new HttpHost(config.getString(PROXY_HOST), config.getInt(PROXY_PORT));
+    String user = config.getString(PROXY_USERNAME);
+    if (!user.isEmpty()) {
+      http.setDefaultCredentialsProvider(
+          CredentialsProviderBuilder.create()
+              .add(proxy, user, config.getPassword(PROXY_PASSWORD).value().toCharArray())
+              .build());
+    }
+    return http.setProxy(proxy);
+  }
+}
