@@ -1,5 +1,8 @@
 package io.rowsync.sink;
 
+import java.util.Map;
+import org.apache.kafka.connect.data.Struct;
+
 import static io.rowsync.record.Records.field;
 import static io.rowsync.record.Records.has;
 
@@ -18,10 +21,7 @@ final class DebeziumEvent {
 
   /** A heartbeat, a schema change, a transaction's boundary or a log message: none is a row. */
   static boolean isAboutTheStream(@Nullable Object key, @Nullable Object value) {
-    return (has(value, "ts_ms")
-            && has(key, "serverName")
-            && !has(value, "serverName")
-            && !isChange(value))
+    return (has(key, "serverName") && has(value, "ts_ms") && size(value) == 1)
         || (has(value, "tableChanges") && has(value, "ddl") && has(value, "source"))
         || (has(value, "data_collections") && has(value, "event_count") && has(value, "status"))
         || (isChange(value) && "m".equals(field(value, "op")));
@@ -45,7 +45,10 @@ final class DebeziumEvent {
     return row;
   }
 
-  private static boolean hasSource(@Nullable Object value) {
+  private static int size(@Nullable Object value) {
+return value instanceof Struct struct ? struct.schema().fields().size() : value instanceof Map<?, ?> map ? map.size() : 0; }
+
+private static boolean hasSource(@Nullable Object value) {
     Object source = field(value, "source");
     return has(source, "connector") && has(source, "ts_ms");
   }

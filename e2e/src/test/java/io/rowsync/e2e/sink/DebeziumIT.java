@@ -29,7 +29,7 @@ class DebeziumIT {
       """
       INSERT INTO t VALUES ('%s', '1950-01-01', x'ab00', NULL,
         18446744073709551615, 1234567890123456.7890, 2024, b'1', 2730, 18446744073709551615,
-        '2024-03-10 02:30:00', '1969-02-03 04:05:06.789123', '2025-01-01 08:00:00.125', '-838:59:59', '25:00:00.000001',
+        '2024-03-11 02:30:00', '1969-02-03 04:05:06.789123', '2025-01-01 08:00:00.125', '-838:59:59', '25:00:00.000001',
         'm', 'x,y', '', '{"k":[1,null]}', POINT(13.4, 52.5), LINESTRING(POINT(0.5, 1.5), POINT(2.5, 3.5)))""";
   private static final String JSON_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
 
@@ -41,7 +41,7 @@ class DebeziumIT {
     try (Sql sql = mysql.createDatabase(name)) {
       sql.execute(TABLE);
       sql.execute(INSERT.formatted("a:b") + ";" + INSERT.formatted("gone"));
-      pipeline.sql().execute("CREATE TABLE t (b INT, a INT, day DATE, at DATETIME, price DECIMAL(5,2), PRIMARY KEY (b, a)); INSERT INTO t VALUES (2, 1, '2024-03-10', '2024-03-10 02:30:00', 1.50), (3, 3, NULL, NULL, NULL)");
+      pipeline.sql().execute("CREATE TABLE t (b INT, a INT, day DATE, at DATETIME, price DECIMAL(5,2), PRIMARY KEY (b, a)); INSERT INTO t VALUES (2, 1, '2024-03-10', '2024-03-11 02:30:00', 1.50), (3, 3, NULL, NULL, NULL)");
       pipeline.start(
           pipeline.source().with("connection.url", mysql.url(name)).with("connection.user", Database.ADMIN).with("connection.password", mysql.password()).with("capture", "binlog").with("sweep.time.percent", "0"),
           pipeline.sink().without("topics.regex").with("topics", pipeline.topic("t")),
@@ -51,6 +51,8 @@ class DebeziumIT {
               .with("key.converter", JSON_CONVERTER).with("value.converter", JSON_CONVERTER).with(transforms(mysql, name)),
           debezium(pipeline, "plain", pipeline.database())
               .with("connector.class", "io.debezium.connector.mariadb.MariaDbConnector")
+// The server has no time zone tables.
+.with("driver.timezone", Shared.DATABASE_ZONE).with("database.timezone", Shared.DATABASE_ZONE)
               .with("key.converter.schemas.enable", "false").with("value.converter.schemas.enable", "false")
               .with("time.precision.mode", "isostring").with("decimal.handling.mode", "string"),
           sink(pipeline, "plain").with("index", pipeline.index("plain")));
@@ -73,7 +75,7 @@ class DebeziumIT {
       assertThat(transformed.path("micros").asText()).isEqualTo("03.02.1969 04:05");
       assertThat(transformed.path("found")).isEqualTo(Json.parse("[{\"size\":\"s\"}]"));
       pipeline.awaitDocuments("plain", """
-          {"2:1":{"b":2,"a":1,"day":"2024-03-10Z","at":"2024-03-10T02:30:00Z","price":"1.50"}}""");
+          {"2:1":{"b":2,"a":1,"day":"2024-03-10Z","at":"2024-03-11T02:30:00Z","price":"1.50"}}""");
 
       sql.execute("TRUNCATE t");
       assertThat(await().atMost(Duration.ofMinutes(2)).until(() -> pipeline.connect().failure(name + "-typed-sink"), Optional::isPresent).orElseThrow())

@@ -213,15 +213,15 @@ void ownSettingsMappingsAndPipelineApplyToKeylessRecords(Pipeline pipeline) thro
 var rig = new SinkRig(pipeline);
 rig.send(rig.keyed(null, 0, "rd1_n=n", "{\"n\":1}"), rig.keyed(null, 0, "rd1_code=s;n=n", "{\"code\":\"A b\",\"n\":2}"));
 pipeline.start(rig.config().with("document.id", "%{code}/%{n}").with("drop.invalid.message", "true").with("connection.compression", "true").with("ingest.pipeline", rig.name())
-.with("index.settings", "{\"analysis\":{\"analyzer\":{\"whole\":{\"type\":\"keyword\"}}}}")
-.with("index.mappings", "{\"properties\":{\"code\":{\"type\":\"text\",\"analyzer\":\"whole\"}}}"));
+.with("index.settings", "{\"analysis\":{\"analyzer\":{\"words\":{\"type\":\"standard\"}}}}")
+.with("index.mappings", "{\"properties\":{\"code\":{\"type\":\"text\",\"analyzer\":\"words\"}}}"));
 
 // The pipeline is waited for.
 pipeline.await().until(() -> rig.metric("last-retry-status") == 400);
 rig.search.http().put("/_ingest/pipeline/" + rig.name(), "{\"processors\":[]}");
 
 rig.awaitDocuments("{\"A b/2\":{\"code\":\"A b\",\"n\":2}}");
-assertThat(rig.search.mapping(rig.topic)).isEqualTo(Json.parse("{\"code\":{\"type\":\"text\",\"analyzer\":\"whole\"},\"n\":{\"type\":\"double\"}}"));
+assertThat(rig.search.mapping(rig.topic)).isEqualTo(Json.parse("{\"code\":{\"type\":\"text\",\"analyzer\":\"words\"},\"n\":{\"type\":\"double\"}}"));
 assertThat(rig.metric("records-rejected-total")).isEqualTo(1);
 }
 
