@@ -1,11 +1,10 @@
 package io.rowsync.sink;
 
-import java.util.Map;
-import org.apache.kafka.connect.data.Struct;
-
 import static io.rowsync.record.Records.field;
 import static io.rowsync.record.Records.has;
 
+import java.util.Map;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
@@ -46,9 +45,12 @@ final class DebeziumEvent {
   }
 
   private static int size(@Nullable Object value) {
-return value instanceof Struct struct ? struct.schema().fields().size() : value instanceof Map<?, ?> map ? map.size() : 0; }
+    return value instanceof Struct struct
+        ? struct.schema().fields().size()
+        : value instanceof Map<?, ?> map ? map.size() : 0;
+  }
 
-private static boolean hasSource(@Nullable Object value) {
+  private static boolean hasSource(@Nullable Object value) {
     Object source = field(value, "source");
     return has(source, "connector") && has(source, "ts_ms");
   }

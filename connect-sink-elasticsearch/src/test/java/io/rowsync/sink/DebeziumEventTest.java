@@ -14,7 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DebeziumEventTest {
-  private static final String DELETE = "{'op':'d','before':{},'after':null,'source':{'connector':'mysql','ts_ms':1}}";
+  private static final String DELETE =
+      "{'op':'d','before':{},'after':null,'source':{'connector':'mysql','ts_ms':1}}";
 
   @Test
   void aDeleteNeedsNoTombstone() {
@@ -28,9 +29,13 @@ class DebeziumEventTest {
   void recordsThatOnlyLookLikeDebeziumsAreDocuments() {
     var translator = Samples.translator();
 
-    assertThat(translator.translate(Samples.versioned(1, record("'1'", DELETE))).action()).isEqualTo(Write.Action.INDEX);
-    assertThat(translator.translate(record("'1'", "{'op':'d','after':1,'source':'web'}")).json()).asString().contains("web");
-    assertThat(translator.translate(record("{'serverName':'a'}", "{'ts_ms':1,'load':2}"))).isNotNull();
+    assertThat(translator.translate(Samples.versioned(1, record("'1'", DELETE))).action())
+        .isEqualTo(Write.Action.INDEX);
+    assertThat(translator.translate(record("'1'", "{'op':'d','after':1,'source':'web'}")).json())
+        .asString()
+        .contains("web");
+    assertThat(translator.translate(record("{'serverName':'a'}", "{'ts_ms':1,'load':2}")))
+        .isNotNull();
     assertThat(translator.translate(record("{'serverName':'a'}", "{'ts_ms':1}"))).isNull();
   }
 
@@ -43,7 +48,10 @@ class DebeziumEventTest {
     "Time, 100, 00:00:00.100, 00:00:00.100"
   })
   void anUnwrappedRowKeepsItsTypes(String type, long count, String inDocument, String inId) {
-    Schema schema = SchemaBuilder.struct().field("v", SchemaBuilder.int64().name("io.debezium.time." + type).build()).build();
+    Schema schema =
+        SchemaBuilder.struct()
+            .field("v", SchemaBuilder.int64().name("io.debezium.time." + type).build())
+            .build();
     Struct row = new Struct(schema).put("v", count);
 
     Write write = Samples.translator().translate(Samples.record(row, row));

@@ -1,8 +1,7 @@
 package io.rowsync.transforms;
 
-import io.rowsync.record.DebeziumType;
-
 import io.rowsync.plugin.Nearest;
+import io.rowsync.record.DebeziumType;
 import io.rowsync.record.FieldType;
 import io.rowsync.record.Records;
 import io.rowsync.source.db.Sql;
@@ -88,9 +87,12 @@ final class Arguments {
   private static Object bound(String path, @Nullable Object value, @Nullable Schema schema) {
     FieldType type = schema == null ? null : FieldType.of(schema);
     if (value == null) {
-      return Sql.NULL; }
-DebeziumType debezium = DebeziumType.of(schema);
-if (debezium != null) { return bound(path, debezium.conversion().apply(value), debezium.schema()); }
+      return Sql.NULL;
+    }
+    DebeziumType debezium = DebeziumType.of(schema);
+    if (debezium != null) {
+      return bound(path, debezium.conversion().apply(value), debezium.schema());
+    }
     if (value instanceof String text) {
       // Against text, the server would compare numbers as doubles.
       if (type == FieldType.DECIMAL || type == FieldType.UNSIGNED_LONG) {

@@ -1,7 +1,7 @@
 package io.rowsync.binlog;
 
+import io.rowsync.record.KeyText;
 import io.rowsync.source.db.Column;
-import io.rowsync.source.db.KeyText;
 import io.rowsync.source.db.SqlType;
 import java.math.BigDecimal;
 import java.util.ArrayList;

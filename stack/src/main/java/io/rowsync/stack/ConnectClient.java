@@ -39,8 +39,9 @@ public final class ConnectClient {
   }
 
   public void deleteIfPresent(String name) {
-    if (http.send("GET", path(name), null).status() != 404) {
-      delete(name);
+    Http.Reply reply = afterRebalance("DELETE", path(name), null);
+    if (reply.status() != 404) {
+      reply.orThrow();
     }
   }
 
@@ -110,6 +111,10 @@ public final class ConnectClient {
   }
 
   private JsonNode request(String method, String path, @Nullable Object body) {
+    return afterRebalance(method, path, body).orThrow();
+  }
+
+  private Http.Reply afterRebalance(String method, String path, @Nullable Object body) {
     var last = new AtomicReference<Http.Reply>();
     Wait.until(
         LIMIT,
@@ -119,7 +124,7 @@ public final class ConnectClient {
           return !isRebalancing(reply);
         },
         () -> "the cluster is still rebalancing: " + last.get());
-    return Objects.requireNonNull(last.get()).orThrow();
+    return Objects.requireNonNull(last.get());
   }
 
   private static boolean isRebalancing(Http.Reply reply) {

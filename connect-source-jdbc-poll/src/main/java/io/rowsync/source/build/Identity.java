@@ -1,6 +1,6 @@
 package io.rowsync.source.build;
 
-import io.rowsync.source.db.KeyText;
+import io.rowsync.record.KeyText;
 import io.rowsync.source.db.Row;
 import io.rowsync.source.db.SetupException;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package io.rowsync.source.db;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowsync.record.KeyText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -41,31 +41,55 @@ class DebeziumIT {
     try (Sql sql = mysql.createDatabase(name)) {
       sql.execute(TABLE);
       sql.execute(INSERT.formatted("a:b") + ";" + INSERT.formatted("gone"));
-      pipeline.sql().execute("CREATE TABLE t (b INT, a INT, day DATE, at DATETIME, price DECIMAL(5,2), PRIMARY KEY (b, a)); INSERT INTO t VALUES (2, 1, '2024-03-10', '2024-03-11 02:30:00', 1.50), (3, 3, NULL, NULL, NULL)");
+      pipeline
+          .sql()
+          .execute(
+              "CREATE TABLE t (b INT, a INT, day DATE, at DATETIME, price DECIMAL(5,2), PRIMARY KEY (b, a)); INSERT INTO t VALUES (2, 1, '2024-03-10', '2024-03-11 02:30:00', 1.50), (3, 3, NULL, NULL, NULL)");
       pipeline.start(
-          pipeline.source().with("connection.url", mysql.url(name)).with("connection.user", Database.ADMIN).with("connection.password", mysql.password()).with("capture", "binlog").with("sweep.time.percent", "0"),
+          pipeline
+              .source()
+              .with("connection.url", mysql.url(name))
+              .with("connection.user", Database.ADMIN)
+              .with("connection.password", mysql.password())
+              .with("capture", "binlog")
+              .with("sweep.time.percent", "0"),
           pipeline.sink().without("topics.regex").with("topics", pipeline.topic("t")),
-          debezium(pipeline, "typed", mysql).with("heartbeat.interval.ms", "500").with("provide.transaction.metadata", "true"),
-          sink(pipeline, "typed").with("topics.regex", ".*" + pipeline.topic("typed") + ".*").with("index", pipeline.index("typed")),
-          sink(pipeline, "typed").named(name + "-transformed").with("index", pipeline.index("transformed"))
-              .with("key.converter", JSON_CONVERTER).with("value.converter", JSON_CONVERTER).with(transforms(mysql, name)),
+          debezium(pipeline, "typed", mysql)
+              .with("heartbeat.interval.ms", "500")
+              .with("provide.transaction.metadata", "true"),
+          sink(pipeline, "typed")
+              .with("topics.regex", ".*" + pipeline.topic("typed") + ".*")
+              .with("index", pipeline.index("typed")),
+          sink(pipeline, "typed")
+              .named(name + "-transformed")
+              .with("index", pipeline.index("transformed"))
+              .with("key.converter", JSON_CONVERTER)
+              .with("value.converter", JSON_CONVERTER)
+              .with(transforms(mysql, name)),
           debezium(pipeline, "plain", pipeline.database())
               .with("connector.class", "io.debezium.connector.mariadb.MariaDbConnector")
-// The server has no time zone tables.
-.with("driver.timezone", Shared.DATABASE_ZONE).with("database.timezone", Shared.DATABASE_ZONE)
-              .with("key.converter.schemas.enable", "false").with("value.converter.schemas.enable", "false")
-              .with("time.precision.mode", "isostring").with("decimal.handling.mode", "string"),
+              // The server has no time zone tables.
+              .with("driver.timezone", Shared.DATABASE_ZONE)
+              .with("database.timezone", Shared.DATABASE_ZONE)
+              .with("key.converter.schemas.enable", "false")
+              .with("value.converter.schemas.enable", "false")
+              .with("time.precision.mode", "isostring")
+              .with("decimal.handling.mode", "string"),
           sink(pipeline, "plain").with("index", pipeline.index("plain")));
       pipeline.awaitCount("t", 2);
       pipeline.awaitCount("typed", 2);
       pipeline.awaitCount("plain", 2);
 
-      sql.execute(INSERT.formatted("old") + "; DELETE FROM t WHERE name = 'gone'; UPDATE t SET name = 'new', size = 's' WHERE name = 'old'");
+      sql.execute(
+          INSERT.formatted("old")
+              + "; DELETE FROM t WHERE name = 'gone'; UPDATE t SET name = 'new', size = 's' WHERE name = 'old'");
       pipeline.sql().execute("DELETE FROM t WHERE b = 3");
 
       String[] ids = {"a\\:b:1950-01-01:ab00", "new:1950-01-01:ab00"};
       for (String table : new String[] {"t", "typed", "transformed"}) {
-        pipeline.await().untilAsserted(() -> assertThat(pipeline.documents(table)).containsOnlyKeys(ids));
+        pipeline
+            .await()
+            .untilAsserted(() -> assertThat(pipeline.documents(table)).containsOnlyKeys(ids));
       }
       assertThat(pipeline.documents("typed")).isEqualTo(pipeline.documents("t"));
       assertThat(pipeline.search().mapping(pipeline.index("typed")).properties())
@@ -74,11 +98,18 @@ class DebeziumIT {
       var transformed = pipeline.documents("transformed").get(ids[1]);
       assertThat(transformed.path("micros").asText()).isEqualTo("03.02.1969 04:05");
       assertThat(transformed.path("found")).isEqualTo(Json.parse("[{\"size\":\"s\"}]"));
-      pipeline.awaitDocuments("plain", """
+      pipeline.awaitDocuments(
+          "plain",
+          """
           {"2:1":{"b":2,"a":1,"day":"2024-03-10Z","at":"2024-03-11T02:30:00Z","price":"1.50"}}""");
 
       sql.execute("TRUNCATE t");
-      assertThat(await().atMost(Duration.ofMinutes(2)).until(() -> pipeline.connect().failure(name + "-typed-sink"), Optional::isPresent).orElseThrow())
+      assertThat(
+              await()
+                  .atMost(Duration.ofMinutes(2))
+                  .until(
+                      () -> pipeline.connect().failure(name + "-typed-sink"), Optional::isPresent)
+                  .orElseThrow())
           .contains("truncated", "skipped.operations");
     }
   }
@@ -117,7 +148,8 @@ class DebeziumIT {
         "transforms.found.connection.url", database.url(name),
         "transforms.found.connection.user", Database.READER,
         "transforms.found.connection.password", database.password(),
-        "transforms.found.query", "SELECT size FROM t WHERE name = :after.name AND day = :after.day",
+        "transforms.found.query",
+            "SELECT size FROM t WHERE name = :after.name AND day = :after.day",
         "transforms.found.target", "after.found");
   }
 }

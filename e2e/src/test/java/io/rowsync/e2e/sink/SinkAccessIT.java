@@ -38,7 +38,9 @@ class SinkAccessIT {
                 .validate(rig.config().with("connection.url", pipeline.worker().url()))
                 .get("connection.url"))
         .contains("not Elasticsearch");
-    assertThat(connect.validate(rig.config().with("write.metod", "upsert").with("kerberos.keytab.path", "k")))
+    assertThat(
+            connect.validate(
+                rig.config().with("write.metod", "upsert").with("kerberos.keytab.path", "k")))
         .containsOnlyKeys("write.metod", "kerberos.keytab.path")
         .containsEntry("write.metod", "write.metod is not a setting. Did you mean 'write.method'?");
     assertThatThrownBy(() -> pipeline.post(rig.config().with("write.metod", "upsert")))

@@ -209,23 +209,38 @@ class SinkMappingIT {
   }
 
   @Test
-void ownSettingsMappingsAndPipelineApplyToKeylessRecords(Pipeline pipeline) throws Exception {
-var rig = new SinkRig(pipeline);
-rig.send(rig.keyed(null, 0, "rd1_n=n", "{\"n\":1}"), rig.keyed(null, 0, "rd1_code=s;n=n", "{\"code\":\"A b\",\"n\":2}"));
-pipeline.start(rig.config().with("document.id", "%{code}/%{n}").with("drop.invalid.message", "true").with("connection.compression", "true").with("ingest.pipeline", rig.name())
-.with("index.settings", "{\"analysis\":{\"analyzer\":{\"words\":{\"type\":\"standard\"}}}}")
-.with("index.mappings", "{\"properties\":{\"code\":{\"type\":\"text\",\"analyzer\":\"words\"}}}"));
+  void ownSettingsMappingsAndPipelineApplyToKeylessRecords(Pipeline pipeline) throws Exception {
+    var rig = new SinkRig(pipeline);
+    rig.send(
+        rig.keyed(null, 0, "rd1_n=n", "{\"n\":1}"),
+        rig.keyed(null, 0, "rd1_code=s;n=n", "{\"code\":\"A b\",\"n\":2}"));
+    pipeline.start(
+        rig.config()
+            .with("document.id", "%{code}/%{n}")
+            .with("drop.invalid.message", "true")
+            .with("connection.compression", "true")
+            .with("ingest.pipeline", rig.name())
+            .with(
+                "index.settings",
+                "{\"analysis\":{\"analyzer\":{\"words\":{\"type\":\"standard\"}}}}")
+            .with(
+                "index.mappings",
+                "{\"properties\":{\"code\":{\"type\":\"text\",\"analyzer\":\"words\"}}}"));
 
-// The pipeline is waited for.
-pipeline.await().until(() -> rig.metric("last-retry-status") == 400);
-rig.search.http().put("/_ingest/pipeline/" + rig.name(), "{\"processors\":[]}");
+    // The pipeline is waited for.
+    pipeline.await().until(() -> rig.metric("last-retry-status") == 400);
+    rig.search.http().put("/_ingest/pipeline/" + rig.name(), "{\"processors\":[]}");
 
-rig.awaitDocuments("{\"A b/2\":{\"code\":\"A b\",\"n\":2}}");
-assertThat(rig.search.mapping(rig.topic)).isEqualTo(Json.parse("{\"code\":{\"type\":\"text\",\"analyzer\":\"words\"},\"n\":{\"type\":\"double\"}}"));
-assertThat(rig.metric("records-rejected-total")).isEqualTo(1);
-}
+    rig.awaitDocuments("{\"A b/2\":{\"code\":\"A b\",\"n\":2}}");
+    assertThat(rig.search.mapping(rig.topic))
+        .isEqualTo(
+            Json.parse(
+                "{\"code\":{\"type\":\"text\",\"analyzer\":\"words\"},\"n\":{\"type\":\"double\"}}"));
+    assertThat(rig.metric("records-rejected-total")).isEqualTo(1);
+  }
 
-@Test void typesAreRestoredBehindTheSchemalessJsonConverter(Pipeline pipeline) {
+  @Test
+  void typesAreRestoredBehindTheSchemalessJsonConverter(Pipeline pipeline) {
     var rig = new SinkRig(pipeline);
     rig.send(
         rig.keyed(
