@@ -7,8 +7,8 @@ import java.util.Set;
 
 /** Slows the stream while the same rows keep changing, so that one write covers many changes. */
 final class HotRows {
-  private static final long MILLIS_PER_REPEAT = 2;
-  private static final long LONGEST_PAUSE_MILLIS = 150;
+  private static final long MILLIS_PER_REPEAT = 3;
+  private static final long LONGEST_PAUSE_MILLIS = 250;
 
   /** A batch this large means a backlog, in which repeats meet without any waiting. */
   static final int BACKLOG_EVENTS = 2000;

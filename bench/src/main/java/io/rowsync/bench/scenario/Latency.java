@@ -44,13 +44,11 @@ final class Latency {
     var table =
         new Table(
             "Commit to visible: narrow, " + CHANGES_PER_SECOND + " changes/s",
-            "Capture",
             "Changes",
             "p50",
             "p99",
             "Slowest");
     table.row(
-        "Polling",
         Table.whole(millis.length),
         percentile(millis, 50),
         percentile(millis, 99),

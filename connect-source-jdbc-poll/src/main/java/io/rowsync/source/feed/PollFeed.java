@@ -19,6 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PollFeed implements ChangeFeed {
   private static final String START = "";
+
+  /** When this many rows change again at every poll, polling slows, so one write covers more. */
+  private static final int HOT_ROWS = 50;
+
   private static final long REWIND_EVERY_MILLIS = 10_000;
 
   /** Where the head stood, and how many rows it had just passed. */
@@ -38,6 +42,8 @@ public final class PollFeed implements ChangeFeed {
   /** The positions in the window at the last poll; null while the window is too big to hold. */
   private @Nullable Set<String> window = Set.of();
 
+  private Set<String> changedLastPoll = Set.of();
+  private boolean hot;
   private boolean headIsBehind;
   private boolean floorIsBehind;
   private long nextPollAt;
@@ -107,7 +113,7 @@ public final class PollFeed implements ChangeFeed {
       }
       if (due) {
         rewindIfStranded(now);
-        nextPollAt = pace.next(rows, now, now - changedAt);
+        nextPollAt = pace.next(rows, now, now - changedAt, hot);
       }
     }
     traces.advance(dirty);
@@ -123,6 +129,9 @@ public final class PollFeed implements ChangeFeed {
       return;
     }
     headIsBehind = page.size() == pageRows;
+    Set<String> changed = unseen.stream().map(Change::rowKey).collect(Collectors.toSet());
+    hot = changed.stream().filter(changedLastPoll::contains).count() >= HOT_ROWS;
+    changedLastPoll = changed;
     if (seen != null) {
       window =
           headIsBehind ? null : page.stream().map(Change::position).collect(Collectors.toSet());

@@ -12,6 +12,7 @@ public final class PollPace {
   private static final long IDLE_SPACING_MILLIS = 20;
 
   private static final long IDLE_AFTER_MILLIS = 30_000;
+  private static final long HOT_PAUSE_MILLIS = 200;
 
   /** A scan without an index rests this many times as long as it ran. */
   private static final long UNINDEXED_REST = 50;
@@ -36,12 +37,12 @@ public final class PollPace {
   }
 
   /** When to follow a poll that began at {@code startedAt} and has just ended. */
-  long next(TrackedRows rows, long startedAt, long quietMillis) {
+  long next(TrackedRows rows, long startedAt, long quietMillis, boolean hot) {
     long now = time.millis();
     if (schedule != null) {
       return now + schedule.millisUntilNext(time.now());
     }
-    long pause = intervalMillis;
+    long pause = hot ? Math.max(intervalMillis, HOT_PAUSE_MILLIS) : intervalMillis;
     if (quietMillis > IDLE_AFTER_MILLIS) {
       pause = Math.max(pause, feeds.size() * IDLE_SPACING_MILLIS);
     }
