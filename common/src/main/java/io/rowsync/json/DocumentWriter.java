@@ -137,8 +137,10 @@ public final class DocumentWriter {
   private void member(
       @Nullable Schema parent, String name, @Nullable Schema schema, @Nullable Object value)
       throws IOException {
-    // Elasticsearch refuses a join field whose parent is null.
-    if (value != null || parent == null || !JoinField.is(parent)) {
+    // Elasticsearch refuses a join field that is null, or whose parent is.
+    boolean ofJoin =
+        (parent != null && JoinField.is(parent)) || (schema != null && JoinField.is(schema));
+    if (value != null || !ofJoin) {
       out.writeFieldName(name);
       value(schema, value);
     }

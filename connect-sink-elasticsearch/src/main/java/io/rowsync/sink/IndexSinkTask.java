@@ -25,6 +25,11 @@ public final class IndexSinkTask extends SinkTask {
   }
 
   @Override
+  public void open(Collection<TopicPartition> partitions) {
+    Objects.requireNonNull(sink).assign(partitions);
+  }
+
+  @Override
   public void put(Collection<SinkRecord> records) {
     Objects.requireNonNull(sink).put(records);
   }

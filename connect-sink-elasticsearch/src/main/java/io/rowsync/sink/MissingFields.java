@@ -57,8 +57,15 @@ final class MissingFields {
             existing == null
                 ? declared.type() == Schema.Type.ARRAY
                 : type(existing).equals("nested");
+        int before = missing.size();
         visitStruct(
             schema, Stream.concat(parents.stream(), Stream.of(new Parent(name, nested))).toList());
+        if (existing == null && nested && missing.size() == before) {
+          // Dynamic templates took all of its fields, and Elasticsearch would make it an object.
+          missing.add(
+              new NewField(
+                  parents, name, Reply.JSON.createObjectNode().put("type", "nested"), null));
+        }
       }
     } else if (existing == null && schema.type() != Schema.Type.MAP) {
       missing.add(

@@ -24,7 +24,8 @@ record NewField(List<Parent> parents, String name, JsonNode mapping, @Nullable J
   }
 
   boolean isInNested() {
-    return parents.stream().anyMatch(Parent::nested);
+    return parents.stream().anyMatch(Parent::nested)
+        || mapping.path("type").asText().equals("nested");
   }
 
   @Nullable NewField withFallback() {

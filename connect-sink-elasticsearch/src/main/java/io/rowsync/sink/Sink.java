@@ -88,6 +88,11 @@ final class Sink implements AutoCloseable {
     return offsets;
   }
 
+  /** Connect remembers a pause across a rebalance, during which {@link #put} cannot lift it. */
+  void assign(Collection<TopicPartition> partitions) {
+    context.resume(partitions.toArray(TopicPartition[]::new));
+  }
+
   /** Lets requests under way end first, so that none lands after the next owner's. */
   void revoke(Collection<TopicPartition> partitions) {
     queue.revoke(Set.copyOf(partitions), WAIT_FOR_REVOKED);

@@ -10,12 +10,14 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.util.Base64;
 import java.util.Date;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
@@ -31,6 +33,8 @@ final class Arguments {
   private static final DateTimeFormatter DAY = utc("uuuu-MM-dd");
   private static final DateTimeFormatter TIME_OF_DAY = utc("HH:mm:ss.SSS");
   private static final DateTimeFormatter BOTH = utc("uuuu-MM-dd HH:mm:ss.SSS");
+
+  private static final Pattern OFFSET = Pattern.compile("[+-]\\d\\d:\\d\\d$");
 
   private final Set<String> reportedMissing = new HashSet<>();
 
@@ -98,6 +102,9 @@ final class Arguments {
       if (type == FieldType.DECIMAL || type == FieldType.UNSIGNED_LONG) {
         return new BigDecimal(text);
       }
+      if (type == FieldType.DATE_TIME) {
+        return dateTime(text);
+      }
       return type == FieldType.BINARY ? ByteBuffer.wrap(Base64.getDecoder().decode(text)) : text;
     }
     if (value instanceof Date date) {
@@ -112,6 +119,18 @@ final class Arguments {
       return value;
     }
     throw new DataException("The query's :" + path + " is an object or an array, not one value.");
+  }
+
+  /** The session is in the server's zone, so an instant is left to the server to convert. */
+  private static Object dateTime(String text) {
+    if (!text.endsWith("Z")) {
+      return OFFSET.matcher(text).replaceFirst("");
+    }
+    Instant instant = Instant.parse(text);
+    return Sql.of(
+        "FROM_UNIXTIME(?)",
+        BigDecimal.valueOf(instant.getEpochSecond())
+            .add(BigDecimal.valueOf(instant.get(ChronoField.MICRO_OF_SECOND), 6)));
   }
 
   private static DateTimeFormatter utc(String pattern) {

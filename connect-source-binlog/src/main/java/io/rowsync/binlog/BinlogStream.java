@@ -45,7 +45,6 @@ final class BinlogStream implements AutoCloseable {
   private final SourceConfig config;
   private final Runnable wake;
   private final Map<String, BinlogFeed> feeds = new HashMap<>();
-  private final HotRows hotRows = new HotRows();
 
   private @Nullable BinlogReader reader;
   private Set<TableName> tablesRead = Set.of();
@@ -101,8 +100,8 @@ final class BinlogStream implements AutoCloseable {
       mustSkip = true;
     } else if (!events.isEmpty()) {
       feeds.values().forEach(feed -> feed.receive(events));
-      notBefore = now + hotRows.pauseMillisAfter(events);
-      backlogged = events.size() >= HotRows.BACKLOG_EVENTS;
+
+      backlogged = events.size() >= BinlogReader.FULL_BATCH;
       if (now - startedAt >= HEALTHY_AFTER_MILLIS) {
         failures = 0;
       }

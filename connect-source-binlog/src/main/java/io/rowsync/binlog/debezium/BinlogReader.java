@@ -27,12 +27,14 @@ public final class BinlogReader implements AutoCloseable {
     }
   }
 
+  /** This many events at once mean that more are waiting. */
+  public static final int FULL_BATCH = 4096;
+
   private static final Logger log = LoggerFactory.getLogger(BinlogReader.class);
 
   /** Debezium bounds each batch in bytes too, so a huge transaction takes bounded memory. */
   private static final int QUEUED_BATCHES = 2;
 
-  private static final int QUEUED_EVENTS = 4096;
   private static final long LONGEST_SILENCE_NANOS = TimeUnit.SECONDS.toNanos(8);
 
   private final BlockingQueue<List<BinlogEvent>> batches = new ArrayBlockingQueue<>(QUEUED_BATCHES);
@@ -56,7 +58,7 @@ public final class BinlogReader implements AutoCloseable {
   /** The events that have arrived, in order. */
   public List<BinlogEvent> take() {
     List<BinlogEvent> events = new ArrayList<>();
-    while (events.size() < QUEUED_EVENTS && !batches.isEmpty()) {
+    while (events.size() < FULL_BATCH && !batches.isEmpty()) {
       events.addAll(batches.remove());
     }
     return events;
@@ -104,6 +106,7 @@ public final class BinlogReader implements AutoCloseable {
   private void stream(SourceTask task, Envelopes envelopes, Duration startTimeout)
       throws InterruptedException, Silence {
     long deadline = System.nanoTime() + startTimeout.toNanos() + LONGEST_SILENCE_NANOS;
+    HotRows hotRows = new HotRows();
     while (!closed) {
       List<BinlogEvent> events =
           task.poll().stream()
@@ -112,6 +115,7 @@ public final class BinlogReader implements AutoCloseable {
       if (!events.isEmpty()) {
         batches.put(events);
         wake.run();
+        Thread.sleep(hotRows.pauseMillisAfter(events));
         deadline = System.nanoTime() + LONGEST_SILENCE_NANOS;
       } else if (System.nanoTime() - deadline > 0) {
         throw new Silence();

@@ -50,6 +50,7 @@ public record DebeziumSettings(String taskClass, Map<String, String> properties)
           Map.entry("connect.keep.alive", "false"),
           Map.entry("connect.keep.alive.interval.ms", String.valueOf(KEEP_ALIVE_MILLIS)),
           Map.entry("heartbeat.interval.ms", "1000"),
+          Map.entry("max.batch.size", String.valueOf(BinlogReader.FULL_BATCH)),
           Map.entry("poll.interval.ms", "3"),
           Map.entry("max.queue.size.in.bytes", String.valueOf(16 << 20)));
 

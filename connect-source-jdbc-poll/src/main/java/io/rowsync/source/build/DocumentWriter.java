@@ -115,12 +115,11 @@ public final class DocumentWriter {
   }
 
   private void writeJoin(Identity.Join join, String parent) throws IOException {
-    json.writeFieldName(join.field());
     if (join.parent() != null && parent.isEmpty()) {
-      // Elasticsearch refuses a child without a parent, so an orphan stays outside the relation.
-      json.writeNull();
+      // Elasticsearch refuses a child without a parent, and a null, so an orphan has no such field.
       return;
     }
+    json.writeFieldName(join.field());
     json.writeStartObject();
     json.writeStringField("name", join.name());
     if (!parent.isEmpty()) {

@@ -16,6 +16,11 @@ public record Sql(String text, List<Object> values) {
     return new Sql(text, List.of(values));
   }
 
+  /** A bound value, or the expression given in its place. */
+  public static Sql parameter(Object value) {
+    return value instanceof Sql expression ? expression : of("?", value);
+  }
+
   public static String quote(String identifier) {
     return '`' + identifier.replace("`", "``") + '`';
   }

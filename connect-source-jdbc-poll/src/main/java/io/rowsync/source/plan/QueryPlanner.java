@@ -72,7 +72,7 @@ final class QueryPlanner {
     }
     Scope scope =
         analyse(analysis, parsed instanceof PlainSelect plain ? plain : SelectParser.wrap(parsed));
-    Set<Ref> tracked = LastValue.remove(analysis.graph);
+    Set<Ref> tracked = LastValue.remove(parsed, analysis.graph);
     if (!Clauses.isLimited(parsed)) {
       parsed.setOrderByElements(null);
     }

@@ -13,6 +13,7 @@ import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,10 @@ public final class LastValue {
   private LastValue() {}
 
   /** Gives the columns that the removed conditions named. */
-  public static Set<Ref> remove(TableGraph graph) {
+  public static Set<Ref> remove(Select statement, TableGraph graph) {
+    if (mentionsIt(statement)) {
+      removePaging(statement);
+    }
     Set<Ref> tracked = new LinkedHashSet<>();
     for (Scope scope : graph.scopes()) {
       PlainSelect select = scope.select();
@@ -52,12 +56,16 @@ public final class LastValue {
                 Clauses.conjuncts(without(select.getWhere(), scope, tracked)).stream()
                     .filter(condition -> !endsAtNow(condition, scope, tracked))
                     .toList()));
-        // In such a statement a LIMIT only sizes one run.
-        select.setLimit(null);
-        select.setOffset(null);
+        removePaging(select);
       }
     }
     return tracked;
+  }
+
+  /** In such a statement a LIMIT only sizes one run. */
+  private static void removePaging(Select select) {
+    select.setLimit(null);
+    select.setOffset(null);
   }
 
   /** The condition with those comparisons taken as true; null if it then always is. */
@@ -80,10 +88,11 @@ public final class LastValue {
           ? null
           : new ParenthesedExpressionList<>(new OrExpression(left, right));
     }
-    // If the parameter is in a subquery, the columns to track are that one's.
-    if (Parts.of(List.of(bare)).hasParameter) {
-      tracked.addAll(columns(bare, scope));
+    if (!Parts.of(List.of(bare)).hasParameter) {
+      // It is in a subquery, whose other conditions still hold, and which gets its own turn.
+      return bare;
     }
+    tracked.addAll(columns(bare, scope));
     return null;
   }
 

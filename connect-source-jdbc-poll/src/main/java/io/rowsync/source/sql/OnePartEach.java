@@ -26,8 +26,7 @@ record OnePartEach(Template template, List<String> parameters, int parentCell)
     return template
         .fill(
             name ->
-                Sql.of(
-                    "?",
+                Sql.parameter(
                     name.equals(ChildQueries.PARENTS)
                         ? parent
                         : values.get(parameters.indexOf(name))))

@@ -218,6 +218,16 @@ class DocumentsIT {
     pipeline.awaitCount("family", 3);
     String withChild = "{\"has_child\":{\"type\":\"tag\",\"query\":{\"match_all\":{}}}}";
     assertThat(pipeline.search().search(index, withChild)).containsOnlyKeys("4");
+
+    pipeline.sql().execute("UPDATE tag SET item_id = NULL");
+
+    pipeline
+        .await()
+        .untilAsserted(
+            () ->
+                assertThat(pipeline.documents("family").get("tag:1"))
+                    .hasToString("{\"label\":\"steel\"}"));
+    pipeline.awaitCount("family", 3);
   }
 
   @InEachMode

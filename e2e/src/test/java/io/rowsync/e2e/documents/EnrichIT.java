@@ -77,6 +77,19 @@ class EnrichIT {
   }
 
   @Test
+  void bindsAnInstantAsThatInstantAndADatetimeAsStored() {
+    var enrich = enrich("SELECT id FROM post WHERE sent = :sent AND edited = :edited");
+    Schema time = FieldType.DATE_TIME.schema();
+    Schema schema = SchemaBuilder.struct().field("sent", time).field("edited", time).build();
+    Struct value =
+        new Struct(schema)
+            .put("sent", "2022-08-11T23:00:00.120Z")
+            .put("edited", "2022-08-12T14:42:17+02:00");
+
+    assertThat(json(enrich.apply(record(value))).get("found")).hasToString(quoted("[{'id':1}]"));
+  }
+
+  @Test
   void followsPathsIntoObjectsAndArrays() {
     var each = enrich(LABELS.replace(":id", ":lines.item.id"), "target", "lines.more.tags");
     String order = "{'lines':[{'item':{'id':2}},{'item':null},null]}";

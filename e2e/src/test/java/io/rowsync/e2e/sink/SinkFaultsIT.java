@@ -198,7 +198,8 @@ class SinkFaultsIT {
             Thread.sleep(1000);
             return bulk.refuse(503);
           });
-      var config = rig.config().with("connection.url", proxy.url());
+      var config =
+          rig.config().with("connection.url", proxy.url()).with("max.buffered.records", "10");
       pipeline.start(config);
       pipeline.await().until(() -> requests.get() > 0);
 

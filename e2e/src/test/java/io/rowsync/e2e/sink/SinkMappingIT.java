@@ -95,7 +95,11 @@ class SinkMappingIT {
     rig.awaitCount(1);
 
     rig.send(
-        rig.record("2", 1, "price=n;tags=*(weight=n)", "{\"price\":3,\"tags\":[{\"weight\":1}]}"));
+        rig.record(
+            "2",
+            1,
+            "price=n;tags=*(weight=n);stops=*(zip_code=s)",
+            "{\"price\":3,\"stops\":[{\"zip_code\":\"b\"}],\"tags\":[{\"weight\":1}]}"));
 
     rig.awaitCount(2);
     assertThat(rig.search.mapping(rig.topic))
@@ -104,6 +108,7 @@ class SinkMappingIT {
                 """
                 {"place":{"type":"geo_point"},"zip_code":{"type":"keyword"},"price":{"type":"double"},
                  "closed":{"type":"object","dynamic":"false"},
+                 "stops":{"type":"nested","properties":{"zip_code":{"type":"keyword"}}},
                  "tags":{"type":"nested","properties":{"weight":{"type":"double"},
                          "label":{"type":"keyword","ignore_above":8191}}}}"""));
     assertThat(rig.find("{\"geo_distance\":{\"distance\":\"1km\",\"place\":[13.4,52.5]}}"))

@@ -354,6 +354,22 @@
   gives: {2: {title: draft}}
   says: post is polled by edited. shop.reply is polled by stamp
 
+- name: Logstash statement whose subquery also filters
+  keys:
+    query: >
+      SELECT title FROM post p WHERE p.id IN
+      (SELECT post_id FROM reply WHERE body = 'yes' AND stamp > :sql_last_value)
+  gives: {1: {title: 香甜}}
+  says: reply is polled by stamp
+
+- name: Logstash statement that is paged from outside
+  keys:
+    query: >
+      SELECT id, title FROM (SELECT id, title, edited FROM post WHERE edited > :sql_last_value) t
+      ORDER BY edited LIMIT 1
+  gives: {1: {id: 1, title: 香甜}, 2: {id: 2, title: draft}}
+  says: post is polled by edited
+
 # Time zones
 
 - name: instants are UTC, and functions see the server's zone

@@ -1,6 +1,5 @@
-package io.rowsync.binlog;
+package io.rowsync.binlog.debezium;
 
-import io.rowsync.binlog.debezium.BinlogEvent;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -9,9 +8,6 @@ import java.util.Set;
 final class HotRows {
   private static final long MILLIS_PER_REPEAT = 3;
   private static final long LONGEST_PAUSE_MILLIS = 250;
-
-  /** A batch this large means a backlog, in which repeats meet without any waiting. */
-  static final int BACKLOG_EVENTS = 2000;
 
   private Set<Integer> previous = Set.of();
 
@@ -25,7 +21,8 @@ final class HotRows {
       }
     }
     previous = rows;
-    return events.size() >= BACKLOG_EVENTS
+    // In a backlog, repeats meet without any waiting.
+    return events.size() >= BinlogReader.FULL_BATCH
         ? 0
         : Math.min(LONGEST_PAUSE_MILLIS, repeats * MILLIS_PER_REPEAT);
   }
