@@ -37,7 +37,7 @@ final class Memory {
             "Of the small run",
             "Pipeline CPU",
             "Restart: worker up",
-            "First live change",
+            "Change made meanwhile",
             "Ledger read back",
             "Records sent again");
     long rows = plan.narrowRows();
