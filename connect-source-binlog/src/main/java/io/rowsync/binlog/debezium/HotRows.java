@@ -10,6 +10,8 @@ final class HotRows {
   private static final long LONGEST_PAUSE_MILLIS = 500;
 
   private Set<Integer> previous = Set.of();
+  private boolean justPaused;
+  private int backlogSize = Integer.MAX_VALUE;
 
   /** Each hot row costs a write per batch, so the pause grows with their number. */
   long pauseMillisAfter(List<BinlogEvent> events) {
@@ -24,9 +26,15 @@ final class HotRows {
     if (!rows.isEmpty()) {
       previous = rows;
     }
-    // In a backlog, repeats meet without any waiting.
-    return events.size() >= BinlogReader.FULL_BATCH
-        ? 0
-        : Math.min(LONGEST_PAUSE_MILLIS, hot.size() * MILLIS_PER_HOT_ROW);
+    // Debezium caps a batch in bytes, so a backlog shows as batches that do not get smaller.
+    if (justPaused) {
+      backlogSize = events.size() / 2 + 1;
+    }
+    boolean caughtUp = !justPaused && events.size() < backlogSize;
+    justPaused = caughtUp && !hot.isEmpty();
+    if (caughtUp) {
+      backlogSize = Integer.MAX_VALUE;
+    }
+    return justPaused ? Math.min(LONGEST_PAUSE_MILLIS, hot.size() * MILLIS_PER_HOT_ROW) : 0;
   }
 }
