@@ -18,6 +18,7 @@
 
   <modules>
     <module>common</module>
+    <module>elasticsearch-client</module>
     <module>connect-source-jdbc-poll</module>
     <module>connect-source-binlog</module>
     <module>connect-sink-elasticsearch</module>
@@ -57,6 +58,11 @@
       <dependency>
         <groupId>io.rowsync</groupId>
         <artifactId>rowsync-common</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rowsync</groupId>
+        <artifactId>rowsync-elasticsearch</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.rowsync</groupId>
-      <artifactId>rowsync-common</artifactId>
+      <artifactId>rowsync-elasticsearch</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -28,27 +28,6 @@
       <artifactId>slf4j-api</artifactId>
       <version>1.7.36</version>
       <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>co.elastic.clients</groupId>
-      <artifactId>elasticsearch-rest5-client</artifactId>
-      <version>9.5.6</version>
-      <!-- Only the client's node sniffer reads JSON. -->
-      <exclusions>
-        <exclusion>
-          <groupId>jakarta.json</groupId>
-          <artifactId>jakarta.json-api</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.eclipse.parsson</groupId>
-          <artifactId>parsson</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.httpcomponents.client5</groupId>
-      <artifactId>httpclient5</artifactId>
-      <version>5.6.5</version>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>

@@ -1,5 +1,6 @@
 package io.rowsync.sink;
 
+import io.rowsync.elasticsearch.ConnectionConfig;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,7 +30,7 @@ final class ConfluentKeys {
 
   private static final List<Refusal> REFUSALS =
       List.of(
-          new Refusal("connection\\.user", "", "Use " + SinkConfig.USERNAME + "."),
+          new Refusal("connection\\.user", "", "Use " + ConnectionConfig.USERNAME + "."),
           new Refusal(
               "topic\\.(key|schema)\\.ignore", "", "Give those topics their own connector."),
           new Refusal(
@@ -66,10 +67,10 @@ final class ConfluentKeys {
                             && !r.off().equalsIgnoreCase(value.strip()))
                 .ifPresent(r -> refused.put(key, key + " is not supported. " + r.advice())));
     if (Objects.toString(properties.get(PROTOCOL), "").strip().equalsIgnoreCase("ssl")
-        && String.valueOf(properties.get(SinkConfig.URL))
+        && String.valueOf(properties.get(ConnectionConfig.URL))
             .toLowerCase(Locale.ROOT)
             .contains("http://")) {
-      refused.put(PROTOCOL, "SSL needs https URLs in " + SinkConfig.URL + ".");
+      refused.put(PROTOCOL, "SSL needs https URLs in " + ConnectionConfig.URL + ".");
     }
     return refused;
   }

@@ -2,6 +2,7 @@ package io.rowsync.sink;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.elasticsearch.Reply;
 import io.rowsync.record.FieldType;
 import io.rowsync.record.FormattedDate;
 import java.util.Objects;

@@ -1,6 +1,7 @@
 package io.rowsync.sink;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.elasticsearch.PassingFault;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.connect.errors.ConnectException;

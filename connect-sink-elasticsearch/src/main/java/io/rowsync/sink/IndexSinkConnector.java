@@ -34,7 +34,7 @@ public final class IndexSinkConnector extends SinkConnector {
       SinkConfig config = new SinkConfig(properties);
       config.conflicts().forEach(validation::error);
       if (!validation.hasErrors()) {
-        ConnectionCheck.run(config, validation);
+        AccessCheck.run(config, validation);
       }
     }
     return validation.result();

@@ -2,6 +2,9 @@ package io.rowsync.sink;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Verdict;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;

@@ -2,6 +2,10 @@ package io.rowsync.sink;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Verdict;
 import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.connect.data.Schema;

@@ -2,6 +2,7 @@ package io.rowsync.sink;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import io.rowsync.elasticsearch.Reply;
 import io.rowsync.record.JoinField;
 import io.rowsync.sink.NewField.Parent;
 import java.util.ArrayList;

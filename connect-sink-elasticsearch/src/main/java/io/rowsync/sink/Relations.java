@@ -3,6 +3,7 @@ package io.rowsync.sink;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.elasticsearch.Reply;
 import io.rowsync.record.JoinField;
 import java.util.List;
 import java.util.Optional;

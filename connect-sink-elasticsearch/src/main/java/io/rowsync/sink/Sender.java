@@ -1,6 +1,11 @@
 package io.rowsync.sink;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.elasticsearch.Backoff;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.sink.WriteQueue.Claim;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -17,7 +22,7 @@ final class Sender implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(Sender.class);
 
   private final WriteQueue queue;
-  private final Cluster cluster;
+  private final BulkApi bulk;
   private final Indices indices;
   private final SinkMetrics metrics;
   private final Backoff backoff;
@@ -27,10 +32,10 @@ final class Sender implements Runnable {
   Sender(
       SinkConfig config, WriteQueue queue, Cluster cluster, Indices indices, SinkMetrics metrics) {
     this.queue = queue;
-    this.cluster = cluster;
+    bulk = new BulkApi(cluster, config.pipeline());
     this.indices = indices;
     this.metrics = metrics;
-    backoff = new Backoff(config.firstBackoff());
+    backoff = new Backoff(config.connection().firstBackoff());
     batchSize = config.batchSize();
     maxRequestBytes = config.bulkBytes();
   }
@@ -108,13 +113,13 @@ final class Sender implements Runnable {
     String target = aliases.getOrDefault(index, index);
     ByteBuffer body = BulkBody.of(target, aliases, claims.stream().map(Claim::write).toList());
     metrics.requests.increment();
-    Reply reply = cluster.bulk(target, body);
+    Reply reply = bulk.send(target, body);
     Verdict verdict = reply.verdict();
-    if (verdict == Verdict.OK && reply.isBulkWithoutErrors()) {
+    if (verdict == Verdict.OK && BulkApi.isWithoutErrors(reply)) {
       count(claims);
       queue.finish(claims);
     } else if (verdict == Verdict.OK && reply.json().path("items").size() == claims.size()) {
-      settle(claims, reply.json().path("items"));
+      settle(claims, reply);
     } else if (verdict != Verdict.BAD_RECORD) {
       throw reply.failure("write to index '" + index + "'");
     } else if (claims.size() == 1) {
@@ -129,7 +134,8 @@ final class Sender implements Runnable {
     }
   }
 
-  private void settle(List<Claim> claims, JsonNode items) {
+  private void settle(List<Claim> claims, Reply reply) {
+    JsonNode items = reply.json().path("items");
     List<Claim> accepted = new ArrayList<>();
     List<Claim> stale = new ArrayList<>();
     RuntimeException failure = null;
@@ -139,7 +145,7 @@ final class Sender implements Runnable {
       JsonNode item = items.path(i).path(write.action().bulkName());
       int status = item.path("status").asInt(500);
       JsonNode error = item.path("error");
-      Verdict verdict = Verdict.ofItem(write, status, error);
+      Verdict verdict = BulkApi.verdict(write, status, error);
       if (verdict == Verdict.RETRY && (status == 404 || status == 400)) {
         indices.lookAgain(write.index());
       }
@@ -149,7 +155,7 @@ final class Sender implements Runnable {
         queue.reject(claim, refusal(write.index(), Reply.describe(status, error)));
       } else if (failure == null || (verdict == Verdict.FATAL && failure instanceof PassingFault)) {
         failure =
-            Reply.failure(
+            reply.failure(
                 verdict,
                 status,
                 "Cannot write to index '%s': %s"

@@ -1,5 +1,6 @@
 package io.rowsync.sink;
 
+import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.plugin.JmxMetrics;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ final class Sink implements AutoCloseable {
     badRecords = new BadRecords(context.errantRecordReporter(), config, metrics);
     translator = new Translator(config, badRecords.needsRecords());
     queue = new WriteQueue(config.maxBufferedRecords(), config.maxBufferedBytes(), metrics);
-    cluster = new Cluster(config, config.readTimeout());
+    cluster = new Cluster(config.connection(), config.maxInFlightRequests(), SinkConfig.PRIVILEGES);
     mbean = metrics.register(config, queue);
     Indices indices = new Indices(cluster, config);
     for (int i = 0; i < config.maxInFlightRequests(); i++) {

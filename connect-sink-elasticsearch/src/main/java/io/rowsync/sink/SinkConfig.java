@@ -3,16 +3,13 @@ package io.rowsync.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.elasticsearch.ConnectionConfig;
+import io.rowsync.elasticsearch.Reply;
 import io.rowsync.json.Json;
-import java.net.URI;
-import java.time.Duration;
-import java.util.Base64;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
@@ -23,10 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The sink's settings. */
 final class SinkConfig extends AbstractConfig {
-  static final String URL = "connection.url";
-  static final String USERNAME = "connection.username";
-  static final String PASSWORD = "connection.password";
-  static final String API_KEY = "connection.api.key";
+  static final String PRIVILEGES =
+      "The sink needs the index privileges write and manage, or write alone with schema.ignore=true.";
+
   static final String INDEX = "index";
   static final String KEY_IGNORE = "key.ignore";
   static final String SCHEMA_IGNORE = "schema.ignore";
@@ -45,9 +41,6 @@ final class SinkConfig extends AbstractConfig {
   private static final String IN_FLIGHT = "max.in.flight.requests";
   private static final String BUFFERED_RECORDS = "max.buffered.records";
   private static final String BUFFERED_BYTES = "max.buffered.bytes";
-  private static final String CONNECT_TIMEOUT = "connection.timeout.ms";
-  private static final String READ_TIMEOUT = "read.timeout.ms";
-  private static final String BACKOFF = "retry.backoff.ms";
 
   enum WriteMethod {
     INSERT,
@@ -71,27 +64,7 @@ final class SinkConfig extends AbstractConfig {
   }
 
   static ConfigDef definition() {
-    return Transport.define(new ConfigDef())
-        .define(
-            URL,
-            ConfigDef.Type.LIST,
-            ConfigDef.NO_DEFAULT_VALUE,
-            (key, urls) -> NodeUrls.check((List<?>) urls),
-            Importance.HIGH,
-            "The cluster's nodes, such as http://localhost:9200, separated by commas.")
-        .define(
-            USERNAME,
-            ConfigDef.Type.STRING,
-            "",
-            Importance.HIGH,
-            "The user for basic authentication.")
-        .define(PASSWORD, ConfigDef.Type.PASSWORD, "", Importance.HIGH, "That user's password.")
-        .define(
-            API_KEY,
-            ConfigDef.Type.PASSWORD,
-            "",
-            Importance.HIGH,
-            "An API key, encoded or as id:key, in place of a user.")
+    return ConnectionConfig.definition()
         .define(
             INDEX,
             ConfigDef.Type.STRING,
@@ -206,28 +179,7 @@ final class SinkConfig extends AbstractConfig {
             32L << 20,
             Range.atLeast(1),
             Importance.LOW,
-            "The memory of unwritten records at which a task stops reading.")
-        .define(
-            CONNECT_TIMEOUT,
-            ConfigDef.Type.INT,
-            5000,
-            Range.atLeast(1),
-            Importance.LOW,
-            "How long to wait for a connection.")
-        .define(
-            READ_TIMEOUT,
-            ConfigDef.Type.INT,
-            90_000,
-            Range.atLeast(1),
-            Importance.LOW,
-            "How long to wait for an answer before trying again.")
-        .define(
-            BACKOFF,
-            ConfigDef.Type.LONG,
-            100,
-            Range.between(1, 3_600_000),
-            Importance.LOW,
-            "The first pause before a retry. Pauses double, up to 5 seconds or this value.");
+            "The memory of unwritten records at which a task stops reading.");
   }
 
   private static void checkObject(String key, @Nullable Object value) {
@@ -243,7 +195,7 @@ final class SinkConfig extends AbstractConfig {
 
   /** Messages, by key, for settings that are each valid but do not go together. */
   Map<String, String> conflicts() {
-    Map<String, String> conflicts = new HashMap<>(new Transport(this).problems());
+    Map<String, String> conflicts = new HashMap<>(connection().problems());
     if (upserts() && !pipeline().isEmpty()) {
       conflicts.put(
           PIPELINE, "Elasticsearch runs no pipeline on a merge. Use " + WRITE_METHOD + "=insert.");
@@ -257,40 +209,11 @@ final class SinkConfig extends AbstractConfig {
           "With this the sink creates no index, so %s and %s have no effect."
               .formatted(SETTINGS, MAPPINGS));
     }
-    boolean hasUser = !getString(USERNAME).isEmpty();
-    if (hasUser && usesApiKey()) {
-      conflicts.put(API_KEY, "Set either this or " + USERNAME + ", not both.");
-    } else if (hasUser == getPassword(PASSWORD).value().isEmpty()) {
-      conflicts.put(
-          hasUser ? PASSWORD : USERNAME, "Basic authentication needs a user and a password.");
-    }
-    if (!getPassword(API_KEY).value().matches("[!-~]*")) {
-      conflicts.put(API_KEY, "An API key holds no spaces or line breaks. Give the key alone.");
-    }
     return conflicts;
   }
 
-  List<URI> nodes() {
-    return NodeUrls.parse(getList(URL));
-  }
-
-  boolean usesApiKey() {
-    return !getPassword(API_KEY).value().isEmpty();
-  }
-
-  /** The value of the Authorization header. */
-  Optional<String> authorization() {
-    String key = getPassword(API_KEY).value();
-    if (usesApiKey()) {
-      return Optional.of("ApiKey " + (key.contains(":") ? base64(key) : key));
-    }
-    return Optional.of(getString(USERNAME))
-        .filter(user -> !user.isEmpty())
-        .map(user -> "Basic " + base64(user + ":" + getPassword(PASSWORD).value()));
-  }
-
-  private static String base64(String text) {
-    return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+  ConnectionConfig connection() {
+    return new ConnectionConfig(originals());
   }
 
   IndexNames indexNames() {
@@ -360,18 +283,6 @@ final class SinkConfig extends AbstractConfig {
 
   long maxBufferedBytes() {
     return getLong(BUFFERED_BYTES);
-  }
-
-  Duration connectTimeout() {
-    return Duration.ofMillis(getInt(CONNECT_TIMEOUT));
-  }
-
-  Duration readTimeout() {
-    return Duration.ofMillis(getInt(READ_TIMEOUT));
-  }
-
-  Duration firstBackoff() {
-    return Duration.ofMillis(getLong(BACKOFF));
   }
 
   String name() {

@@ -2,6 +2,10 @@ package io.rowsync.sink;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Verdict;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,7 +36,7 @@ final class WriteAlias {
         .put("index", name)
         .put("alias", alias)
         .put("is_hidden", true);
-    Reply added = cluster.post("_aliases", body);
+    Reply added = cluster.post("_aliases", "", body);
     if (added.verdict() == Verdict.RETRY) {
       throw added.failure("add an alias to index '" + name + "'");
     }

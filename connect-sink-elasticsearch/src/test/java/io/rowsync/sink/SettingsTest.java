@@ -2,8 +2,8 @@ package io.rowsync.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.elasticsearch.ConnectionConfig;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -69,21 +69,11 @@ class SettingsTest {
   }
 
   @Test
-  void urlsAreReadAsPeopleTypeThem() {
-    var config =
-        new SinkConfig(Samples.settings("connection.url", " HTTP://es_1:9200/ , https://[::1],"));
-
-    assertThat(config.nodes())
-        .map(URI::toString)
-        .containsExactly("HTTP://es_1:9200", "https://[::1]");
-  }
-
-  @Test
   void theManualListsEverySetting() throws IOException {
     String manual = Files.readString(Path.of("../docs/sink.md"));
 
     assertThat(SinkConfig.definition().names())
-        .filteredOn(key -> !key.startsWith(Tls.PREFIX))
+        .filteredOn(key -> !key.startsWith(ConnectionConfig.TLS_PREFIX))
         .allSatisfy(key -> assertThat(manual).contains("| `" + key + "` |"));
   }
 }

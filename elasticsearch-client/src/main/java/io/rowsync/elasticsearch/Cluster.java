@@ -1,4 +1,4 @@
-package io.rowsync.sink;
+package io.rowsync.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,7 +19,6 @@ import javax.net.ssl.SSLException;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
-import org.apache.hc.core5.http.io.entity.StringEntity;
 import org.apache.hc.core5.http.nio.ssl.TlsStrategy;
 import org.apache.hc.core5.reactor.IOReactorConfig;
 import org.apache.hc.core5.util.TimeValue;
@@ -29,12 +28,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * The connection to the cluster. It uses only index-level calls that Elasticsearch 7 to 9 and
  * OpenSearch share, in plain JSON, and so needs neither a version nor a cluster privilege.
+ *
+ * <p>A request goes to the path below an index or an endpoint such as {@code _aliases}. It returns
+ * any reply, whatever its status, and throws {@link PassingFault} if there is none. Several threads
+ * may make requests at once, and an interrupt cancels one.
  */
-final class Cluster implements AutoCloseable {
-  private static final String BULK = "/_bulk?filter_path=errors,error,items.*.status,items.*.error";
+public final class Cluster implements AutoCloseable {
+  private static final ContentType NDJSON = ContentType.create("application/x-ndjson");
 
   private static final String UNTRUSTED =
-      " The server's certificate must name its host, and its issuer must be in the worker JVM's trust store or in elastic.https.ssl.truststore.location.";
+      " The server's certificate must name its host, and its issuer must be in the JVM's trust store or in elastic.https.ssl.truststore.location.";
 
   /** Shorter than the time after which a firewall forgets an idle connection. */
   private static final TimeValue CONNECTION_LIFE = TimeValue.ofMinutes(1);
@@ -42,19 +45,23 @@ final class Cluster implements AutoCloseable {
   private final List<URI> nodes;
   private final Rest5Client client;
   private final boolean compresses;
-  private final String bulkPath;
+  private final String privileges;
 
-  Cluster(SinkConfig config, Duration readTimeout) {
+  /**
+   * @param connections the most requests under way at one node
+   * @param privileges a sentence that names the privileges needed, to follow a refusal
+   */
+  public Cluster(ConnectionConfig config, int connections, String privileges) {
+    this(config, connections, privileges, config.readTimeout());
+  }
+
+  Cluster(ConnectionConfig config, int connections, String privileges, Duration readTimeout) {
+    this.privileges = privileges;
     nodes = config.nodes();
     Transport transport = new Transport(config);
     TlsStrategy tls = Tls.strategy(config);
     compresses = transport.compresses();
-    bulkPath =
-        config.pipeline().isEmpty()
-            ? BULK
-            : BULK + "&pipeline=" + URLEncoder.encode(config.pipeline(), UTF_8);
     Timeout read = Timeout.of(readTimeout);
-    int connections = config.maxInFlightRequests();
     client =
         Rest5Client.builder(nodes)
             .setDefaultHeaders(transport.headers())
@@ -86,38 +93,52 @@ final class Cluster implements AutoCloseable {
             .build();
   }
 
-  Reply get(String index, String path) {
+  /** The text as one part of a path or a query string. */
+  public static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  public Reply get(String index, String path) {
     return send("GET", index, path, null);
   }
 
-  Reply put(String index, String path, JsonNode body) {
+  public Reply put(String index, String path, JsonNode body) {
     return send("PUT", index, path, json(body));
   }
 
-  Reply post(String endpoint, JsonNode body) {
-    return send("POST", endpoint, "", json(body));
+  public Reply post(String index, String path, @Nullable JsonNode body) {
+    return send("POST", index, path, json(body));
   }
 
-  private static HttpEntity json(JsonNode body) {
-    return new StringEntity(body.toString(), ContentType.APPLICATION_JSON);
+  public Reply delete(String index, String path, @Nullable JsonNode body) {
+    return send("DELETE", index, path, json(body));
   }
 
-  Reply bulk(String defaultIndex, ByteBuffer body) {
-    return send(
-        "POST",
-        defaultIndex,
-        bulkPath,
-        compresses ? BulkEntity.gzipped(body) : new BulkEntity(body, null));
+  /** Posts lines of JSON. The buffer must wrap an array from its start. */
+  public Reply postLines(String index, String path, ByteBuffer lines) {
+    return send("POST", index, path, entity(lines, NDJSON));
+  }
+
+  private @Nullable HttpEntity json(@Nullable JsonNode body) {
+    return body == null
+        ? null
+        : entity(ByteBuffer.wrap(body.toString().getBytes(UTF_8)), ContentType.APPLICATION_JSON);
+  }
+
+  private HttpEntity entity(ByteBuffer body, ContentType type) {
+    return compresses ? BodyEntity.gzipped(body, type) : new BodyEntity(body, type, null);
   }
 
   private Reply send(String method, String index, String path, @Nullable HttpEntity body) {
-    Request request = new Request(method, "/" + URLEncoder.encode(index, UTF_8) + path);
+    Request request = new Request(method, "/" + encode(index) + path);
     request.setEntity(body);
     try {
       Response response = perform(request);
       HttpEntity entity = response.getEntity();
       return new Reply(
-          response.getStatusCode(), entity == null ? new byte[0] : EntityUtils.toByteArray(entity));
+          response.getStatusCode(),
+          entity == null ? new byte[0] : EntityUtils.toByteArray(entity),
+          privileges);
     } catch (IOException | RuntimeException e) {
       // The client wraps protocol errors in unchecked exceptions.
       String advice = e instanceof SSLException ? UNTRUSTED : "";

@@ -1,4 +1,7 @@
-package io.rowsync.sink;
+package io.rowsync.elasticsearch;
+
+import static io.rowsync.elasticsearch.ConnectionConfig.COMPRESSION;
+import static io.rowsync.elasticsearch.ConnectionConfig.HEADER_PREFIX;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,24 +16,22 @@ import org.apache.hc.core5.http.message.BasicHeader;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 
-/** The settings for what lies between the sink and the cluster: headers, a proxy, compression. */
-record Transport(SinkConfig config) {
-  private static final String HEADER = "connection.header.";
-  private static final String COMPRESSION = "connection.compression";
+/** The settings for what lies between the client and the cluster: headers, a proxy, compression. */
+record Transport(ConnectionConfig config) {
   private static final String PROXY_HOST = "proxy.host";
   private static final String PROXY_PORT = "proxy.port";
   private static final String PROXY_USERNAME = "proxy.username";
   private static final String PROXY_PASSWORD = "proxy.password";
 
   static ConfigDef define(ConfigDef definition) {
-    definition.embed(Tls.PREFIX, "TLS", 0, Tls.definition());
+    definition.embed(ConnectionConfig.TLS_PREFIX, "TLS", 0, Tls.definition());
     return definition
         .define(
             COMPRESSION,
             ConfigDef.Type.BOOLEAN,
             false,
             Importance.LOW,
-            "Whether to gzip bulk requests.")
+            "Whether to gzip requests and replies.")
         .define(PROXY_HOST, ConfigDef.Type.STRING, "", Importance.LOW, "An HTTP proxy's host.")
         .define(
             PROXY_PORT,
@@ -38,7 +39,7 @@ record Transport(SinkConfig config) {
             8080,
             ConfigDef.Range.between(1, 65535),
             Importance.LOW,
-            "Its port.")
+            "The proxy's port.")
         .define(
             PROXY_USERNAME, ConfigDef.Type.STRING, "", Importance.LOW, "The user for the proxy.")
         .define(
@@ -49,17 +50,17 @@ record Transport(SinkConfig config) {
   Map<String, String> problems() {
     Map<String, String> problems = new HashMap<>();
     config
-        .originalsWithPrefix(HEADER)
+        .originalsWithPrefix(HEADER_PREFIX)
         .forEach(
             (name, value) -> {
               if (!name.matches("[\\w-]+") || !String.valueOf(value).strip().matches("[ -~]*")) {
                 problems.put(
-                    HEADER + name,
+                    HEADER_PREFIX + name,
                     "A header has a name of letters, digits and hyphens, and one line of ASCII.");
               } else if (name.matches("(?i)content-.*|transfer-encoding|accept(-encoding)?")
                   || (name.equalsIgnoreCase("authorization")
                       && config.authorization().isPresent())) {
-                problems.put(HEADER + name, "The sink sets this header itself.");
+                problems.put(HEADER_PREFIX + name, "Rowsync sets this header itself.");
               }
             });
     if (!config.getString(PROXY_HOST).matches("[\\w.-]*|\\[[\\p{XDigit}:]+]")) {
@@ -77,11 +78,14 @@ record Transport(SinkConfig config) {
 
   Header[] headers() {
     List<Header> headers = new ArrayList<>();
+    if (compresses()) {
+      headers.add(new BasicHeader("Accept-Encoding", "gzip"));
+    }
     config
         .authorization()
         .ifPresent(value -> headers.add(new BasicHeader("Authorization", value, true)));
     config
-        .originalsWithPrefix(HEADER)
+        .originalsWithPrefix(HEADER_PREFIX)
         .forEach(
             (name, value) ->
                 headers.add(new BasicHeader(name, Objects.toString(value, "").strip(), true)));

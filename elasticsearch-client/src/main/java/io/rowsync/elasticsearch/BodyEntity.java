@@ -1,4 +1,4 @@
-package io.rowsync.sink;
+package io.rowsync.elasticsearch;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -12,28 +12,27 @@ import org.apache.hc.core5.http.nio.DataStreamChannel;
 import org.jspecify.annotations.Nullable;
 
 /** Hands a request body to the socket in large slices. The client would copy it 8 KB at a time. */
-final class BulkEntity extends ByteArrayEntity implements AsyncEntityProducer {
-  private static final ContentType NDJSON = ContentType.create("application/x-ndjson");
+final class BodyEntity extends ByteArrayEntity implements AsyncEntityProducer {
   private static final int SLICE_BYTES = 256 << 10;
 
   private final ByteBuffer body;
   private int sent;
 
-  @SuppressWarnings("ByteBufferBackingArray") // BulkBody wraps a whole array from its start.
-  BulkEntity(ByteBuffer body, @Nullable String encoding) {
-    super(body.array(), 0, body.limit(), NDJSON, encoding);
+  @SuppressWarnings("ByteBufferBackingArray") // A body wraps a whole array from its start.
+  BodyEntity(ByteBuffer body, ContentType type, @Nullable String encoding) {
+    super(body.array(), 0, body.limit(), type, encoding);
     this.body = body;
   }
 
   @SuppressWarnings("ByteBufferBackingArray")
-  static BulkEntity gzipped(ByteBuffer body) {
+  static BodyEntity gzipped(ByteBuffer body, ContentType type) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (GZIPOutputStream gzip = new GZIPOutputStream(bytes)) {
       gzip.write(body.array(), 0, body.limit());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return new BulkEntity(ByteBuffer.wrap(bytes.toByteArray()), "gzip");
+    return new BodyEntity(ByteBuffer.wrap(bytes.toByteArray()), type, "gzip");
   }
 
   @Override

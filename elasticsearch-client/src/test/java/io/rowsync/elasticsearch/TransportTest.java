@@ -1,4 +1,4 @@
-package io.rowsync.sink;
+package io.rowsync.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,7 +7,7 @@ import com.sun.net.httpserver.HttpServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
-import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
@@ -41,8 +41,8 @@ class TransportTest {
     proxy.start();
     String port = Integer.toString(proxy.getAddress().getPort());
     var config =
-        new SinkConfig(
-            Samples.settings(
+        new ConnectionConfig(
+            Map.of(
                 "connection.url",
                 "http://localhost:" + port,
                 "proxy.host",
@@ -58,8 +58,9 @@ class TransportTest {
                 "connection.header.X-Tenant",
                 "shop"));
 
-    try (var cluster = new Cluster(config, Duration.ofSeconds(60))) {
-      assertThat(cluster.bulk("items", ByteBuffer.wrap("{}".getBytes(UTF_8))).status())
+    try (var cluster = new Cluster(config, 1, "")) {
+      assertThat(
+              cluster.postLines("items", "/_bulk", ByteBuffer.wrap("{}".getBytes(UTF_8))).status())
           .isEqualTo(200);
     } finally {
       proxy.stop(0);

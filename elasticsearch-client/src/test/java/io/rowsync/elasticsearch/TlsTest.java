@@ -1,4 +1,4 @@
-package io.rowsync.sink;
+package io.rowsync.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
+import io.rowsync.plugin.Validation;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -13,7 +14,9 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
@@ -119,15 +122,17 @@ class TlsTest {
   }
 
   private static List<String> errors(String url, String... ssl) {
-    var settings = Samples.settings("connection.url", url);
+    var settings = new HashMap<>(Map.of("connection.url", url));
     Stream.of(ssl)
         .flatMap(list -> Stream.of(list.split(",")))
         .map(pair -> pair.split("=", 2))
         .forEach(pair -> settings.put("elastic.https.ssl." + pair[0], pair[1]));
-    return new IndexSinkConnector()
-        .validate(settings).configValues().stream()
-            .flatMap(value -> value.errorMessages().stream())
-            .toList();
+    var validation = new Validation(ConnectionConfig.definition(), settings);
+    var check = new ConnectionCheck(new ConnectionConfig(settings), validation);
+    check.run("", cluster -> check.reached(cluster.get("items", "")));
+    return validation.result().configValues().stream()
+        .flatMap(value -> value.errorMessages().stream())
+        .toList();
   }
 
   private static SSLContext selfSigned(Path file) throws Exception {

@@ -1,15 +1,15 @@
-package io.rowsync.sink;
+package io.rowsync.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 
 /** What an answer from Elasticsearch means, for a request or for one item of a bulk request. */
-enum Verdict {
+public enum Verdict {
   OK,
   RETRY,
   BAD_RECORD,
   FATAL;
 
-  static Verdict of(int status, JsonNode error) {
+  public static Verdict of(int status, JsonNode error) {
     if (status >= 200 && status < 300) {
       return OK;
     }
@@ -18,15 +18,6 @@ enum Verdict {
     }
     // A 400 without Elasticsearch's error object is a proxy's, and says nothing of the record.
     return status == 413 || (status == 400 && error.isObject()) ? BAD_RECORD : FATAL;
-  }
-
-  static Verdict ofItem(Write write, int status, JsonNode error) {
-    if (status == 404) {
-      // There is nothing to delete; or the index is gone, and the next attempt creates it.
-      return write.action() == Write.Action.DELETE ? OK : RETRY;
-    }
-    // The index already holds something newer.
-    return status == 409 && write.isVersioned() ? OK : of(status, error);
   }
 
   /**

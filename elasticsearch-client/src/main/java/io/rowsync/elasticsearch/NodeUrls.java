@@ -1,4 +1,4 @@
-package io.rowsync.sink;
+package io.rowsync.elasticsearch;
 
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -37,7 +37,7 @@ final class NodeUrls {
     if (url.contains("@")) {
       throw invalid(
           "must not hold a user or password. Put them in %s and %s."
-              .formatted(SinkConfig.USERNAME, SinkConfig.PASSWORD));
+              .formatted(ConnectionConfig.USERNAME, ConnectionConfig.PASSWORD));
     }
     String expected = "must list URLs such as http://localhost:9200 or https://host/path.";
     if (!url.matches("(?i)https?://[^/?#]+(/[^/?#]+)*/*")) {
@@ -56,6 +56,6 @@ final class NodeUrls {
   }
 
   private static ConfigException invalid(String problem) {
-    return new ConfigException(SinkConfig.URL + " " + problem);
+    return new ConfigException(ConnectionConfig.URL + " " + problem);
   }
 }

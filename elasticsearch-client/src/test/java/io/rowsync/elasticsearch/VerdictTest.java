@@ -1,11 +1,9 @@
-package io.rowsync.sink;
+package io.rowsync.elasticsearch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -32,17 +30,5 @@ class VerdictTest {
             : Reply.JSON.createObjectNode().put("type", type).put("reason", reason);
 
     assertThat(Verdict.of(status, error)).isEqualTo(expected);
-  }
-
-  @Test
-  void aConflictIsFinalOnlyForAVersionedWrite() {
-    Write versioned =
-        Samples.translator().translate(Samples.versioned(1, Samples.record("1", Map.of())));
-    Write upsert =
-        Samples.translator("write.method", "upsert").translate(Samples.record("1", Map.of()));
-
-    assertThat(Verdict.ofItem(versioned, 409, MissingNode.getInstance())).isEqualTo(Verdict.OK);
-    assertThat(Verdict.ofItem(upsert, 409, MissingNode.getInstance())).isEqualTo(Verdict.RETRY);
-    assertThat(Verdict.ofItem(versioned, 404, MissingNode.getInstance())).isEqualTo(Verdict.RETRY);
   }
 }

@@ -1,4 +1,4 @@
-package io.rowsync.sink;
+package io.rowsync.elasticsearch;
 
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
@@ -6,8 +6,8 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Paces one sender's retries, which never run out, and keeps their cause in the log. */
-final class Backoff {
+/** Paces one thread's retries, which never run out, and keeps their cause in the log. */
+public final class Backoff {
   private static final Logger LOG = LoggerFactory.getLogger(Backoff.class);
   private static final long LONGEST_PAUSE_MS = 5000;
   private static final long LOG_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(30);
@@ -17,25 +17,25 @@ final class Backoff {
   private long nextLog = System.nanoTime();
   private boolean recoveryIsNews;
 
-  Backoff(Duration firstPause) {
+  public Backoff(Duration firstPause) {
     firstPauseMs = firstPause.toMillis();
   }
 
   /** The pause before the next attempt. It starts again when part of a request got through. */
-  Duration failed(PassingFault fault, boolean progressed) {
+  public Duration failed(PassingFault fault, boolean progressed) {
     if (System.nanoTime() - nextLog >= 0) {
       nextLog = System.nanoTime() + LOG_INTERVAL_NANOS;
       recoveryIsNews = true;
       LOG.warn("{} Retrying until it succeeds.", fault.getMessage());
     }
     pauseMs = Math.max(firstPauseMs, progressed ? 0 : Math.min(2 * pauseMs, LONGEST_PAUSE_MS));
-    // Jitter keeps the senders from coming back together.
+    // Jitter keeps the threads from coming back together.
     return Duration.ofMillis(pauseMs - ThreadLocalRandom.current().nextLong(pauseMs / 4 + 1));
   }
 
-  void succeeded() {
+  public void succeeded() {
     if (recoveryIsNews) {
-      LOG.info("Elasticsearch accepts writes again.");
+      LOG.info("Elasticsearch accepts requests again.");
     }
     recoveryIsNews = false;
     pauseMs = 0;

@@ -1,4 +1,4 @@
-package io.rowsync.sink;
+package io.rowsync.elasticsearch;
 
 import java.util.List;
 import java.util.Map;
@@ -16,16 +16,15 @@ import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
 
 /** Kafka's own TLS settings under a prefix, read by Kafka's own code for JKS, PKCS12 and PEM. */
 final class Tls {
-  static final String PREFIX = "elastic.https.";
-
   private Tls() {}
 
   static ConfigDef definition() {
     return new ConfigDef().withClientSslSupport();
   }
 
-  static TlsStrategy strategy(SinkConfig config) {
-    Map<String, Object> settings = definition().parse(config.originalsWithPrefix(PREFIX));
+  static TlsStrategy strategy(ConnectionConfig config) {
+    Map<String, Object> settings =
+        definition().parse(config.originalsWithPrefix(ConnectionConfig.TLS_PREFIX));
     boolean checksHost =
         !"".equals(settings.get(SslConfigs.SSL_ENDPOINT_IDENTIFICATION_ALGORITHM_CONFIG));
     // Spelt out, because the client's default has skipped the host name check in some releases.

@@ -1,0 +1,77 @@
+package io.rowsync.elasticsearch;
+
+import io.rowsync.plugin.Validation;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
+
+/** The part of validation that asks the cluster, and pins what goes wrong to a connection key. */
+public final class ConnectionCheck {
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
+
+  private final ConnectionConfig config;
+  private final Validation validation;
+
+  public ConnectionCheck(ConnectionConfig config, Validation validation) {
+    this.config = config;
+    this.validation = validation;
+  }
+
+  /** Makes the requests on a connection of its own, which does not wait long for an answer. */
+  public void run(String privileges, Consumer<Cluster> requests) {
+    try {
+      var unused = Tls.strategy(config);
+    } catch (KafkaException e) {
+      Object keystore =
+          config.originals().get(ConnectionConfig.TLS_PREFIX + "ssl.keystore.location");
+      boolean ownKey =
+          keystore instanceof String path
+              && !path.isBlank()
+              && String.valueOf(e.getMessage()).contains(path.strip());
+      validation.error(
+          ConnectionConfig.TLS_PREFIX
+              + (ownKey ? "ssl.keystore.location" : "ssl.truststore.location"),
+          e.getMessage() + (e.getCause() == null ? "" : ": " + e.getCause()));
+      return;
+    }
+    try (Cluster cluster = new Cluster(config, 1, privileges, TIMEOUT)) {
+      requests.accept(cluster);
+    } catch (PassingFault e) {
+      validation.error(
+          ConnectionConfig.URL,
+          e.getMessage() + " Check the host, the port and http or https, as seen from the worker.");
+    }
+  }
+
+  /** Whether the reply is from Elasticsearch, which knew the credentials. If not, reports why. */
+  public boolean reached(Reply reply) {
+    if (reply.status() == 401) {
+      validation.error(credentialKey(), unauthorized());
+    } else if (reply.status() == 407) {
+      validation.error("proxy.username", "The proxy refused the user name or the password.");
+    } else if (!reply.isFromElasticsearch() && reply.status() != 403) {
+      validation.error(
+          ConnectionConfig.URL, "This is not Elasticsearch, or it is down: " + reply.describe());
+    } else {
+      return true;
+    }
+    return false;
+  }
+
+  private String credentialKey() {
+    if (config.authorization().isEmpty()) {
+      return ConnectionConfig.USERNAME;
+    }
+    return config.usesApiKey() ? ConnectionConfig.API_KEY : ConnectionConfig.PASSWORD;
+  }
+
+  private String unauthorized() {
+    if (config.authorization().isEmpty()) {
+      return "Elasticsearch asks for credentials. Set this and %s, or %s."
+          .formatted(ConnectionConfig.PASSWORD, ConnectionConfig.API_KEY);
+    }
+    return config.usesApiKey()
+        ? "Elasticsearch refused the API key. It is wrong, expired or revoked."
+        : "Elasticsearch refused the user name or the password.";
+  }
+}

@@ -1,0 +1,136 @@
+package io.rowsync.elasticsearch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URI;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.ConfigDef.Range;
+
+/** The settings that say how to reach the cluster. Other keys may stand beside them. */
+public final class ConnectionConfig extends AbstractConfig {
+  public static final String URL = "connection.url";
+  public static final String USERNAME = "connection.username";
+  public static final String PASSWORD = "connection.password";
+  public static final String API_KEY = "connection.api.key";
+  public static final String HEADER_PREFIX = "connection.header.";
+  public static final String TLS_PREFIX = "elastic.https.";
+  public static final String COMPRESSION = "connection.compression";
+  public static final String CONNECT_TIMEOUT = "connection.timeout.ms";
+  public static final String READ_TIMEOUT = "read.timeout.ms";
+  public static final String BACKOFF = "retry.backoff.ms";
+
+  public ConnectionConfig(Map<String, ?> properties) {
+    super(definition(), properties, false);
+  }
+
+  /** A new definition, to which a connector adds its own keys. */
+  public static ConfigDef definition() {
+    return Transport.define(
+        new ConfigDef()
+            .define(
+                URL,
+                ConfigDef.Type.LIST,
+                ConfigDef.NO_DEFAULT_VALUE,
+                (key, urls) -> NodeUrls.check((List<?>) urls),
+                Importance.HIGH,
+                "The cluster's nodes, such as http://localhost:9200, separated by commas.")
+            .define(
+                USERNAME,
+                ConfigDef.Type.STRING,
+                "",
+                Importance.HIGH,
+                "The user for basic authentication.")
+            .define(PASSWORD, ConfigDef.Type.PASSWORD, "", Importance.HIGH, "That user's password.")
+            .define(
+                API_KEY,
+                ConfigDef.Type.PASSWORD,
+                "",
+                Importance.HIGH,
+                "An API key, encoded or as id:key, in place of a user.")
+            .define(
+                CONNECT_TIMEOUT,
+                ConfigDef.Type.INT,
+                5000,
+                Range.atLeast(1),
+                Importance.LOW,
+                "How long to wait for a connection.")
+            .define(
+                READ_TIMEOUT,
+                ConfigDef.Type.INT,
+                90_000,
+                Range.atLeast(1),
+                Importance.LOW,
+                "How long to wait for an answer before trying again.")
+            .define(
+                BACKOFF,
+                ConfigDef.Type.LONG,
+                100,
+                Range.between(1, 3_600_000),
+                Importance.LOW,
+                "The first pause before a retry. Pauses double, up to 5 seconds or this value."));
+  }
+
+  /** Messages, by key, for settings that are each valid but do not go together. */
+  public Map<String, String> problems() {
+    Map<String, String> problems = new HashMap<>(new Transport(this).problems());
+    boolean hasUser = !getString(USERNAME).isEmpty();
+    if (hasUser && usesApiKey()) {
+      problems.put(API_KEY, "Set either this or " + USERNAME + ", not both.");
+    } else if (hasUser == getPassword(PASSWORD).value().isEmpty()) {
+      problems.put(
+          hasUser ? PASSWORD : USERNAME, "Basic authentication needs a user and a password.");
+    }
+    if (!getPassword(API_KEY).value().matches("[!-~]*")) {
+      problems.put(API_KEY, "An API key holds no spaces or line breaks. Give the key alone.");
+    }
+    return problems;
+  }
+
+  /** The key to blame when the credentials lack a privilege. */
+  public String identityKey() {
+    return usesApiKey() ? API_KEY : USERNAME;
+  }
+
+  List<URI> nodes() {
+    return NodeUrls.parse(getList(URL));
+  }
+
+  boolean usesApiKey() {
+    return !getPassword(API_KEY).value().isEmpty();
+  }
+
+  /** The value of the Authorization header. */
+  Optional<String> authorization() {
+    String key = getPassword(API_KEY).value();
+    if (usesApiKey()) {
+      return Optional.of("ApiKey " + (key.contains(":") ? base64(key) : key));
+    }
+    return Optional.of(getString(USERNAME))
+        .filter(user -> !user.isEmpty())
+        .map(user -> "Basic " + base64(user + ":" + getPassword(PASSWORD).value()));
+  }
+
+  private static String base64(String text) {
+    return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+  }
+
+  Duration connectTimeout() {
+    return Duration.ofMillis(getInt(CONNECT_TIMEOUT));
+  }
+
+  Duration readTimeout() {
+    return Duration.ofMillis(getInt(READ_TIMEOUT));
+  }
+
+  public Duration firstBackoff() {
+    return Duration.ofMillis(getLong(BACKOFF));
+  }
+}
