@@ -1,5 +1,7 @@
 package io.rowsync.binlog;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -50,6 +52,7 @@ final class BinlogFeed implements ChangeFeed {
   private final Traces traces = new Traces();
   private final Deque<Repeat> repeats = new ArrayDeque<>();
   private final Traces repeatTraces = new Traces();
+  private final HotRows hotRows = new HotRows();
   private int rowsToRepeat;
 
   private @Nullable Position received;
@@ -88,10 +91,7 @@ final class BinlogFeed implements ChangeFeed {
     if (replaced != null) {
       // What the old plan had found but not traced cannot be trusted to work any more.
       received = replaced.received();
-      if (!replaced.waiting.isEmpty()
-          || !replaced.traces.isEmpty()
-          || !replaced.repeats.isEmpty()
-          || !replaced.repeatTraces.isEmpty()) {
+      if (replaced.heldPosition().isPresent()) {
         skipTo(received);
       }
     } else if (stored == null) {
@@ -107,7 +107,7 @@ final class BinlogFeed implements ChangeFeed {
     if (!traces.isEmpty() || !repeatTraces.isEmpty()) {
       return Long.MIN_VALUE;
     }
-    long dueAt = Math.min(nextPollAt, stream.dueAt());
+    long dueAt = Math.min(nextPollAt, Math.min(stream.dueAt(), hotRows.dueAt()));
     if (!waiting.isEmpty()) {
       dueAt = Math.min(dueAt, nextVisibilityCheckAt);
     }
@@ -129,10 +129,11 @@ final class BinlogFeed implements ChangeFeed {
         && !repeatTraces.isFull()) {
       Findings findings = repeats.remove().findings();
       rowsToRepeat -= findings.rowCount();
-      trace(findings, repeatTraces, dirty);
+      trace(findings, repeatTraces, dirty, now);
     }
     traces.advance(dirty);
     repeatTraces.advance(dirty);
+    hotRows.advance(dirty, now);
   }
 
   @Override
@@ -142,16 +143,18 @@ final class BinlogFeed implements ChangeFeed {
 
   @Override
   public String position() {
+    return heldPosition().orElse(received()).toString();
+  }
+
+  /** From where everything that has been found but not yet named would be read again. */
+  private Optional<Position> heldPosition() {
     Stream<Position> queued =
         Stream.concat(waiting.stream().limit(1), repeats.stream().limit(1).map(Repeat::findings))
             .map(findings -> findings.resumeAt);
     Stream<Position> traced =
         Stream.of(traces, repeatTraces)
             .flatMap(open -> open.heldPosition().flatMap(Position::parse).stream());
-    return Stream.concat(queued, traced)
-        .min(Comparator.naturalOrder())
-        .orElse(received())
-        .toString();
+    return Stream.of(queued, traced, hotRows.heldPosition().stream()).flatMap(positions -> positions).min(Comparator.naturalOrder());
   }
 
   Position received() {
@@ -230,7 +233,7 @@ final class BinlogFeed implements ChangeFeed {
     boolean maySendTwice = !mayRepeat && findings.resumeAt.equals(stored);
     boolean mayBeEarly = !findings.rows.isEmpty() && !server.tellsVisibility(findings.place);
     if (!maySendTwice) {
-      trace(findings, traces, dirty);
+      trace(findings, traces, dirty, now);
     }
     if (maySendTwice || mayBeEarly) {
       repeatLater(findings, mayBeEarly ? now + SECOND_BUILD_MILLIS : now, dirty);
@@ -248,10 +251,10 @@ final class BinlogFeed implements ChangeFeed {
     }
   }
 
-  private static void trace(Findings findings, Traces into, DirtyKeys dirty) {
+  private void trace(Findings findings, Traces into, DirtyKeys dirty, long now) {
     findings.unnamed.forEach(dirty::add);
     findings.unnamed.clear();
     findings.rows.forEach(
-        (tracer, rows) -> into.add(tracer, List.copyOf(rows), findings.resumeAt.toString()));
+        (tracer, rows) -> into.add(tracer, hotRows.sift(tracer, rows, findings.resumeAt, now), findings.resumeAt.toString()));
   }
 }

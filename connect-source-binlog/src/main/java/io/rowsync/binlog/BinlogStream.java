@@ -41,6 +41,9 @@ final class BinlogStream implements AutoCloseable {
   /** How long after its start Debezium may have read the tables' definitions. */
   private static final long DEFINITIONS_READ_WITHIN_MILLIS = 5000;
 
+  /** Events older than this are a backlog. MariaDB stamps them in whole seconds. */
+  private static final long BACKLOG_AGE_MILLIS = 2000;
+
   private final BinlogServer server;
   private final SourceConfig config;
   private final Runnable wake;
@@ -48,7 +51,8 @@ final class BinlogStream implements AutoCloseable {
 
   private @Nullable BinlogReader reader;
   private Set<TableName> tablesRead = Set.of();
-  private long definitionsReadBy;
+  private long serverClockAhead;
+ private long definitionsReadBy;
   private long notBefore = Long.MAX_VALUE;
   private long startedAt;
   private boolean backlogged;
@@ -88,8 +92,8 @@ final class BinlogStream implements AutoCloseable {
     }
     BinlogReader running = reader;
     if (running == null) {
-      start();
-      startedAt = now;
+      start(now);
+ startedAt = now;
       return;
     }
     List<BinlogEvent> events = running.take();
@@ -101,7 +105,7 @@ final class BinlogStream implements AutoCloseable {
     } else if (!events.isEmpty()) {
       feeds.values().forEach(feed -> feed.receive(events));
 
-      backlogged = events.size() >= BinlogReader.FULL_BATCH;
+      backlogged = events.stream().anyMatch(event -> isOld(event, now));
       if (now - startedAt >= HEALTHY_AFTER_MILLIS) {
         failures = 0;
       }
@@ -129,7 +133,12 @@ final class BinlogStream implements AutoCloseable {
     return true;
   }
 
-  private void start() throws SQLException {
+  private boolean isOld(BinlogEvent event, long now) {
+    return event instanceof BinlogEvent.RowChange change
+        && now + serverClockAhead - change.epochMillis() > BACKLOG_AGE_MILLIS;
+  }
+
+  private void start(long now) throws SQLException {
     Set<TableName> tables =
         feeds.values().stream().flatMap(feed -> feed.tables().stream()).collect(Collectors.toSet());
     List<String> problems = server.problems(tables);
@@ -152,7 +161,8 @@ final class BinlogStream implements AutoCloseable {
         });
     mustSkip = false;
     Position earliest = Collections.min(feeds.values().stream().map(BinlogFeed::received).toList());
-    definitionsReadBy = server.epochMillis() + DEFINITIONS_READ_WITHIN_MILLIS;
+    serverClockAhead = server.epochMillis() - now;
+ definitionsReadBy = now + serverClockAhead + DEFINITIONS_READ_WITHIN_MILLIS;
     DebeziumSettings settings =
         DebeziumSettings.of(config, server.isMariaDb(), server.isEncrypted(), tables);
     tablesRead = tables;

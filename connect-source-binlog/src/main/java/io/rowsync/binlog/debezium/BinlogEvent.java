@@ -16,7 +16,7 @@ public sealed interface BinlogEvent {
    * A changed row. With neither image, the table was truncated.
    *
    * @param table the database and name, in lower case
-   * @param rowHash equal for changes to one row
+   * @param epochMillis when the statement began, by the server's clock
    */
   record RowChange(
       Position resumeAt,
@@ -24,7 +24,7 @@ public sealed interface BinlogEvent {
       String table,
       @Nullable Struct before,
       @Nullable Struct after,
-      int rowHash)
+      long epochMillis)
       implements BinlogEvent {}
 
   /** A statement that changed a definition. */

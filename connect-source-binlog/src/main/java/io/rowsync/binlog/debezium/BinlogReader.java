@@ -27,8 +27,7 @@ public final class BinlogReader implements AutoCloseable {
     }
   }
 
-  /** This many events at once mean that more are waiting. */
-  public static final int FULL_BATCH = 4096;
+  static final int FULL_BATCH = 4096;
 
   private static final Logger log = LoggerFactory.getLogger(BinlogReader.class);
 
@@ -106,7 +105,7 @@ public final class BinlogReader implements AutoCloseable {
   private void stream(SourceTask task, Envelopes envelopes, Duration startTimeout)
       throws InterruptedException, Silence {
     long deadline = System.nanoTime() + startTimeout.toNanos() + LONGEST_SILENCE_NANOS;
-    HotRows hotRows = new HotRows();
+    
     while (!closed) {
       List<BinlogEvent> events =
           task.poll().stream()
@@ -115,7 +114,7 @@ public final class BinlogReader implements AutoCloseable {
       if (!events.isEmpty()) {
         batches.put(events);
         wake.run();
-        Thread.sleep(hotRows.pauseMillisAfter(events));
+        
         deadline = System.nanoTime() + LONGEST_SILENCE_NANOS;
       } else if (System.nanoTime() - deadline > 0) {
         throw new Silence();

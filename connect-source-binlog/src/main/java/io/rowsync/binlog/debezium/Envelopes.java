@@ -61,7 +61,7 @@ final class Envelopes {
         table,
         value.getStruct("before"),
         value.getStruct("after"),
-        Objects.hash(table, record.key()));
+        source.getInt64("ts_ms"));
   }
 
   private void moveTo(String file, long offset, String gtids) {
