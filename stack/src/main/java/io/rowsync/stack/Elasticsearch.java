@@ -1,6 +1,7 @@
 package io.rowsync.stack;
 
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,10 +13,12 @@ import java.util.TreeMap;
 /**
  * One Elasticsearch node, from the distribution that Elastic publishes for integration tests. That
  * is the real server without optional modules such as scripting; 7.17 gets join fields added.
+ * {@link #OPENSEARCH} is a full build, without the security plugin.
  */
 public final class Elasticsearch extends Server {
   public static final String V8 = "8.19.21";
   public static final String V7 = "7.17.29";
+  public static final String OPENSEARCH = "OpenSearch 2.19.1";
 
   private static final String NOBODY = "65534";
 
@@ -24,11 +27,12 @@ public final class Elasticsearch extends Server {
   private final int port;
   private final int transportPort;
   private final Map<String, String> extraSettings;
+  private final Map<String, String> configFiles = new TreeMap<>();
   private final SearchClient client;
 
   Elasticsearch(
       Path folder, String version, Tuning tuning, Ports ports, Map<String, String> extraSettings) {
-    super("Elasticsearch " + version, folder);
+    super(SearchInstall.name(version), folder);
     this.version = version;
     this.tuning = tuning;
     this.port = ports.claim();
@@ -38,7 +42,17 @@ public final class Elasticsearch extends Server {
   }
 
   public String url() {
-    return "http://" + Ports.HOST + ":" + port;
+    return (usesTls() ? "https://" : "http://") + Ports.HOST + ":" + port;
+  }
+
+  /** Adds a file to the server's config folder, such as a certificate. Call before the start. */
+  public Elasticsearch withConfigFile(String name, String text) {
+    configFiles.put(name, text);
+    return this;
+  }
+
+  private boolean usesTls() {
+    return Boolean.parseBoolean(extraSettings.get("xpack.security.http.ssl.enabled"));
   }
 
   public SearchClient client() {
@@ -58,12 +72,17 @@ public final class Elasticsearch extends Server {
   List<String> prepare() throws IOException {
     // A copy, because the server writes into its home and may not be able to reach the cache.
     Path home = folder.resolve("home");
-    Host.run("cp", "-R", install().toString(), home.toString());
-    Json.MAPPER.writeValue(home.resolve("config/elasticsearch.yml").toFile(), settings());
+    SearchInstall install = SearchInstall.of(version);
+    Host.run("cp", "-R", install.home().toString(), home.toString());
+    Path config = home.resolve("config");
+    Json.MAPPER.writeValue(config.resolve(install.program() + ".yml").toFile(), settings());
+    for (Map.Entry<String, String> file : configFiles.entrySet()) {
+      Files.writeString(config.resolve(file.getKey()), file.getValue());
+    }
     Path temp = Files.createDirectory(folder.resolve("tmp"));
     String heap = tuning.choose("768m", "2g");
     Files.write(
-        home.resolve("config/jvm.options"),
+        config.resolve("jvm.options"),
         Host.concat(
             List.of(
                 "-Xms" + heap,
@@ -84,33 +103,13 @@ public final class Elasticsearch extends Server {
     command.addAll(
         List.of(
             "env",
-            "ES_JAVA_HOME=" + Host.JAVA_HOME,
-            "ES_TMPDIR=" + temp,
-            "ES_JAVA_OPTS=",
+            install.variables() + "JAVA_HOME=" + Host.JAVA_HOME,
+            install.variables() + "TMPDIR=" + temp,
+            install.variables() + "JAVA_OPTS=",
             "CLI_JAVA_OPTS=-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + temp,
-            "ES_PATH_CONF=" + home.resolve("config"),
-            home.resolve("bin/elasticsearch").toString()));
+            install.variables() + "PATH_CONF=" + config,
+            home.resolve("bin").resolve(install.program()).toString()));
     return command;
-  }
-
-  private Path install() {
-    String name = "elasticsearch-" + version;
-    return Cache.entry(
-            name,
-            this + " with Maven",
-            entry -> {
-              Maven.unpack(
-                  "org.elasticsearch.distribution.integ-test-zip:elasticsearch:" + version + ":zip",
-                  entry);
-              if (version.startsWith("7.")) {
-                Path module = entry.resolve(name).resolve("modules/parent-join");
-                Maven.copy("org.elasticsearch.plugin:parent-join-client:" + version, module);
-                Files.writeString(
-                    module.resolve("plugin-descriptor.properties"),
-                    Host.resource("parent-join.properties").formatted(version));
-              }
-            })
-        .resolve(name);
   }
 
   private Map<String, String> settings() {
@@ -119,7 +118,9 @@ public final class Elasticsearch extends Server {
     settings.put("network.host", Ports.HOST);
     settings.put("http.port", Integer.toString(port));
     settings.put("transport.port", Integer.toString(transportPort));
-    settings.put("xpack.security.enabled", "false");
+    if (!SearchInstall.isOpenSearch(version)) {
+      settings.put("xpack.security.enabled", "false");
+    }
     settings.put("cluster.routing.allocation.disk.threshold_enabled", "false");
     // That breaker counts garbage as used, which only G1 clears in time.
     settings.put("indices.breaker.total.use_real_memory", tuning.choose("false", "true"));
@@ -129,6 +130,11 @@ public final class Elasticsearch extends Server {
 
   @Override
   void probe() {
+    if (usesTls()) {
+      // The certificates are the caller's. The port is the last thing that the server opens.
+      Unchecked.run("reach " + this, () -> new Socket(Ports.HOST, port).close());
+      return;
+    }
     Http.Reply reply =
         client.http().send("GET", "/_cluster/health?wait_for_status=yellow&timeout=1s", null);
     // With security switched on, a refusal is all the answer there is.

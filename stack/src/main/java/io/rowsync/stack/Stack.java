@@ -66,7 +66,10 @@ public final class Stack implements AutoCloseable {
         "worker-" + spec.cluster(), home -> new Worker(home, broker, spec, tuning, ports.claim()));
   }
 
-  /** A node of {@link Elasticsearch#V8} or {@link Elasticsearch#V7}. */
+  /**
+   * A node of {@link Elasticsearch#V8}, {@link Elasticsearch#V7} or {@link
+   * Elasticsearch#OPENSEARCH}.
+   */
   public Elasticsearch elasticsearch(String version) {
     return elasticsearch(version, Map.of());
   }

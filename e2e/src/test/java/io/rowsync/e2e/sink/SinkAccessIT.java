@@ -71,7 +71,7 @@ class SinkAccessIT {
                     Elasticsearch.V8,
                     Map.of("xpack.security.enabled", "true", "http.max_content_length", "100kb")));
     addUsers(secured.logFile().resolveSibling("home").resolve("config"), pipeline.topic("docs"));
-    var rig = new SinkRig(pipeline, secured.url());
+    var rig = new SinkRig(pipeline);
     var anonymous = rig.configWithDeadLetters();
     var config =
         anonymous.with("connection.username", "sink").with("connection.password", PASSWORD);

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class SinkFaultsIT {
+class SinkFaultsIT extends OnEachCluster {
   @Test
   void anOutageHoldsOffsetsAndMemoryAndHealsWithoutDeadLetters(Pipeline pipeline) throws Exception {
     var rig = new SinkRig(pipeline);

@@ -1,10 +1,10 @@
 package io.rowsync.e2e.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.e2e.fixture.Pipeline;
-import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Json;
 import java.util.List;
@@ -12,18 +12,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-class SinkMappingIT {
+class SinkMappingIT extends OnEachCluster {
   private static final String TYPES =
       "n=l;u=u;price=n;f=f;ok=b;bin=x;name=s;body=t;k=k;day=D;at=T;j=j;p=p;g=g;set=*k;a.b=l;"
           + "words=F(d+MMMM+yyyy);digits=F(yyyyMMdd);brand=(name=s);tags=*(label=k;parts=*(n=l))";
 
-  @ParameterizedTest
-  @ValueSource(strings = {Elasticsearch.V8, Elasticsearch.V7})
-  void everyTypeTakesItsExtremeValuesAndIsSearchable(String version, Pipeline pipeline) {
-    pipeline.use(Shared.elasticsearch(version));
+  @Test
+  void everyTypeTakesItsExtremeValuesAndIsSearchable(Pipeline pipeline) {
     var rig = new SinkRig(pipeline);
     String plain =
         """
@@ -117,11 +113,8 @@ class SinkMappingIT {
 
   @Test
   void joinRelationsMergeAndAMovedChildExistsOnce(Pipeline pipeline) {
-    var rig =
-        new SinkRig(
-            pipeline,
-            System.getProperty(
-                "rowsync.search.url", pipeline.use(Shared.elasticsearch(Elasticsearch.V7)).url()));
+    assumeThat(version).as("a server with join fields").isNotEqualTo(Elasticsearch.V8);
+    var rig = new SinkRig(pipeline);
     rig.search.http().put("/" + rig.topic, "{\"settings\":{\"number_of_shards\":8}}");
     String key = "{\"id\":\"%s\",\"routing\":\"%s\"}";
     String child = "{\"rel\":{\"name\":\"%s\",\"parent\":\"%s\"}}";
@@ -188,11 +181,8 @@ class SinkMappingIT {
         .contains("Index '" + rig.topic + "' was deleted");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {Elasticsearch.V7, Elasticsearch.V8})
-  void anIndexDeletedJustBeforeAWriteComesBackWithItsMapping(String version, Pipeline pipeline)
-      throws Exception {
-    pipeline.use(Shared.elasticsearch(version));
+  @Test
+  void anIndexDeletedJustBeforeAWriteComesBackWithItsMapping(Pipeline pipeline) throws Exception {
     var rig = new SinkRig(pipeline);
     rig.send(rig.record("1", 1, "price=n", "{\"price\":1}"), rig.tombstone("2", 2));
     try (var proxy = new FaultProxy(rig.url)) {

@@ -22,27 +22,18 @@ import javax.management.ObjectName;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-/**
- * A sink with no source: the test writes the records. With {@code -Drowsync.search.url=URL} the
- * sink writes to that throwaway cluster, such as OpenSearch, instead of the stack's.
- */
+/** A sink with no source: the test writes the records. */
 final class SinkRig {
-  private static final String OTHER_CLUSTER = System.getProperty("rowsync.search.url");
-
   final Pipeline pipeline;
   final String topic;
   final String url;
   final SearchClient search;
 
   SinkRig(Pipeline pipeline) {
-    this(pipeline, OTHER_CLUSTER != null ? OTHER_CLUSTER : pipeline.elasticsearch().url());
-  }
-
-  SinkRig(Pipeline pipeline, String url) {
     this.pipeline = pipeline;
-    this.url = url;
+    url = pipeline.elasticsearch().url();
     topic = pipeline.topic("docs");
-    search = new SearchClient(url);
+    search = pipeline.search();
   }
 
   ConnectorConfig config() {

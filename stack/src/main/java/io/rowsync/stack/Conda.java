@@ -1,0 +1,37 @@
+package io.rowsync.stack;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/** Unpacks conda-forge's packages through the user's own micromamba, so that its mirrors apply. */
+final class Conda {
+  private Conda() {}
+
+  /** Unpacks one package without its dependencies, which naming it by its address leaves out. */
+  static void unpack(String name, String version, Path target) {
+    Path state = target.resolveSibling("micromamba");
+    String wanted = name + "==" + version;
+    String address =
+        Json.parse(run(state, "search", "--json", "--channel=conda-forge", wanted))
+            .at("/result/pkgs/0/url")
+            .asText();
+    if (address.isEmpty()) {
+      throw new StackException("conda-forge has no " + wanted + ".");
+    }
+    run(state, "create", "--yes", "--always-copy", "--prefix=" + target, address);
+    Host.delete(state);
+  }
+
+  private static String run(Path state, String... arguments) {
+    Path micromamba =
+        Host.find("micromamba")
+            .orElseThrow(
+                () ->
+                    new StackException(
+                        "OpenSearch comes from conda-forge: put micromamba on PATH."));
+    return Host.run(
+        Host.concat(
+            List.of(micromamba.toString(), "--quiet", "--root-prefix=" + state),
+            List.of(arguments)));
+  }
+}
