@@ -46,6 +46,10 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
     this.schema = struct.build();
   }
 
+  public Root root() {
+    return root;
+  }
+
   @Override
   public Schema schema() {
     return schema;

@@ -16,7 +16,8 @@ public final class Tracking {
   private Tracking() {}
 
   /** The configured ones, else those that a query named, else the table's own. */
-  static List<Column> columns(Table table, List<String> configured, List<Column> namedByQuery) {
+  public static List<Column> columns(
+      Table table, List<String> configured, List<Column> namedByQuery) {
     List<Column> chosen =
         configured.stream()
             .filter(entry -> names(entry, table.name()))

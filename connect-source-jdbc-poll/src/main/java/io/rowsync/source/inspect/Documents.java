@@ -1,0 +1,129 @@
+package io.rowsync.source.inspect;
+
+import io.rowsync.json.JsonDocument;
+import io.rowsync.record.EntryHeader;
+import io.rowsync.record.RoutedId;
+import io.rowsync.record.TypesHeader;
+import io.rowsync.source.build.Document;
+import io.rowsync.source.build.DocumentBuilder;
+import io.rowsync.source.build.Page;
+import io.rowsync.source.build.Root;
+import io.rowsync.source.build.SqlDocumentBuilder;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.ledger.Entry;
+import io.rowsync.source.sync.Definition;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.header.ConnectHeaders;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** The documents of one table or query. Any failure is an exception, never "no rows". */
+public final class Documents {
+  /** The header of a record that no ledger knows, and whose version is 0. */
+  private static final String NO_ENTRY = new Entry(0, 0, 0, 0, "", "", "", "").toHeader();
+
+  private final Definition definition;
+  private final Database database;
+  private final SqlDocumentBuilder builder;
+  private final Root root;
+  private final long estimatedRows;
+  private final String types;
+
+  Documents(Definition definition, Database database) throws SQLException {
+    Definition.Plan plan = definition.planner().plan();
+    this.definition = definition;
+    this.database = database;
+    this.builder = (SqlDocumentBuilder) plan.builder();
+    this.root = builder.root();
+    this.estimatedRows = plan.estimatedRows();
+    this.types = TypesHeader.encode(builder.schema());
+  }
+
+  public String name() {
+    return definition.name();
+  }
+
+  public String topic() {
+    return definition.topic();
+  }
+
+  /** The database's figure, which can be far off; 0 if it has none. */
+  public long estimatedRows() {
+    return estimatedRows;
+  }
+
+  /** A page of a walk over all documents, which starts after null. */
+  public Page<Document> after(@Nullable String key) throws SQLException {
+    return builder.documentsAfter(key);
+  }
+
+  /** The documents of as many of the keys as fit in memory, from the first on. */
+  public DocumentBuilder.Built buildSome(List<String> keys) throws SQLException {
+    return builder.build(keys);
+  }
+
+  /** The documents of keys that are known to fit in memory together. */
+  public List<Document> build(List<String> keys) throws SQLException {
+    List<Document> documents = new ArrayList<>();
+    for (int done = 0; done < keys.size(); ) {
+      DocumentBuilder.Built built = builder.build(keys.subList(done, keys.size()));
+      documents.addAll(built.documents());
+      done += built.keysRead().size();
+    }
+    return documents;
+  }
+
+  /** The rows that meet a condition in SQL, with or without its WHERE. */
+  public Selection where(String condition) throws SQLException {
+    return new Selection(database, root, condition);
+  }
+
+  /** Whether a row's id is made of its key, so that each tells the other. */
+  public boolean idsFollowKeys() {
+    return root.identity().idCells().isEmpty();
+  }
+
+  /** Only if {@link #idsFollowKeys}. */
+  public String idOf(String key) {
+    return root.identity().idPrefix() + key;
+  }
+
+  /** The key that would give an id, if there is one. Only if {@link #idsFollowKeys}. */
+  public Optional<String> keyOf(String id) {
+    String prefix = root.identity().idPrefix();
+    return id.startsWith(prefix)
+        ? Optional.of(id.substring(prefix.length())).filter(builder::isKey)
+        : Optional.empty();
+  }
+
+  /** The record that the source would hand to Connect, but for its version and its offset. */
+  public SourceRecord record(Document document) {
+    SourceRecord record =
+        record(
+            document.id(), document.routing(), new JsonDocument(builder.schema(), document.json()));
+    record.headers().add(TypesHeader.NAME, types, Schema.STRING_SCHEMA);
+    return record;
+  }
+
+  public SourceRecord tombstone(String id) {
+    return record(id, "", null);
+  }
+
+  private SourceRecord record(String id, String routing, @Nullable JsonDocument value) {
+    return new SourceRecord(
+        null,
+        null,
+        topic(),
+        null,
+        routing.isEmpty() ? Schema.STRING_SCHEMA : RoutedId.SCHEMA,
+        routing.isEmpty() ? id : RoutedId.of(id, routing),
+        value == null ? null : value.schema(),
+        value,
+        null,
+        new ConnectHeaders().add(EntryHeader.NAME, NO_ENTRY, Schema.STRING_SCHEMA));
+  }
+}

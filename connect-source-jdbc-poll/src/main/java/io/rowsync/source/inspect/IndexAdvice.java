@@ -1,0 +1,89 @@
+package io.rowsync.source.inspect;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.db.Catalog;
+import io.rowsync.source.db.Column;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.Table;
+import io.rowsync.source.db.TableName;
+import io.rowsync.source.plan.TableRead;
+import io.rowsync.source.plan.Tracking;
+import io.rowsync.source.sql.Route;
+import io.rowsync.source.sql.TableUse.Ref;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds the columns that the source looks rows up by, and that no index starts with. */
+final class IndexAdvice {
+  private static final int LONGEST_NAME = 63;
+
+  private final SourceConfig config;
+  private final Set<TableName> tablesButViews;
+
+  IndexAdvice(Database database, SourceConfig config) throws SQLException {
+    this.config = config;
+    this.tablesButViews = Set.copyOf(new Catalog(database).tables());
+  }
+
+  List<MissingIndex> missing(List<TableRead> reads) {
+    Map<String, String> purposes = new LinkedHashMap<>();
+    for (TableRead read : reads) {
+      Route route = read.route();
+      if (route == null) {
+        continue;
+      }
+      Table table = read.table();
+      if (config.capture().equals("poll") && table.keyProblem().isEmpty()) {
+        for (Column column :
+            Tracking.columns(table, config.trackingColumns(), read.namedByQuery())) {
+          require(table, List.of(column), "to poll " + table.name(), purposes);
+        }
+      }
+      if (!read.isMain()) {
+        // The hops before the last belong to the reads of the tables on the way.
+        List<Route.Link> links = route.hops().get(route.hops().size() - 1);
+        require(
+            table,
+            columns(links.stream().map(Route.Link::to).toList()),
+            "to read the rows of " + table.name() + " that belong to a document",
+            purposes);
+        require(
+            route.withoutEnd().end().table(),
+            columns(links.stream().map(Route.Link::from).toList()),
+            "to find the documents that a change to " + table.name() + " touches",
+            purposes);
+      }
+    }
+    return purposes.entrySet().stream()
+        .map(entry -> new MissingIndex(entry.getValue(), entry.getKey()))
+        .toList();
+  }
+
+  private void require(
+      Table table, List<Column> columns, String purpose, Map<String, String> purposes) {
+    if (tablesButViews.contains(table.name())
+        && columns.stream().noneMatch(column -> column.is(Column.Trait.INDEXED))) {
+      purposes.putIfAbsent(createIndex(table, columns), purpose);
+    }
+  }
+
+  private static List<Column> columns(List<Ref> refs) {
+    return refs.stream().map(Ref::column).distinct().toList();
+  }
+
+  private static String createIndex(Table table, List<Column> columns) {
+    String name =
+        table.name().name() + columns.stream().map(Column::name).collect(joining("_", "_", "_idx"));
+    return "CREATE INDEX %s ON %s (%s);"
+        .formatted(
+            Sql.quote(name.substring(Math.max(0, name.length() - LONGEST_NAME))),
+            table.name().quoted(),
+            columns.stream().map(column -> Sql.quote(column.name())).collect(joining(", ")));
+  }
+}

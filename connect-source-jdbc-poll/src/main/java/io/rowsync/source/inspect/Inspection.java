@@ -1,0 +1,86 @@
+package io.rowsync.source.inspect;
+
+import io.rowsync.source.Definitions;
+import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.plan.Capture;
+import io.rowsync.source.plan.Planners;
+import io.rowsync.source.plan.TableRead;
+import io.rowsync.source.sync.Definition;
+import io.rowsync.source.time.Time;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Plans a source's config as its tasks would, on one read-only connection. Not thread-safe. */
+public final class Inspection implements AutoCloseable {
+  private static final Capture NO_CAPTURE =
+      (document, reads) -> new Capture.Following(List.of(), List.of(), false);
+
+  private final SourceConfig config;
+  private final Database database;
+
+  /**
+   * How a table or query is followed.
+   *
+   * @param notes sentences on each table that it reads
+   */
+  public record Following(String name, String notes, List<MissingIndex> missingIndexes) {}
+
+  /**
+   * How changes would be noticed.
+   *
+   * @param problems what the server or the user lacks for that, each with its fix
+   */
+  public record Capturing(List<Following> documents, List<String> problems) {}
+
+  public Inspection(Map<String, String> properties) {
+    config = new SourceConfig(properties);
+    database = new Database(config.connection());
+  }
+
+  /** Whether the document of a row that is gone is deleted. */
+  public boolean deletes() {
+    return config.sync().deletes();
+  }
+
+  /** Each table and query. This takes no privilege but SELECT, whatever the capture. */
+  public List<Documents> documents() throws SQLException {
+    List<Documents> all = new ArrayList<>();
+    for (Definition definition :
+        Definitions.of(config, new Planners(database, config, NO_CAPTURE))) {
+      all.add(new Documents(definition, database));
+    }
+    return all;
+  }
+
+  /** Plans the feeds, and starts none. */
+  public Capturing capturing() throws SQLException {
+    Map<String, List<TableRead>> reads = new HashMap<>();
+    try (Capture capture = Capture.open(database, config, Time.SYSTEM, () -> {})) {
+      Capture noting =
+          (document, tables) -> {
+            reads.put(document, tables);
+            return capture.follow(document, tables);
+          };
+      IndexAdvice advice = new IndexAdvice(database, config);
+      List<Following> all = new ArrayList<>();
+      for (Definition definition : Definitions.of(config, new Planners(database, config, noting))) {
+        String notes = definition.planner().plan().following();
+        all.add(
+            new Following(
+                definition.name(),
+                notes,
+                advice.missing(reads.getOrDefault(definition.name(), List.of()))));
+      }
+      return new Capturing(all, capture.problems());
+    }
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}
