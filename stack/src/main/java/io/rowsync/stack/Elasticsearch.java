@@ -1,6 +1,7 @@
 package io.rowsync.stack;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -132,7 +133,8 @@ public final class Elasticsearch extends Server {
   void probe() {
     if (usesTls()) {
       // The certificates are the caller's. The port is the last thing that the server opens.
-      Unchecked.run("reach " + this, () -> new Socket(Ports.HOST, port).close());
+      Unchecked.run(
+          "reach " + this, () -> new Socket(InetAddress.getLoopbackAddress(), port).close());
       return;
     }
     Http.Reply reply =
