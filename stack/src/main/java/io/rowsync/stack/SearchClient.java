@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 
 /** Reads from Elasticsearch. An index that is not there, or not up yet, reads as empty. */
 public final class SearchClient {
   private static final int PAGE_SIZE = 5_000;
+  private static final String MATCH_ALL = "{\"match_all\":{}}";
 
   private final Http http;
 
@@ -33,12 +35,22 @@ public final class SearchClient {
 
   /** Every document by its id, after a refresh. */
   public Map<String, JsonNode> documents(String index) {
-    return search(index, "{\"match_all\":{}}");
+    return search(index, MATCH_ALL);
+  }
+
+  /** Like {@link #documents}, but gives an id once for each shard that holds it. */
+  public void forEach(String index, BiConsumer<String, JsonNode> action) {
+    scroll(index, MATCH_ALL, action);
   }
 
   /** Every document that matches a query such as {@code {"term":{"a":1}}}, after a refresh. */
   public Map<String, JsonNode> search(String index, String query) {
     var documents = new TreeMap<String, JsonNode>();
+    scroll(index, query, documents::put);
+    return documents;
+  }
+
+  private void scroll(String index, String query, BiConsumer<String, JsonNode> action) {
     JsonNode page =
         refreshAndAsk(
             index,
@@ -46,14 +58,13 @@ public final class SearchClient {
             Map.of("query", Json.parse(query), "size", PAGE_SIZE, "sort", "_doc"));
     while (page.has("_scroll_id")) {
       JsonNode hits = page.at("/hits/hits");
-      hits.forEach(hit -> documents.put(hit.path("_id").asText(), hit.path("_source")));
+      hits.forEach(hit -> action.accept(hit.path("_id").asText(), hit.path("_source")));
       String scroll = page.path("_scroll_id").asText();
       page =
           hits.size() < PAGE_SIZE
               ? http.send("DELETE", "/_search/scroll", Map.of("scroll_id", scroll)).json()
               : http.post("/_search/scroll", Map.of("scroll_id", scroll, "scroll", "1m"));
     }
-    return documents;
   }
 
   /** The mapping's fields by name. */
