@@ -103,7 +103,8 @@ final class EnrichConfig {
   }
 
   QuerySpec.Nested query() {
-    QuerySpec query = new QuerySpec("", QUERY, values.getString(QUERY), Map.of(), List.of());
+    QuerySpec query =
+        new QuerySpec("", QUERY, values.getString(QUERY), Map.of(), List.of(), List.of());
     return new QuerySpec.Nested(target(), values.getBoolean(SINGLE), query);
   }
 

@@ -79,6 +79,9 @@ public final class DocumentKeys {
         sqlKey,
         inline == null ? readFile(sqlKey, requireNonNull(file)) : inline,
         fields(prefix + "fields."),
+        list(prefix + "options").stream()
+            .map(option -> ReadOption.parse(prefix + "options", option))
+            .toList(),
         nested);
   }
 

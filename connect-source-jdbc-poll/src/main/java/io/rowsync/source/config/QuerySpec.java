@@ -10,7 +10,12 @@ import java.util.Map;
  * @param sqlKey the key that gave the SQL
  */
 public record QuerySpec(
-    String prefix, String sqlKey, String sql, Map<String, FieldRule> fields, List<Nested> nested) {
+    String prefix,
+    String sqlKey,
+    String sql,
+    Map<String, FieldRule> fields,
+    List<ReadOption> options,
+    List<Nested> nested) {
 
   /** A field that holds another query's rows. */
   public record Nested(String name, boolean single, QuerySpec query) {}

@@ -5,6 +5,7 @@ import io.rowsync.source.build.Shape;
 import io.rowsync.source.build.Shape.Cell;
 import io.rowsync.source.config.FieldRule;
 import io.rowsync.source.config.QuerySpec;
+import io.rowsync.source.config.ReadOption;
 import io.rowsync.source.db.ResultColumn;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -119,13 +121,16 @@ final class Level implements NestedPlanner.Parent {
       if (leftOut.test(label) || (rule != null && rule.kind() == FieldRule.Kind.SKIP)) {
         continue;
       }
-      if (!names.add(label)) {
+      String name = has(ReadOption.LOWERCASE_NAMES) ? label.toLowerCase(Locale.ROOT) : label;
+      if (!names.add(name)) {
         throw new SetupException(
             spec.sqlKey(),
-            "Two fields are called " + label + ". List the columns, and rename one with AS.");
+            "Two fields are called " + name + ". List the columns, and rename one with AS.");
       }
       fields.add(
-          rule == null ? Shape.Field.of(label, exactCell(i, inServerZone), "") : ruled(i, rule));
+          rule == null
+              ? Shape.Field.of(name, exactCell(i, inServerZone), "")
+              : ruled(name, i, rule));
     }
     return fields;
   }
@@ -163,8 +168,22 @@ final class Level implements NestedPlanner.Parent {
           inServerZone ? derived(index, "UNIX_TIMESTAMP(", ")", SqlType.EPOCH_SECONDS) : cell;
       case BITS -> derived(index, "(", ")+0", SqlType.INTEGER);
       case SIXTY_FOUR_BITS -> derived(index, "(", ")+0", SqlType.UNSIGNED_BIGINT);
+      case INTEGER ->
+          has(ReadOption.TINYINT_AS_BOOLEAN) && isTinyintOne(shown.get(index))
+              ? derived(index, "(", ")<>0", SqlType.ONE_BIT)
+              : cell;
+      case JSON -> has(ReadOption.JSON_AS_TEXT) ? new Cell(index, SqlType.TEXT) : cell;
+      case SET -> has(ReadOption.SET_AS_TEXT) ? new Cell(index, SqlType.STRING) : cell;
       default -> cell;
     };
+  }
+
+  private boolean has(ReadOption option) {
+    return spec.options().contains(option);
+  }
+
+  private static boolean isTinyintOne(ResultColumn column) {
+    return column.typeName().equalsIgnoreCase("tinyint") && column.precision() == 1;
   }
 
   private Cell derived(int index, String before, String after, SqlType type) {
@@ -177,14 +196,14 @@ final class Level implements NestedPlanner.Parent {
     return new Cell(add(Clauses.verbatim(before + value + after)), type);
   }
 
-  private Shape.Field ruled(int index, FieldRule rule) {
+  private Shape.Field ruled(String name, int index, FieldRule rule) {
     SqlType type =
         switch (rule.kind()) {
           case OBJECT -> SqlType.JSON;
           case GEO_POINT -> cell(index).type().isGeometry() ? SqlType.POINT : SqlType.LAT_LON;
           case ARRAY, SKIP -> SqlType.STRING;
         };
-    return Shape.Field.of(shown.get(index).label(), new Cell(index, type), rule.separator());
+    return Shape.Field.of(name, new Cell(index, type), rule.separator());
   }
 
   private SetupException unknownColumn(String name, String configKey) {
