@@ -9,9 +9,11 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.kafka.common.config.AbstractConfig;
@@ -27,6 +29,16 @@ public final class FormatDates<R extends ConnectRecord<R>> extends FieldTransfor
   static final String EPOCH_UNIT = "epoch.unit";
   private static final String FORMAT = "format";
   private static final String TIMEZONE = "timezone";
+  private static final String LOCAL_TIMEZONE = "local.timezone";
+
+  /**
+   * The format that no pattern spells: days stay days, and only a fraction that exists is shown.
+   */
+  private static final String ISO = "iso";
+
+  private static final DateTimeFormatter ISO_SECONDS =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ssxxx");
+  private static final String ISO_MILLIS = "uuuu-MM-dd'T'HH:mm:ss.SSSxxx";
 
   @Override
   public ConfigDef config() {
@@ -35,9 +47,9 @@ public final class FormatDates<R extends ConnectRecord<R>> extends FieldTransfor
             FORMAT,
             ConfigDef.Type.STRING,
             ConfigDef.NO_DEFAULT_VALUE,
-            parsedBy(DateTimeFormatter::ofPattern),
+            parsedBy(FormatDates::formatter),
             ConfigDef.Importance.HIGH,
-            "A java.time pattern, such as yyyy-MM-dd HH:mm:ss.SSSSSS.")
+            "A java.time pattern, such as yyyy-MM-dd HH:mm:ss.SSSSSS, or iso.")
         .define(
             FIELDS,
             ConfigDef.Type.LIST,
@@ -52,6 +64,17 @@ public final class FormatDates<R extends ConnectRecord<R>> extends FieldTransfor
             ConfigDef.Importance.MEDIUM,
             "The zone to show instants in. A value without a zone keeps its day and time.")
         .define(
+            LOCAL_TIMEZONE,
+            ConfigDef.Type.STRING,
+            null,
+            (key, zone) -> {
+              if (zone != null) {
+                parsedBy(ZoneId::of).ensureValid(key, zone);
+              }
+            },
+            ConfigDef.Importance.LOW,
+            "The zone of values that have none, which are then shown in timezone too.")
+        .define(
             EPOCH_UNIT,
             ConfigDef.Type.STRING,
             "",
@@ -59,6 +82,10 @@ public final class FormatDates<R extends ConnectRecord<R>> extends FieldTransfor
                 "", "days", "seconds", "millis", "micros", "nanos"),
             ConfigDef.Importance.LOW,
             "What a plain number counts since 1970: days, seconds, millis, micros or nanos.");
+  }
+
+  private static DateTimeFormatter formatter(String pattern) {
+    return DateTimeFormatter.ofPattern(pattern.equals(ISO) ? ISO_MILLIS : pattern, Locale.ENGLISH);
   }
 
   private static ConfigDef.Validator parsedBy(Function<String, ?> parser) {
@@ -81,15 +108,22 @@ public final class FormatDates<R extends ConnectRecord<R>> extends FieldTransfor
         paths(config),
         config.getString(FORMAT),
         ZoneId.of(config.getString(TIMEZONE)),
+        ZoneId.of(
+            Objects.requireNonNullElse(
+                config.getString(LOCAL_TIMEZONE), config.getString(TIMEZONE))),
         unit.isEmpty() ? null : ChronoUnit.valueOf(unit));
   }
 
   private record Rule(
-      Set<String> paths, String pattern, ZoneId zone, @Nullable ChronoUnit epochUnit)
+      Set<String> paths,
+      String pattern,
+      ZoneId zone,
+      ZoneId localZone,
+      @Nullable ChronoUnit epochUnit)
       implements FieldRule {
     @Override
     public @Nullable Rewrite at(String path, @Nullable Schema schema) {
-      DateTimeFormatter formatter = DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH);
+      DateTimeFormatter formatter = formatter(pattern);
       Temporals.Reader typed = schema == null ? null : Temporals.of(schema);
       boolean timeOfDay = schema != null && Temporals.isTimeOfDay(schema);
       boolean chosen =
@@ -102,19 +136,32 @@ public final class FormatDates<R extends ConnectRecord<R>> extends FieldTransfor
       Temporals.Reader reader =
           typed != null ? typed : value -> Temporals.untyped(value, epochUnit);
       return new Rewrite(
-          timeOfDay ? FieldType.KEYWORD.schema() : FormattedDate.schema(pattern),
+          timeOfDay
+              ? FieldType.KEYWORD.schema()
+              : pattern.equals(ISO) ? FieldType.DATE_TIME.schema() : FormattedDate.schema(pattern),
           value -> {
             try {
-              return formatter.format(inZone(reader.read(value)));
+              TemporalAccessor time = inZone(reader.read(value));
+              return pattern.equals(ISO) ? iso(value, time, formatter) : formatter.format(time);
             } catch (DateTimeException | ArithmeticException e) {
               throw new DataException("Cannot format field '" + path + "': " + e.getMessage(), e);
             }
           });
     }
 
+    private static String iso(Object value, TemporalAccessor time, DateTimeFormatter withMillis) {
+      if (value instanceof String text && text.indexOf(':') < 0) {
+        return text;
+      }
+      return (time.get(ChronoField.MILLI_OF_SECOND) == 0 ? ISO_SECONDS : withMillis).format(time);
+    }
+
     private TemporalAccessor inZone(TemporalAccessor value) {
       if (value instanceof Instant instant) {
         return instant.atZone(zone);
+      }
+      if (value instanceof LocalDateTime local && !localZone.equals(zone)) {
+        return local.atZone(localZone).withZoneSameInstant(zone);
       }
       if (value instanceof LocalDateTime local) {
         ZonedDateTime zoned = local.atZone(zone);

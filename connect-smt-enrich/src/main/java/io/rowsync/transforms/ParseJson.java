@@ -2,6 +2,7 @@ package io.rowsync.transforms;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rowsync.json.DocumentWriter;
 import io.rowsync.json.Json;
 import io.rowsync.record.FieldType;
 import java.math.BigDecimal;
@@ -23,17 +24,25 @@ import org.jspecify.annotations.Nullable;
  * FieldType#JSON}, which Rowsync's converter and sink write as the value itself.
  */
 public final class ParseJson<R extends ConnectRecord<R>> extends FieldTransform<R> {
+  private static final String KEEP_INVALID = "keep.invalid";
+
   @Override
   public ConfigDef config() {
-    return requiringFields("The text fields that hold JSON.");
+    return requiringFields("The text fields that hold JSON.")
+        .define(
+            KEEP_INVALID,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            ConfigDef.Importance.LOW,
+            "Whether text that is not JSON stays text, and blank text becomes null.");
   }
 
   @Override
   FieldRule rule(AbstractConfig config) {
-    return new Rule(paths(config));
+    return new Rule(paths(config), config.getBoolean(KEEP_INVALID));
   }
 
-  private record Rule(Set<String> paths) implements FieldRule {
+  private record Rule(Set<String> paths, boolean keepsInvalid) implements FieldRule {
     @Override
     public @Nullable Rewrite at(String path, @Nullable Schema schema) {
       if (!paths.contains(path)) {
@@ -41,10 +50,22 @@ public final class ParseJson<R extends ConnectRecord<R>> extends FieldTransform<
       }
       if (schema == null) {
         return new Rewrite(
-            null, value -> value instanceof String ? withDoubles(parse(path, value)) : value);
+            null,
+            value -> value instanceof String ? withDoubles(parse(path, mended(value))) : value);
       }
       return new Rewrite(
-          FieldType.JSON.schema(), value -> parse(path, value) == null ? null : value);
+          FieldType.JSON.schema(),
+          value -> {
+            Object json = mended(value);
+            return parse(path, json) == null ? null : json;
+          });
+    }
+
+    private Object mended(Object value) {
+      if (!keepsInvalid || !(value instanceof String text) || Json.isValid(text)) {
+        return value;
+      }
+      return text.isBlank() ? "null" : new String(DocumentWriter.write(null, text), UTF_8);
     }
   }
 

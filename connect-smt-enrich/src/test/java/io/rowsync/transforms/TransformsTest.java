@@ -83,6 +83,98 @@ class TransformsTest {
   }
 
   @Test
+  void movesValuesWithoutAZoneFromTheLocalOne() {
+    var row = row("a=T;b=D", "{\"a\":\"2025-02-03T04:05:06\",\"b\":\"2025-02-03\"}");
+
+    var out =
+        apply(new FormatDates<>(), row, "format", "dd HH:mmX", "local.timezone", "Asia/Shanghai");
+
+    assertThat(json(out)).isEqualTo("{\"a\":\"02 20:05Z\",\"b\":\"02 16:00Z\"}");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "D, 2025-02-03, 2025-02-03",
+    "T, 2025-02-03T04:05:06Z, 2025-02-03T12:05:06+08:00",
+    "T, 2025-02-03T04:05:06.120999, 2025-02-03T04:05:06.120+08:00",
+    "s, 2025-02-03 04:05:06, 2025-02-03T04:05:06+08:00"
+  })
+  void writesIsoDates(String type, String given, String expected) {
+    var row = row("v=" + type, "{\"v\":\"" + given + "\"}");
+
+    var out = apply(new FormatDates<>(), row, "format", "iso", "timezone", "+08:00", "fields", "v");
+
+    assertThat(json(out)).isEqualTo("{\"v\":\"" + expected + "\"}");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+    n | -12.90 | integer | -12
+    s | " 1,200" | integer | 1200
+    s | "1e-999999999" | integer | 0
+    b | true | integer | 1
+    u | 18446744073709551615 | integer | 18446744073709551615
+    n | 12.50 | float | 12.5
+    l | 5 | boolean | true
+    s | "No" | boolean | false
+    n | 12.50 | string | "12.50"
+    *l | [1,null] | string | ["1",null]
+    s | "52.5, 13" | geo_point | {"lat":52.5,"lon":13.0}
+    """)
+  void converts(String type, String given, String to, String expected) {
+    var out =
+        apply(
+            new Convert<>(),
+            row("v=" + type, "{\"v\":" + given + "}"),
+            "fields",
+            "v,absent",
+            "to",
+            to);
+
+    assertThat(json(out)).isEqualTo("{\"v\":" + expected + "}");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "twelve, integer",
+    "1e999999999, integer",
+    "1e999, float",
+    "maybe, boolean",
+    "5, geo_point"
+  })
+  void namesTheFieldThatCannotBeConverted(String given, String to) {
+    assertThatThrownBy(
+            () ->
+                apply(
+                    new Convert<>(), single(Schema.STRING_SCHEMA, given), "fields", "v", "to", to))
+        .isInstanceOf(DataException.class)
+        .hasMessage("Field 'v' cannot become " + to + ".");
+  }
+
+  @Test
+  void addsOnlyTheFieldsThatARecordLacks() {
+    String given = "{\"type\":null,\"p\":1.5}";
+    String[] settings = {"text.type", "x", "text.@version", "1", "copy.q", "p", "copy.r", "absent"};
+
+    for (var record : List.of(row("type=s;p=n", given), map(given))) {
+      assertThat(Json.parse(json(apply(new AddFields<>(), record, settings)).getBytes(UTF_8)))
+          .isEqualTo(map("{\"type\":null,\"p\":1.5,\"@version\":\"1\",\"q\":1.5}").value());
+    }
+  }
+
+  @Test
+  void keepsTextThatIsNotJsonIfAsked() {
+    var row = row("a=s;b=s;c=s", "{\"a\":\"[1]\",\"b\":\"[1\",\"c\":\"\"}");
+
+    var out = apply(new ParseJson<>(), row, "fields", "a,b,c", "keep.invalid", "true");
+
+    assertThat(json(out)).isEqualTo("{\"a\":[1],\"b\":\"[1\",\"c\":null}");
+  }
+
+  @Test
   void formatsConnectTypes() {
     Date noon = Date.from(Instant.parse("1970-01-01T12:00:00Z"));
     Date day = Date.from(Instant.parse("2025-02-03T00:00:00Z"));
