@@ -1,18 +1,38 @@
 package io.rowsync.cli;
 
-import io.rowsync.stack.StackException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rowsync.cli.terminal.ExitCodes;
+import io.rowsync.cli.terminal.Failure;
+import io.rowsync.cli.terminal.Logging;
+import io.rowsync.plugin.Version;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.RunLast;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point, which only picks a command. */
 @Command(
     name = "rowsync",
     description = "Keeps Elasticsearch equal to what a SQL query on MySQL returns.",
-    subcommands = DemoCommand.class,
+    subcommands = {
+      // Writing connector files
+
+      // Trying and checking them
+
+      // Syncing
+
+      // Working on an index
+
+      // Showing
+      DemoCommand.class,
+    },
     // The launcher script sends this command to its own module.
     footer = "  bench  Measures speed and cost on this machine.")
 public final class Main {
@@ -23,28 +43,69 @@ public final class Main {
       description = "Show this help.")
   boolean help;
 
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
+
+  @Option(
+      names = "--verbose",
+      scope = ScopeType.INHERIT,
+      description = "Show the libraries' logs, and the stack trace of a failure.")
+  boolean verbose;
+
   private static volatile boolean stopping;
 
   private Main() {}
 
   public static void main(String[] args) {
+    // Documents are UTF-8 whatever the locale.
+    System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
+    System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stopping = true));
-    System.exit(
-        new CommandLine(new Main())
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExecutionExceptionHandler(Main::report)
-            .execute(args));
+    System.exit(new Main().execute(args));
   }
 
-  private static int report(Exception failure, CommandLine command, ParseResult unused)
-      throws Exception {
-    if (!(failure instanceof StackException)) {
-      throw failure;
+  private int execute(String[] args) {
+    CommandLine commandLine =
+        new CommandLine(this)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .setExecutionStrategy(
+                parsed -> {
+                  Logging.start(verbose);
+                  return new RunLast().execute(parsed);
+                })
+            .setParameterExceptionHandler(Main::reportMisuse)
+            .setExecutionExceptionHandler((failure, command, parsed) -> report(failure));
+    commandLine.getCommandSpec().version("rowsync " + Version.get());
+    try {
+      return commandLine.execute(args);
+    } catch (Error error) {
+      return report(error);
     }
-    // Ctrl-C ends the servers too, which is no failure to report.
+  }
+
+  private static int reportMisuse(ParameterException misuse, String[] args) {
+    CommandLine command = misuse.getCommandLine();
+    if (args.length == 0) {
+      command.usage(System.err);
+    } else {
+      System.err.printf(
+          "rowsync: %s. See '%s --help'.%n",
+          Failure.oneLine(String.valueOf(misuse.getMessage())).replaceFirst("\\.$", ""),
+          command.getCommandSpec().qualifiedName());
+      UnmatchedArgumentException.printSuggestions(misuse, System.err);
+    }
+    return ExitCodes.BAD_INPUT;
+  }
+
+  private int report(Throwable thrown) {
+    // Ctrl-C ends servers and connections too, which is no failure to report.
     if (!stopping) {
-      command.getErr().println("rowsync: " + failure.getMessage());
+      System.err.println("rowsync: " + Failure.describe(thrown));
+      if (verbose) {
+        System.err.print(Failure.stackTrace(thrown));
+      }
     }
-    return ExitCode.SOFTWARE;
+    return thrown instanceof Failure failure ? failure.exitCode() : ExitCodes.FAILED;
   }
 }

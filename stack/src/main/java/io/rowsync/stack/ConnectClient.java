@@ -18,7 +18,11 @@ public final class ConnectClient {
   private final Http http;
 
   public ConnectClient(String url) {
-    http = new Http(url);
+    this(new Http(url));
+  }
+
+  public ConnectClient(Http http) {
+    this.http = http;
   }
 
   /** For requests that have no method here. */
@@ -30,6 +34,7 @@ public final class ConnectClient {
     request("POST", "/connectors", connector);
   }
 
+  /** Creates the connector, or replaces its config. */
   public void update(ConnectorConfig connector) {
     request("PUT", path(connector.name()) + "/config", connector.config());
   }
@@ -50,6 +55,17 @@ public final class ConnectClient {
     for (JsonNode task : status(name).path("tasks")) {
       request("POST", path(name) + "/tasks/" + task.path("id").asInt() + "/restart", null);
     }
+  }
+
+  /** The config as it was given, placeholders included, if there is such a connector. */
+  public Optional<ConnectorConfig> config(String name) {
+    Http.Reply reply = afterRebalance("GET", path(name) + "/config", null);
+    if (reply.status() == 404) {
+      return Optional.empty();
+    }
+    var config = new TreeMap<String, String>();
+    orThrow(reply).forEachEntry((key, value) -> config.put(key, value.asText()));
+    return Optional.of(new ConnectorConfig(name, config));
   }
 
   /** The committed offsets. */
@@ -110,8 +126,17 @@ public final class ConnectClient {
     return errors;
   }
 
-  private JsonNode request(String method, String path, @Nullable Object body) {
-    return afterRebalance(method, path, body).orThrow();
+  /** Any other request. It waits out a rebalance, and throws Connect's message on an error. */
+  public JsonNode request(String method, String path, @Nullable Object body) {
+    return orThrow(afterRebalance(method, path, body));
+  }
+
+  private static JsonNode orThrow(Http.Reply reply) {
+    if (reply.isSuccess() || !reply.body().startsWith("{\"error_code\"")) {
+      return reply.orThrow();
+    }
+    String message = reply.json().path("message").asText();
+    return new Http.Reply(reply.request(), reply.status(), message).orThrow();
   }
 
   private Http.Reply afterRebalance(String method, String path, @Nullable Object body) {
@@ -140,7 +165,7 @@ public final class ConnectClient {
     return part.path("state").asText().equals(state);
   }
 
-  private static String path(String name) {
+  public static String path(String name) {
     return "/connectors/" + Http.segment(name);
   }
 }

@@ -10,16 +10,15 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
+import java.util.Base64;
+import java.util.Map;
+import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** JSON requests to one server. */
 public final class Http {
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
-  private static final HttpClient CLIENT =
-      HttpClient.newBuilder()
-          .version(HttpClient.Version.HTTP_1_1)
-          .proxy(HttpClient.Builder.NO_PROXY)
-          .build();
+  private static final HttpClient SHARED_CLIENT = newClient().build();
 
   /** A server's answer, whatever its status. */
   public record Reply(String request, int status, String body) {
@@ -41,9 +40,36 @@ public final class Http {
   }
 
   private final String baseUrl;
+  private final HttpClient client;
+  private final Map<String, String> headers;
 
   public Http(String baseUrl) {
+    this(baseUrl, SHARED_CLIENT, Map.of());
+  }
+
+  private Http(String baseUrl, HttpClient client, Map<String, String> headers) {
     this.baseUrl = baseUrl;
+    this.client = client;
+    this.headers = headers;
+  }
+
+  private static HttpClient.Builder newClient() {
+    return HttpClient.newBuilder()
+        .version(HttpClient.Version.HTTP_1_1)
+        .connectTimeout(Duration.ofSeconds(20))
+        .proxy(HttpClient.Builder.NO_PROXY);
+  }
+
+  public Http withTls(SSLContext tls) {
+    return new Http(baseUrl, newClient().sslContext(tls).build(), headers);
+  }
+
+  public Http withPassword(String user, String password) {
+    return new Http(baseUrl, client, Map.of("Authorization", basicAuthorization(user, password)));
+  }
+
+  public static String basicAuthorization(String user, String password) {
+    return "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
   }
 
   /** Escapes text for use as one part of a path. */
@@ -53,7 +79,7 @@ public final class Http {
 
   /** Sends a string body as it is, and any other as JSON. */
   public Reply send(String method, String path, @Nullable Object body) {
-    HttpRequest request =
+    HttpRequest.Builder builder =
         HttpRequest.newBuilder(URI.create(baseUrl + path))
             .timeout(TIMEOUT)
             .header("Content-Type", "application/json")
@@ -62,10 +88,11 @@ public final class Http {
                 body == null
                     ? BodyPublishers.noBody()
                     : BodyPublishers.ofString(
-                        body instanceof String text ? text : Json.write(body)))
-            .build();
+                        body instanceof String text ? text : Json.write(body)));
+    headers.forEach(builder::header);
+    HttpRequest request = builder.build();
     String summary = method + " " + request.uri();
-    var response = Unchecked.get(summary, () -> CLIENT.send(request, BodyHandlers.ofString()));
+    var response = Unchecked.get(summary, () -> client.send(request, BodyHandlers.ofString()));
     return new Reply(summary, response.statusCode(), response.body());
   }
 

@@ -1,0 +1,64 @@
+package io.rowsync.cli.files;
+
+import io.rowsync.cli.terminal.Failure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The connectors that a command was given, in that order. No two have the same name. */
+public record ConnectorFiles(List<ConnectorFile> all) {
+  /** A folder stands for the JSON files in it. */
+  public static ConnectorFiles read(List<Path> paths) {
+    var byName = new LinkedHashMap<String, ConnectorFile>();
+    for (Path path : paths.stream().flatMap(ConnectorFiles::expand).distinct().toList()) {
+      ConnectorFile file = ConnectorFile.read(path);
+      ConnectorFile earlier = byName.putIfAbsent(file.name(), file);
+      if (earlier != null) {
+        throw Failure.badInput(
+            earlier + " and " + file + " both name their connector " + file.name() + ".");
+      }
+    }
+    return new ConnectorFiles(List.copyOf(byName.values()));
+  }
+
+  private static Stream<Path> expand(Path path) {
+    if (!Files.isDirectory(path)) {
+      return Stream.of(path.normalize());
+    }
+    try (Stream<Path> entries = Files.list(path)) {
+      List<Path> files = entries.filter(ConnectorFiles::isJson).sorted().toList();
+      if (files.isEmpty()) {
+        throw Failure.badInput("The folder " + path + " holds no .json file.");
+      }
+      return files.stream().map(Path::normalize);
+    } catch (IOException e) {
+      throw Failure.badInput("Cannot list " + path, e);
+    }
+  }
+
+  private static boolean isJson(Path file) {
+    String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
+    return name.endsWith(".json") && !name.startsWith(".");
+  }
+
+  public List<ConnectorFile> of(Kind kind) {
+    return all.stream().filter(file -> file.kind() == kind).toList();
+  }
+
+  /** The files of a kind that the command cannot do without. */
+  public List<ConnectorFile> require(Kind kind) {
+    if (of(kind).isEmpty()) {
+      throw Failure.badInput(
+          "Give a file whose " + Kind.CLASS_KEY + " is " + kind.className() + ".");
+    }
+    return of(kind);
+  }
+
+  public List<ConnectorFile> sinksOf(String topic) {
+    return all.stream().filter(file -> file.takes(topic)).toList();
+  }
+}
