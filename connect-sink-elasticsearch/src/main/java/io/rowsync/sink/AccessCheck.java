@@ -4,6 +4,10 @@ import io.rowsync.elasticsearch.ConnectionCheck;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.plugin.Validation;
+import io.rowsync.sink.config.IndexNames;
+import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.config.SinkKeys;
+import io.rowsync.sink.index.Indices;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -17,7 +21,7 @@ final class AccessCheck {
     try {
       indices = knownIndices(config);
     } catch (ConnectException e) {
-      validation.error(SinkConfig.INDEX, String.valueOf(e.getMessage()));
+      validation.error(SinkKeys.INDEX, String.valueOf(e.getMessage()));
       return;
     }
     ConnectionCheck check = new ConnectionCheck(config.connection(), validation);

@@ -2,6 +2,9 @@ package io.rowsync.sink;
 
 import io.rowsync.plugin.Validation;
 import io.rowsync.plugin.Version;
+import io.rowsync.sink.config.ConfluentKeys;
+import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.config.SinkKeys;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +25,7 @@ public final class IndexSinkConnector extends SinkConnector {
 
   @Override
   public ConfigDef config() {
-    return SinkConfig.definition();
+    return SinkKeys.definition();
   }
 
   @Override
@@ -55,7 +58,7 @@ public final class IndexSinkConnector extends SinkConnector {
     List<Map<String, String>> configs = new ArrayList<>();
     for (int task = 0; task < maxTasks; task++) {
       Map<String, String> config = new HashMap<>(properties);
-      config.put(SinkConfig.TASK_NUMBER, Integer.toString(task));
+      config.put(SinkKeys.TASK_NUMBER, Integer.toString(task));
       configs.add(config);
     }
     return configs;

@@ -1,6 +1,7 @@
 package io.rowsync.sink;
 
 import io.rowsync.plugin.Version;
+import io.rowsync.sink.config.SinkConfig;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;

@@ -2,6 +2,14 @@ package io.rowsync.sink;
 
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.plugin.JmxMetrics;
+import io.rowsync.sink.bulk.BadRecords;
+import io.rowsync.sink.bulk.Sender;
+import io.rowsync.sink.bulk.SinkMetrics;
+import io.rowsync.sink.bulk.WriteQueue;
+import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.index.Indices;
+import io.rowsync.sink.write.Translator;
+import io.rowsync.sink.write.Write;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rowsync.json.JsonDocument;
 import io.rowsync.record.EntryHeader;
 import io.rowsync.record.TypesHeader;
+import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.write.Translator;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,10 +14,10 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.sink.SinkRecord;
 
 /** Settings and records for tests. */
-final class Samples {
+public final class Samples {
   private Samples() {}
 
-  static Map<String, String> settings(String... pairs) {
+  public static Map<String, String> settings(String... pairs) {
     var settings = new HashMap<>(Map.of("connection.url", "http://127.0.0.1:9200"));
     for (int i = 0; i < pairs.length; i += 2) {
       settings.put(pairs[i], pairs[i + 1]);
@@ -23,15 +25,15 @@ final class Samples {
     return settings;
   }
 
-  static Translator translator(String... pairs) {
+  public static Translator translator(String... pairs) {
     return new Translator(new SinkConfig(settings(pairs)), false);
   }
 
-  static SinkRecord record(Object key, Object value) {
+  public static SinkRecord record(Object key, Object value) {
     return record(0, 5, key, value);
   }
 
-  static SinkRecord record(int partition, long offset, Object key, Object value) {
+  public static SinkRecord record(int partition, long offset, Object key, Object value) {
     return new SinkRecord(
         "Items",
         partition,
@@ -42,7 +44,7 @@ final class Samples {
         offset);
   }
 
-  static SinkRecord versioned(long version, SinkRecord record) {
+  public static SinkRecord versioned(long version, SinkRecord record) {
     record
         .headers()
         .addString(
@@ -50,7 +52,7 @@ final class Samples {
     return record;
   }
 
-  static Struct document(String types, String json) {
+  public static Struct document(String types, String json) {
     return new JsonDocument(TypesHeader.decode("rt1_" + types), json.getBytes(UTF_8));
   }
 }

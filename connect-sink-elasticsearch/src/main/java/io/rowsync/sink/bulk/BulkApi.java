@@ -1,0 +1,48 @@
+package io.rowsync.sink.bulk;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Verdict;
+import io.rowsync.sink.write.Write;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/** The bulk endpoint, and what is particular to its replies. */
+final class BulkApi {
+  private static final String PATH = "/_bulk?filter_path=errors,error,items.*.status,items.*.error";
+
+  private final Cluster cluster;
+  private final String path;
+
+  BulkApi(Cluster cluster, String pipeline) {
+    this.cluster = cluster;
+    path = pipeline.isEmpty() ? PATH : PATH + "&pipeline=" + Cluster.encode(pipeline);
+  }
+
+  Reply send(String defaultIndex, ByteBuffer body) {
+    return cluster.postLines(defaultIndex, path, body);
+  }
+
+  /** Whether a request met no error, which the first field of its reply tells. */
+  static boolean isWithoutErrors(Reply reply) {
+    try (JsonParser parser = reply.parser()) {
+      return parser.nextToken() == JsonToken.START_OBJECT
+          && "errors".equals(parser.nextFieldName())
+          && parser.nextToken() == JsonToken.VALUE_FALSE;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  static Verdict verdict(Write write, int status, JsonNode error) {
+    if (status == 404) {
+      // There is nothing to delete; or the index is gone, and the next attempt creates it.
+      return write.action() == Write.Action.DELETE ? Verdict.OK : Verdict.RETRY;
+    }
+    // The index already holds something newer.
+    return status == 409 && write.isVersioned() ? Verdict.OK : Verdict.of(status, error);
+  }
+}

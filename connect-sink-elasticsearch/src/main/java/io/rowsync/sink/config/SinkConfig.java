@@ -1,0 +1,151 @@
+package io.rowsync.sink.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.elasticsearch.ConnectionConfig;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.json.Json;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.jspecify.annotations.Nullable;
+
+/** The sink's settings. */
+public final class SinkConfig extends AbstractConfig {
+  public static final String PRIVILEGES =
+      "The sink needs the index privileges write and manage, or write alone with schema.ignore=true.";
+
+  enum WriteMethod {
+    INSERT,
+    UPSERT
+  }
+
+  public enum OnNull {
+    DELETE,
+    IGNORE,
+    FAIL
+  }
+
+  public enum OnMalformed {
+    FAIL,
+    WARN,
+    IGNORE
+  }
+
+  public SinkConfig(Map<String, String> properties) {
+    super(SinkKeys.definition(), properties, false);
+  }
+
+  /** Messages, by key, for settings that are each valid but do not go together. */
+  public Map<String, String> conflicts() {
+    Map<String, String> conflicts = new HashMap<>(connection().problems());
+    if (upserts() && !pipeline().isEmpty()) {
+      conflicts.put(
+          SinkKeys.PIPELINE,
+          "Elasticsearch runs no pipeline on a merge. Use " + SinkKeys.WRITE_METHOD + "=insert.");
+    }
+    if (ignoresKeys() && template(SinkKeys.ID) != null) {
+      conflicts.put(SinkKeys.ID, "Set either this or " + SinkKeys.KEY_IGNORE + ", not both.");
+    }
+    if (!managesMappings() && newIndex().valueStream().anyMatch(part -> !part.isEmpty())) {
+      conflicts.put(
+          SinkKeys.SCHEMA_IGNORE,
+          "With this the sink creates no index, so %s and %s have no effect."
+              .formatted(SinkKeys.SETTINGS, SinkKeys.MAPPINGS));
+    }
+    return conflicts;
+  }
+
+  public ConnectionConfig connection() {
+    return new ConnectionConfig(originals());
+  }
+
+  public IndexNames indexNames() {
+    return new IndexNames(getString(SinkKeys.INDEX));
+  }
+
+  /** The body of the request that creates an index. */
+  public JsonNode newIndex() {
+    return Reply.JSON.valueToTree(
+        Json.parse(
+            "{\"settings\":%s,\"mappings\":%s}"
+                .formatted(getString(SinkKeys.SETTINGS), getString(SinkKeys.MAPPINGS))
+                .getBytes(UTF_8)));
+  }
+
+  public JsonNode mappings() {
+    return newIndex().path("mappings");
+  }
+
+  public @Nullable FieldTemplate template(String key) {
+    return given(key).isEmpty() ? null : new FieldTemplate(key, given(key));
+  }
+
+  public String pipeline() {
+    return given(SinkKeys.PIPELINE);
+  }
+
+  public boolean dropsInvalid() {
+    return getBoolean(SinkKeys.DROP_INVALID);
+  }
+
+  public boolean upserts() {
+    return choice(WriteMethod.class, SinkKeys.WRITE_METHOD) == WriteMethod.UPSERT;
+  }
+
+  public boolean ignoresKeys() {
+    return getBoolean(SinkKeys.KEY_IGNORE);
+  }
+
+  public boolean managesMappings() {
+    return !getBoolean(SinkKeys.SCHEMA_IGNORE);
+  }
+
+  public OnNull onNull() {
+    return choice(OnNull.class, SinkKeys.ON_NULL);
+  }
+
+  public OnMalformed onMalformed() {
+    return choice(OnMalformed.class, SinkKeys.ON_MALFORMED);
+  }
+
+  private <E extends Enum<E>> E choice(Class<E> type, String key) {
+    return Enum.valueOf(type, getString(key).toUpperCase(Locale.ROOT));
+  }
+
+  public int batchSize() {
+    return getInt(SinkKeys.BATCH_SIZE);
+  }
+
+  public int bulkBytes() {
+    return getInt(SinkKeys.BULK_BYTES) < 0 ? Integer.MAX_VALUE : getInt(SinkKeys.BULK_BYTES);
+  }
+
+  public int maxInFlightRequests() {
+    return getInt(SinkKeys.IN_FLIGHT);
+  }
+
+  public int maxBufferedRecords() {
+    return getInt(SinkKeys.BUFFERED_RECORDS);
+  }
+
+  public long maxBufferedBytes() {
+    return getLong(SinkKeys.BUFFERED_BYTES);
+  }
+
+  public String name() {
+    return given("name");
+  }
+
+  public String taskNumber() {
+    return given(SinkKeys.TASK_NUMBER);
+  }
+
+  /** The value of a key that is not ours, or nothing. */
+  public String given(String key) {
+    return Objects.toString(originals().get(key), "").strip();
+  }
+}

@@ -1,0 +1,5 @@
+/** The sink's settings. */
+@NullMarked
+package io.rowsync.sink.config;
+
+import org.jspecify.annotations.NullMarked;

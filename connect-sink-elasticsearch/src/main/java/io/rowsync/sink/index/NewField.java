@@ -1,0 +1,45 @@
+package io.rowsync.sink.index;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A field to add to a mapping.
+ *
+ * @param parents the objects around it, outermost first
+ * @param fallback for a server that lacks the type
+ */
+record NewField(List<Parent> parents, String name, JsonNode mapping, @Nullable JsonNode fallback) {
+  record Parent(String name, boolean nested) {}
+
+  String path() {
+    return path(parents, name);
+  }
+
+  static String path(List<Parent> parents, String name) {
+    return parents.stream().map(parent -> parent.name() + ".").collect(Collectors.joining()) + name;
+  }
+
+  boolean isInNested() {
+    return parents.stream().anyMatch(Parent::nested)
+        || mapping.path("type").asText().equals("nested");
+  }
+
+  @Nullable NewField withFallback() {
+    return fallback == null ? null : new NewField(parents, name, fallback, null);
+  }
+
+  void addTo(ObjectNode root) {
+    ObjectNode object = root;
+    for (Parent parent : parents) {
+      object = object.withObjectProperty("properties").withObjectProperty(parent.name());
+      if (parent.nested()) {
+        object.put("type", "nested");
+      }
+    }
+    object.withObjectProperty("properties").set(name, mapping);
+  }
+}

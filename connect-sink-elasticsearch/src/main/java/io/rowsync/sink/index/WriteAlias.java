@@ -1,0 +1,66 @@
+package io.rowsync.sink.index;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Verdict;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds an alias to write through. A write to a deleted index brings it back with guessed types,
+ * whereas one that requires an alias fails, since the alias goes with its index.
+ */
+final class WriteAlias {
+  private static final Logger LOG = LoggerFactory.getLogger(WriteAlias.class);
+
+  private WriteAlias() {}
+
+  /** Null if the index can have none. */
+  static @Nullable String of(Cluster cluster, String name, JsonNode identity) {
+    if (!identity.has(name)) {
+      // The name is the user's own alias.
+      return name;
+    }
+    // With the uuid in it, a task that has not seen the new index cannot write before it is mapped.
+    String uuid = identity.path(name).at("/settings/index/uuid").asText();
+    String alias = name + ".rowsync-" + uuid.toLowerCase(Locale.ROOT);
+    ObjectNode body = Reply.JSON.createObjectNode();
+    body.putArray("actions")
+        .addObject()
+        .putObject("add")
+        .put("index", name)
+        .put("alias", alias)
+        .put("is_hidden", true);
+    Reply added = cluster.post("_aliases", "", body);
+    if (added.verdict() == Verdict.RETRY) {
+      throw added.failure("add an alias to index '" + name + "'");
+    }
+    // A restored copy of the index has the alias too.
+    if (added.verdict() == Verdict.OK && identity.equals(look(cluster, alias))) {
+      return alias;
+    }
+    if (!identity.equals(look(cluster, name))) {
+      throw new PassingFault(404, "Index '" + name + "' has just been deleted.");
+    }
+    LOG.warn(
+        "Index '{}' cannot have the alias '{}' to itself: {} If the index is deleted under load, it may come back with guessed types. The sink's privileges should cover '{}*'.",
+        name,
+        alias,
+        added.describe(),
+        name);
+    return null;
+  }
+
+  private static JsonNode look(Cluster cluster, String name) {
+    Reply reply = cluster.get(name, Indices.IDENTITY);
+    if (reply.verdict() == Verdict.RETRY) {
+      throw reply.failure("read index '" + name + "'");
+    }
+    return reply.json();
+  }
+}

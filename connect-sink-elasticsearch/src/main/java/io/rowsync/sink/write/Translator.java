@@ -1,0 +1,192 @@
+package io.rowsync.sink.write;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.rowsync.json.DocumentWriter;
+import io.rowsync.json.Json;
+import io.rowsync.json.JsonDocument;
+import io.rowsync.record.EntryHeader;
+import io.rowsync.record.Hints;
+import io.rowsync.record.Memo;
+import io.rowsync.record.Records;
+import io.rowsync.record.TypesHeader;
+import io.rowsync.sink.config.FieldTemplate;
+import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.config.SinkKeys;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns a record into a write, or throws a {@link DataException} that says why it cannot. */
+public final class Translator {
+  public static final String ID_FIELD = "_id";
+
+  /** The objects around a record: its headers and the consumer's record. */
+  private static final int RECORD_OVERHEAD = 650;
+
+  /** A parsed value, its bytes and their rendering take about this many times the JSON. */
+  private static final int PARSED_FACTOR = 6;
+
+  /** The write, its id and its place in the queue. */
+  private static final int WRITE_OVERHEAD = 350;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Translator.class);
+
+  private final Set<String> untypedTopics = new HashSet<>();
+  private final boolean keepsRecords;
+  private final boolean upserts;
+  private final boolean ignoresKeys;
+  private final SinkConfig.OnNull onNull;
+  private final @Nullable FieldTemplate idTemplate;
+  private final @Nullable FieldTemplate routingTemplate;
+  private final Memo<String, String> indices;
+  private final Memo<Schema, Shape> structShapes = new Memo<>(Shape::ofStruct);
+  private final Memo<Schema, Shape> hintedShapes = new Memo<>(Shape::ofHints);
+  private final Memo<String, Hints> hints = new Memo<>(Hints::new);
+  private final Memo<TopicPartition, TopicPartition> partitions = new Memo<>(first -> first);
+
+  /**
+   * A translator for one thread.
+   *
+   * @param keepsRecords whether a write holds on to its record, for a dead-letter queue
+   */
+  public Translator(SinkConfig config, boolean keepsRecords) {
+    this.keepsRecords = keepsRecords;
+    upserts = config.upserts();
+    ignoresKeys = config.ignoresKeys();
+    onNull = config.onNull();
+    idTemplate = config.template(SinkKeys.ID);
+    routingTemplate = config.template(SinkKeys.ROUTING);
+    indices = new Memo<>(config.indexNames()::of);
+  }
+
+  /** Null for a record that is to be passed over. */
+  public @Nullable Write translate(SinkRecord record) {
+    Object value = record.value();
+    Schema schema = record.valueSchema();
+    String entry = Records.header(record, EntryHeader.NAME);
+    String types = Records.header(record, TypesHeader.NAME);
+    // A table that Rowsync reads may have any columns.
+    if (entry == null && DebeziumEvent.isAboutTheStream(record.key(), value)) {
+      return null;
+    }
+    if (entry == null && DebeziumEvent.isChange(value)) {
+      value = DebeziumEvent.row(value);
+      schema = null;
+      types = null;
+      if (value instanceof Map) {
+        warnOfLostTypes(record.topic());
+      }
+    }
+    if (value == null && onNull == SinkConfig.OnNull.FAIL) {
+      throw new DataException("It is a tombstone, and " + SinkKeys.ON_NULL + " is fail.");
+    }
+    if (value == null && (ignoresKeys || onNull == SinkConfig.OnNull.IGNORE)) {
+      return null;
+    }
+    DocumentId id = id(record, value);
+    Shape shape = null;
+    if (value instanceof Struct struct) {
+      shape = structShapes.get(struct.schema());
+    } else if (value instanceof Map<?, ?> map && types != null) {
+      schema = hints.get(types).fitting(map);
+      shape = hintedShapes.get(schema);
+    }
+    byte[] json = value == null ? null : document(schema, value, id.id());
+    long size = json == null ? 0 : json.length;
+    long memory = WRITE_OVERHEAD + (keepsRecords ? recordMemory(value, types, size) : size);
+    return new Write(
+        keepsRecords ? record : null,
+        partitions.get(Write.partitionOf(record)),
+        record.originalKafkaOffset(),
+        value == null ? Write.Action.DELETE : upserts ? Write.Action.UPSERT : Write.Action.INDEX,
+        indices.get(record.topic()),
+        id.id(),
+        id.routing(),
+        upserts || ignoresKeys ? Write.UNVERSIONED : version(entry),
+        json,
+        shape,
+        memory,
+        record.originalKafkaOffset());
+  }
+
+  private static long recordMemory(@Nullable Object value, @Nullable String types, long size) {
+    return RECORD_OVERHEAD
+        + (types == null ? 0 : 2L * types.length())
+        + size * (value instanceof JsonDocument ? 1 : PARSED_FACTOR);
+  }
+
+  private DocumentId id(SinkRecord record, @Nullable Object value) {
+    if (idTemplate == null && routingTemplate == null) {
+      return ignoresKeys ? position(record) : DocumentId.of(record.key());
+    }
+    String text = Records.text(value);
+    RecordFields fields =
+        new RecordFields(record.key(), text == null ? value : Json.parse(text.getBytes(UTF_8)));
+    DocumentId id =
+        idTemplate != null
+            ? new DocumentId(fields.fill(idTemplate), null)
+            : ignoresKeys ? position(record) : DocumentId.of(record.key());
+    return routingTemplate == null ? id : new DocumentId(id.id(), fields.fill(routingTemplate));
+  }
+
+  private static DocumentId position(SinkRecord record) {
+    return new DocumentId(
+        record.originalTopic()
+            + "+"
+            + record.originalKafkaPartition()
+            + "+"
+            + record.originalKafkaOffset(),
+        null);
+  }
+
+  private void warnOfLostTypes(String topic) {
+    if (untypedTopics.add(topic)) {
+      LOG.warn(
+          "Topic '{}' holds Debezium events without schemas, so dates are indexed as numbers and decimals as base64. Set value.converter.schemas.enable=true on Debezium, or its time.precision.mode=isostring and decimal.handling.mode=string.",
+          topic);
+    }
+  }
+
+  private static long version(@Nullable String entry) {
+    try {
+      return entry == null ? Write.UNVERSIONED : EntryHeader.version(entry);
+    } catch (IllegalArgumentException e) {
+      throw new DataException("Its " + EntryHeader.NAME + " header is damaged.", e);
+    }
+  }
+
+  private static byte[] document(@Nullable Schema schema, Object value, String id) {
+    if (value instanceof Struct struct) {
+      byte[] json = DocumentWriter.write(schema, struct);
+      return struct.schema().field(ID_FIELD) == null ? json : withoutId(json, id);
+    }
+    if (value instanceof Map<?, ?> map) {
+      byte[] json = DocumentWriter.write(schema, map);
+      return map.containsKey(ID_FIELD) ? withoutId(json, id) : json;
+    }
+    String text = Records.text(value);
+    if (text == null || !text.stripLeading().startsWith("{") || !Json.isValid(text)) {
+      throw new DataException("Its value is not a struct, a map or the text of one JSON object.");
+    }
+    return value instanceof byte[] bytes ? bytes : text.getBytes(UTF_8);
+  }
+
+  /** Elasticsearch refuses this field in a document, and returns the same value beside it. */
+  private static byte[] withoutId(byte[] json, String id) {
+    if (Json.parse(json) instanceof Map<?, ?> fields
+        && id.equals(String.valueOf(fields.remove(ID_FIELD)))) {
+      return DocumentWriter.write(null, fields);
+    }
+    throw new DataException(
+        "Its field '_id' differs from its key, and Elasticsearch keeps that name for the id. Rename the field.");
+  }
+}

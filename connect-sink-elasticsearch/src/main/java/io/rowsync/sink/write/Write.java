@@ -1,0 +1,95 @@
+package io.rowsync.sink.write;
+
+import java.util.Objects;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change to one document.
+ *
+ * @param record kept only for a dead-letter queue: it is most of what the collector would copy
+ * @param partition the one that was read, whatever a transform has renamed the topic to
+ * @param json null for a delete
+ * @param shape null when the field types are unknown
+ * @param memory an estimate of the heap that the write and its record hold
+ * @param firstOffset of the earliest record that this write stands for
+ */
+@SuppressWarnings("ArrayRecordComponent") // Copying a document is what the sink avoids.
+public record Write(
+    @Nullable SinkRecord record,
+    TopicPartition partition,
+    long offset,
+    Action action,
+    String index,
+    String id,
+    @Nullable String routing,
+    long version,
+    byte @Nullable [] json,
+    @Nullable Shape shape,
+    long memory,
+    long firstOffset) {
+  public static final long UNVERSIONED = -1;
+
+  public enum Action {
+    INDEX("index"),
+    UPSERT("update"),
+    DELETE("delete");
+
+    private final String bulkName;
+
+    Action(String bulkName) {
+      this.bulkName = bulkName;
+    }
+
+    public String bulkName() {
+      return bulkName;
+    }
+  }
+
+  public static TopicPartition partitionOf(SinkRecord record) {
+    return new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
+  }
+
+  public boolean isVersioned() {
+    return version != UNVERSIONED;
+  }
+
+  /** This write, holding the offset of one that it supersedes. */
+  public Write standingFor(Write earlier) {
+    return new Write(
+        record,
+        partition,
+        offset,
+        action,
+        index,
+        id,
+        routing,
+        version,
+        json,
+        shape,
+        memory,
+        Math.min(firstOffset, earlier.firstOffset));
+  }
+
+  /** Whether Elasticsearch would refuse this write after the earlier one to the same id. */
+  public boolean losesTo(Write earlier) {
+    return isVersioned() && version < earlier.version && isComparableTo(earlier);
+  }
+
+  /** Whether this write leaves the same document with or without the earlier one to the same id. */
+  public boolean supersedes(Write earlier) {
+    if (!isComparableTo(earlier) || version < earlier.version) {
+      return false;
+    }
+    return action != Action.UPSERT
+        || (shape != null && shape.overwritesAllItsFields() && shape.equals(earlier.shape));
+  }
+
+  /** Another routing is another document, and another partition has its own offsets. */
+  private boolean isComparableTo(Write other) {
+    return Objects.equals(routing, other.routing)
+        && isVersioned() == other.isVersioned()
+        && partition.equals(other.partition);
+  }
+}
