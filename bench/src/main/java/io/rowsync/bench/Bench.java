@@ -2,7 +2,10 @@ package io.rowsync.bench;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.rowsync.bench.rig.Canal;
 import io.rowsync.bench.rig.ConfluentPipelines;
+import io.rowsync.bench.rig.Contender;
+import io.rowsync.bench.rig.DebeziumPipelines;
 import io.rowsync.bench.rig.Pipeline;
 import io.rowsync.bench.rig.Profiler;
 import io.rowsync.bench.rig.Rig;
@@ -72,6 +75,18 @@ public final class Bench implements Runnable {
       description = "A plugin folder with Confluent's JDBC source and Elasticsearch sink.")
   @Nullable Path peers;
 
+  @Option(
+      names = "--canal",
+      paramLabel = "DIR",
+      description = "A folder with Canal unpacked as deployer/ and adapter/.")
+  @Nullable Path canal;
+
+  @Option(
+      names = "--shape",
+      paramLabel = "TEXT",
+      description = "Measures only the shapes with this in their title.")
+  String shape = "";
+
   @Option(names = "--skip-untuned", description = "Leaves out Rowsync with stock converters.")
   boolean skipUntuned;
 
@@ -135,8 +150,20 @@ public final class Bench implements Runnable {
     Pipeline rowsync =
         RowsyncPipelines.examples(HOME.resolve("config"))
             .with(requireNonNullElse(overrides, List.of()));
-    var plan = new Plan(scale, runs, seconds, pipelines(rowsync));
+    var plan =
+        new Plan(
+            scale,
+            runs,
+            seconds,
+            pipelines(rowsync),
+            quickPeers(),
+            canal == null ? List.of() : List.of(Canal.defaults(canal)),
+            DebeziumPipelines.examples(HOME.resolve("config")),
+            shape);
     WorkerSpec worker = WorkerSpec.of(plugin).withJvmOptions(workerOptions);
+    if (scenarios == null || scenarios.contains(Scenario.SHAPES)) {
+      worker = worker.withDebezium(DebeziumPipelines.VERSION);
+    }
     if (peers != null) {
       // Confluent's sink has no ServiceLoader manifest.
       worker = worker.withPlugins(peers).withProperty("plugin.discovery", "hybrid_warn");
@@ -161,6 +188,17 @@ public final class Bench implements Runnable {
     }
     pipelines.add(rowsync);
     return pipelines;
+  }
+
+  private List<Contender> quickPeers() {
+    var contenders = new ArrayList<Contender>();
+    if (peers != null) {
+      contenders.addAll(List.of(ConfluentPipelines.defaults(), ConfluentPipelines.eager()));
+    }
+    if (canal != null) {
+      contenders.addAll(List.of(Canal.defaults(canal), Canal.tuned(canal)));
+    }
+    return contenders;
   }
 
   private void measure(Rig rig, Plan plan) {

@@ -1,7 +1,5 @@
 package io.rowsync.binlog;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -19,6 +17,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -154,7 +153,9 @@ final class BinlogFeed implements ChangeFeed {
     Stream<Position> traced =
         Stream.of(traces, repeatTraces)
             .flatMap(open -> open.heldPosition().flatMap(Position::parse).stream());
-    return Stream.of(queued, traced, hotRows.heldPosition().stream()).flatMap(positions -> positions).min(Comparator.naturalOrder());
+    return Stream.of(queued, traced, hotRows.heldPosition().stream())
+        .flatMap(positions -> positions)
+        .min(Comparator.naturalOrder());
   }
 
   Position received() {
@@ -255,6 +256,10 @@ final class BinlogFeed implements ChangeFeed {
     findings.unnamed.forEach(dirty::add);
     findings.unnamed.clear();
     findings.rows.forEach(
-        (tracer, rows) -> into.add(tracer, hotRows.sift(tracer, rows, findings.resumeAt, now), findings.resumeAt.toString()));
+        (tracer, rows) ->
+            into.add(
+                tracer,
+                hotRows.sift(tracer, rows, findings.resumeAt, now),
+                findings.resumeAt.toString()));
   }
 }

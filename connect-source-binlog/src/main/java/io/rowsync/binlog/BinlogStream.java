@@ -52,7 +52,7 @@ final class BinlogStream implements AutoCloseable {
   private @Nullable BinlogReader reader;
   private Set<TableName> tablesRead = Set.of();
   private long serverClockAhead;
- private long definitionsReadBy;
+  private long definitionsReadBy;
   private long notBefore = Long.MAX_VALUE;
   private long startedAt;
   private boolean backlogged;
@@ -93,7 +93,7 @@ final class BinlogStream implements AutoCloseable {
     BinlogReader running = reader;
     if (running == null) {
       start(now);
- startedAt = now;
+      startedAt = now;
       return;
     }
     List<BinlogEvent> events = running.take();
@@ -162,7 +162,7 @@ final class BinlogStream implements AutoCloseable {
     mustSkip = false;
     Position earliest = Collections.min(feeds.values().stream().map(BinlogFeed::received).toList());
     serverClockAhead = server.epochMillis() - now;
- definitionsReadBy = now + serverClockAhead + DEFINITIONS_READ_WITHIN_MILLIS;
+    definitionsReadBy = now + serverClockAhead + DEFINITIONS_READ_WITHIN_MILLIS;
     DebeziumSettings settings =
         DebeziumSettings.of(config, server.isMariaDb(), server.isEncrypted(), tables);
     tablesRead = tables;

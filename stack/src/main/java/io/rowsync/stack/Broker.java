@@ -1,7 +1,6 @@
 package io.rowsync.stack;
 
 import java.io.IOException;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -63,6 +62,6 @@ public final class Broker extends Server {
   @Override
   void probe() {
     // The broker opens this port only when it can serve requests.
-    Unchecked.run("reach Kafka", () -> SocketChannel.open(Ports.address(port)).close());
+    Ports.reach("Kafka", port);
   }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -24,6 +25,11 @@ final class Ports implements AutoCloseable {
   @SuppressWarnings("AddressSelection") // The host is a literal address, so there is only one.
   static InetSocketAddress address(int port) {
     return new InetSocketAddress(HOST, port);
+  }
+
+  /** Throws unless something listens on the port. */
+  static void reach(String name, int port) {
+    Unchecked.run("reach " + name, () -> SocketChannel.open(address(port)).close());
   }
 
   synchronized int claim() {

@@ -78,6 +78,10 @@ public final class Stack implements AutoCloseable {
     return add("elasticsearch", home -> new Elasticsearch(home, version, tuning, ports, settings));
   }
 
+  public Program program(String name, Program.Setup setup) {
+    return add(name, home -> new Program(name, home, ports.claim(), setup));
+  }
+
   /** Holds a folder for each server, with its data and log. */
   public Path folder() {
     return folder;

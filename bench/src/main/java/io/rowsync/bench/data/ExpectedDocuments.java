@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ public final class ExpectedDocuments {
 
   private final Sql sql;
   private final Document document;
-  private final String idColumn;
+  private final String idNumber;
   private final Map<String, FieldKind> fields = new LinkedHashMap<>();
 
   public ExpectedDocuments(Sql sql, Document document) {
@@ -32,7 +33,8 @@ public final class ExpectedDocuments {
     try (Statement statement = sql.connection().createStatement();
         ResultSet result = statement.executeQuery(document.query() + " LIMIT 0")) {
       ResultSetMetaData columns = result.getMetaData();
-      idColumn = columns.getColumnLabel(1);
+      boolean isNumber = FieldKind.of(columns, 1) == FieldKind.LONG;
+      idNumber = isNumber ? columns.getColumnLabel(1) : "CRC32(" + columns.getColumnLabel(1) + ")";
       for (int column = 1; column <= columns.getColumnCount(); column++) {
         fields.put(columns.getColumnLabel(column), FieldKind.of(columns, column));
       }
@@ -40,6 +42,10 @@ public final class ExpectedDocuments {
     } catch (SQLException e) {
       throw new StackException("Could not describe " + document.name(), e);
     }
+  }
+
+  public Set<String> fields() {
+    return fields.keySet();
   }
 
   public long count() {
@@ -53,11 +59,11 @@ public final class ExpectedDocuments {
     return Map.of("dynamic", "strict", "properties", properties);
   }
 
-  /** Streams the rows whose id is a multiple of the step. */
+  /** Streams the rows whose id, or a text id's checksum, is a multiple of the step. */
   public void forEach(long step, Consumer<Row> action) {
     String query =
         "SELECT * FROM (%s) expected WHERE %s %% %d = 0"
-            .formatted(document.query(), idColumn, step);
+            .formatted(document.query(), idNumber, step);
     try (Statement statement = sql.connection().createStatement()) {
       statement.setFetchSize(FETCH_ROWS);
       try (ResultSet result = statement.executeQuery(query)) {

@@ -74,7 +74,7 @@ enum FieldKind {
   }
 
   private static Instant utc(String dateTime) {
-    return LocalDateTime.parse(dateTime.replace("Z", "")).toInstant(ZoneOffset.UTC);
+    return DateTimeFormatter.ISO_DATE_TIME.withZone(ZoneOffset.UTC).parse(dateTime, Instant::from);
   }
 
   /** An array's or object's values as GROUP_CONCAT would list them. */

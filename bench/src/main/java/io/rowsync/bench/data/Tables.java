@@ -30,7 +30,7 @@ public final class Tables {
     return of("many_" + tables + "_" + rowsEach, names, rowsEach, narrowColumns());
   }
 
-  private static Dataset of(String database, List<String> tables, long rows, List<Column> columns) {
+  static Dataset of(String database, List<String> tables, long rows, List<Column> columns) {
     return new Dataset(
         database,
         generator -> tables.forEach(table -> generator.table(table, rows, columns)),
@@ -38,7 +38,7 @@ public final class Tables {
         Map.of("table.include.list", String.join(",", tables)));
   }
 
-  private static List<Column> narrowColumns() {
+  static List<Column> narrowColumns() {
     return List.of(
         Column.id(),
         new Column(

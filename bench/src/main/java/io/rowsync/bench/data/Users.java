@@ -8,7 +8,7 @@ import java.util.Map;
 public final class Users {
   public static final int ROLES = 100;
 
-  private static final int LABELS_EACH = 5;
+  public static final int LABELS_EACH = 5;
   private static final String ROLE_JOIN = " LEFT JOIN role r ON r.id = u.role_id";
   private static final String LABEL_JOIN =
       " LEFT JOIN (SELECT user_id, GROUP_CONCAT(label ORDER BY id DESC SEPARATOR ';') AS labels"

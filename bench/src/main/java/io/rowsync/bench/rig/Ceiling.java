@@ -17,7 +17,7 @@ final class Ceiling {
   private Ceiling() {}
 
   static Load measure(Servers servers, Dataset dataset, String name) {
-    var indices = new Indices(servers, dataset, name + "-");
+    var indices = new Indices(servers, dataset, name + "-", true);
     long documents = indices.expectedCount();
     Queue<String> requests =
         render(new ExpectedDocuments(servers.sql(dataset), dataset.document()));

@@ -1,6 +1,7 @@
 package io.rowsync.bench.rig;
 
 import io.rowsync.stack.ConnectorConfig;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -27,12 +28,15 @@ public final class ConfluentPipelines {
         "Confluent, default",
         new ConnectorConfig("source", source),
         new ConnectorConfig("sink", sink),
-        dataset ->
-            Map.of(
-                "catalog.pattern",
-                dataset.database(),
-                "table.whitelist",
-                dataset.document().table()));
+        ConfluentPipelines::placement,
+        true);
+  }
+
+  /** Also polls every 100 ms instead of every 5 s. */
+  public static Pipeline eager() {
+    return tuned()
+        .titled("Confluent, tuned, polling at 100 ms")
+        .with(List.of("source.poll.interval.ms=100"));
   }
 
   /** Schemaless JSON, cursor fetch, batches of 5,000 and a batching, compressing producer. */
@@ -57,5 +61,13 @@ public final class ConfluentPipelines {
                 "sink.consumer.override.max.poll.records=5000",
                 // The default of 3 s resends large requests to a busy server.
                 "sink.read.timeout.ms=60000"));
+  }
+
+  private static Map<String, String> placement(Site site) {
+    var settings = new HashMap<>(site.connection());
+    settings.put("catalog.pattern", site.dataset().database());
+    settings.put("table.whitelist", site.dataset().document().table());
+    settings.put("topic.prefix", site.prefix());
+    return settings;
   }
 }

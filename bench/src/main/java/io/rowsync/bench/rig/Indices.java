@@ -17,13 +17,19 @@ public final class Indices {
   private final String prefix;
   private final Map<String, ExpectedDocuments> expected = new LinkedHashMap<>();
 
-  /** Creates them, empty. */
-  Indices(Servers servers, Dataset dataset, String prefix) {
+  /** Creates them, empty, unless that is left to the sink. */
+  Indices(Servers servers, Dataset dataset, String prefix, boolean create) {
     this.search = servers.search();
     this.prefix = prefix;
     for (Document document : dataset.documents()) {
       expected.put(name(document), new ExpectedDocuments(servers.sql(dataset), document));
     }
+    if (create) {
+      create();
+    }
+  }
+
+  private void create() {
     Map<String, Integer> settings = Map.of("number_of_shards", 1, "number_of_replicas", 0);
     expected.forEach(
         (index, documents) ->

@@ -12,17 +12,37 @@ import java.util.regex.Pattern;
 /**
  * A source and a sink, not yet pointed at any server or table.
  *
- * @param selection the source settings that pick a dataset's tables
+ * @param placement the source settings that point it at a run's servers and tables
+ * @param explicitMapping whether the benchmark creates the indices, rather than the sink
  */
 public record Pipeline(
     String title,
     ConnectorConfig source,
     ConnectorConfig sink,
-    Function<Dataset, Map<String, String>> selection) {
+    Function<Site, Map<String, String>> placement,
+    boolean explicitMapping)
+    implements Contender {
   private static final Pattern OVERRIDE = Pattern.compile("(source|sink)\\.([^=]+)=(.*)");
 
   public Pipeline titled(String newTitle) {
-    return new Pipeline(newTitle, source, sink, selection);
+    return new Pipeline(newTitle, source, sink, placement, explicitMapping);
+  }
+
+  public Pipeline withOwnMapping() {
+    return new Pipeline(title, source, sink, placement, false);
+  }
+
+  @Override
+  public Sync prepare(Servers servers, Dataset dataset, String name) {
+    Site site = servers.site(dataset, name + "-");
+    var indices = new Indices(servers, dataset, site.prefix(), explicitMapping);
+    ConnectorConfig reading = source.named(name + "-source").with(placement.apply(site));
+    ConnectorConfig writing =
+        sink.named(name + "-sink")
+            .with("connection.url", servers.elasticsearchUrl())
+            .with("topics", String.join(",", indices.names()));
+    return new Sync(
+        servers, dataset, indices, new ConnectFlow(servers, indices.names(), reading, writing));
   }
 
   /** Applies settings written as {@code source.KEY=VALUE} or {@code sink.KEY=VALUE}. */
@@ -40,6 +60,6 @@ public record Pipeline(
         newSink = newSink.with(parts.group(2), parts.group(3));
       }
     }
-    return new Pipeline(title, newSource, newSink, selection);
+    return new Pipeline(title, newSource, newSink, placement, explicitMapping);
   }
 }

@@ -3,8 +3,13 @@ package io.rowsync.bench.rig;
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.bench.data.Dataset;
+import io.rowsync.stack.StackException;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
 import java.util.Locale;
 import java.util.function.Supplier;
+import javax.management.remote.JMXConnector;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one pipeline at a time on the servers, so that all CPU time is that pipeline's. */
@@ -14,7 +19,7 @@ public final class Rig {
   private final @Nullable Profiler profiler;
   private final Stopwatch age = new Stopwatch();
   private @Nullable Sync current;
-  private @Nullable Pipeline currentPipeline;
+  private @Nullable Contender currentContender;
   private int runs;
 
   /** The pipeline is Rowsync as most scenarios run it. */
@@ -33,21 +38,24 @@ public final class Rig {
   }
 
   /** Fills new indices and checks them. The pipeline then runs on until the next one starts. */
-  public Load load(Pipeline pipeline, Dataset dataset) {
-    clear();
-    String name = nextName();
-    var sync = new Sync(servers, pipeline, dataset, name);
+  public Load load(Contender contender, Dataset dataset) {
+    if (contender.equals(currentContender)) {
+      removeSync();
+    } else {
+      clear();
+    }
+    currentContender = contender;
+    Sync sync = contender.prepare(servers, dataset, nextName());
     current = sync;
-    currentPipeline = pipeline;
     Load load = profiled(dataset.database(), sync::load);
     sync.indices().checkSample();
-    return logged(pipeline.title(), dataset, load);
+    return logged(contender.title(), dataset, load);
   }
 
   /** Loads twice, so that starting and stopping connectors have been compiled as well. */
-  public void warmUp(Pipeline pipeline, Dataset dataset) {
-    load(pipeline, dataset);
-    load(pipeline, dataset);
+  public void warmUp(Contender contender, Dataset dataset) {
+    load(contender, dataset);
+    load(contender, dataset);
   }
 
   /** Sends a dataset's documents straight to Elasticsearch. */
@@ -58,11 +66,15 @@ public final class Rig {
 
   /** Rowsync with its first load of the dataset behind it; the running one if that fits. */
   public Sync settled(Dataset dataset) {
+    return settled(rowsync, dataset);
+  }
+
+  public Sync settled(Contender contender, Dataset dataset) {
     if (current == null
-        || !rowsync.equals(currentPipeline)
+        || !contender.equals(currentContender)
         || !current.dataset().database().equals(dataset.database())
         || !current.dataset().sourceSettings().equals(dataset.sourceSettings())) {
-      load(rowsync, dataset);
+      load(contender, dataset);
     }
     Sync sync = requireNonNull(current);
     sync.awaitSettled();
@@ -71,6 +83,26 @@ public final class Rig {
 
   /** Leaves the worker idle. */
   public void clear() {
+    removeSync();
+    if (currentContender != null) {
+      currentContender.stop();
+      currentContender = null;
+    }
+  }
+
+  /** What the worker's heap holds after a full collection. */
+  public long liveHeapBytes() {
+    try (JMXConnector jmx = servers.worker().jmx()) {
+      MemoryMXBean memory =
+          ManagementFactory.getPlatformMXBean(jmx.getMBeanServerConnection(), MemoryMXBean.class);
+      memory.gc();
+      return memory.getHeapMemoryUsage().getUsed();
+    } catch (IOException e) {
+      throw new StackException("Could not read the worker's heap", e);
+    }
+  }
+
+  private void removeSync() {
     if (current != null) {
       current.remove();
       current = null;

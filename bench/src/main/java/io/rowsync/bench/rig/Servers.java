@@ -8,6 +8,7 @@ import io.rowsync.stack.Broker;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Engine;
+import io.rowsync.stack.Program;
 import io.rowsync.stack.SearchClient;
 import io.rowsync.stack.Server;
 import io.rowsync.stack.Sql;
@@ -87,15 +88,12 @@ public final class Servers implements AutoCloseable {
     return topics;
   }
 
-  Map<String, String> databaseSettings(Dataset dataset) {
-    return Map.of(
-        "connection.url", database.url(dataset.database()),
-        "connection.user", Database.REPLICATOR,
-        "connection.password", database.password());
+  public Site site(Dataset dataset, String prefix) {
+    return new Site(dataset, database, broker.bootstrapServers(), prefix);
   }
 
-  String brokerAddress() {
-    return broker.bootstrapServers();
+  Program program(String name, Program.Setup setup) {
+    return stack.program(name, setup);
   }
 
   String elasticsearchUrl() {

@@ -3,8 +3,6 @@ package io.rowsync.bench.rig;
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.bench.data.Dataset;
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Sql;
 import io.rowsync.stack.StackException;
 import java.util.Map;
@@ -20,45 +18,21 @@ public final class Sync {
   private final Servers servers;
   private final Dataset dataset;
   private final Indices indices;
-  private final ConnectorConfig source;
-  private final ConnectorConfig sink;
+  private final Flow flow;
 
-  /** Creates the indices; the connectors start with {@link #load}. */
-  Sync(Servers servers, Pipeline pipeline, Dataset dataset, String name) {
+  Sync(Servers servers, Dataset dataset, Indices indices, Flow flow) {
     this.servers = servers;
     this.dataset = dataset;
-    this.indices = new Indices(servers, dataset, name + "-");
-    ConnectorConfig reading =
-        pipeline
-            .source()
-            .named(name + "-source")
-            .with(pipeline.selection().apply(dataset))
-            .with(servers.databaseSettings(dataset))
-            .with("kafka.bootstrap.servers", servers.brokerAddress())
-            .with("topic.prefix", name + "-");
-    if (reading.config().containsKey("transforms.enrich.type")) {
-      for (var setting : servers.databaseSettings(dataset).entrySet()) {
-        reading = reading.with("transforms.enrich." + setting.getKey(), setting.getValue());
-      }
-    }
-    this.source = reading;
-    this.sink =
-        pipeline
-            .sink()
-            .named(name + "-sink")
-            .with("connection.url", servers.elasticsearchUrl())
-            .with("topics", String.join(",", indices.names()));
+    this.indices = indices;
+    this.flow = flow;
   }
 
-  /** Starts the connectors, and times them from the first POST to the last document's write. */
+  /** Starts the flow, and times it until the last document's write. */
   Load load() {
     long documents = indices.expectedCount();
     Cpu before = servers.cpu();
     var watch = new Stopwatch();
-    connect().create(source);
-    // A sink that came first would have the broker create the topics, with the wrong settings.
-    await("the topics", () -> servers.topics().exist(indices.names()));
-    connect().create(sink);
+    flow.start();
     return awaitWrites(documents, documents, Map.of("match_all", Map.of()), watch, before);
   }
 
@@ -100,20 +74,12 @@ public final class Sync {
   }
 
   public void throwIfFailed() {
-    connect().throwIfFailed(source.name());
-    connect().throwIfFailed(sink.name());
+    flow.throwIfFailed();
   }
 
-  /** Returns once Rowsync's source has finished its first load and has read its ledger back. */
+  /** Returns once nothing is left of the work that a start brings. */
   public void awaitSettled() {
-    try (var metrics = new SourceMetrics(servers.worker(), source.name())) {
-      int documents = dataset.documents().size();
-      await(
-          "the ledger",
-          () ->
-              metrics.sum("first-load-done") == documents
-                  && metrics.sum("ledger-loaded") == documents);
-    }
+    await("the start to end", flow::isSettled);
   }
 
   /** How many records the source has written. */
@@ -135,17 +101,7 @@ public final class Sync {
 
   /** Removes connectors, topics and indices, so that they cost the next run nothing. */
   void remove() {
-    connect().delete(sink.name());
-    connect().delete(source.name());
-    try (var metrics = new SourceMetrics(servers.worker(), source.name())) {
-      // A task that is still stopping would create its topics again.
-      await("the source to stop", metrics::isEmpty);
-    }
-    servers.topics().delete(indices.names());
+    flow.remove();
     indices.delete();
-  }
-
-  private ConnectClient connect() {
-    return servers.worker().client();
   }
 }

@@ -5,6 +5,7 @@ import io.rowsync.bench.rig.Cpu;
 import io.rowsync.bench.rig.Pipeline;
 import io.rowsync.bench.rig.Rig;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
 
@@ -15,8 +16,10 @@ final class FirstLoad {
 
   private final Rig rig;
   private final Plan plan;
+  private final List<Pipeline> pipelines;
 
-  FirstLoad(Rig rig, Plan plan) {
+  FirstLoad(Rig rig, Plan plan, List<Pipeline> pipelines) {
+    this.pipelines = pipelines;
     this.rig = rig;
     this.plan = plan;
   }
@@ -27,14 +30,14 @@ final class FirstLoad {
     // Generated first, so that the database has flushed its pages by the time it is measured.
     rig.servers().sql(dataset);
     rig.ceiling(warmUp);
-    plan.pipelines().forEach(pipeline -> rig.warmUp(pipeline, warmUp));
+    pipelines.forEach(pipeline -> rig.warmUp(pipeline, warmUp));
 
     var ceiling = new Runs();
     var results = new LinkedHashMap<Pipeline, Runs>();
     // Taking turns spreads a drift in the machine's speed over all of them.
     for (int run = 0; run < plan.runs(); run++) {
       ceiling.add(rig.ceiling(dataset));
-      for (Pipeline pipeline : plan.pipelines()) {
+      for (Pipeline pipeline : pipelines) {
         results.computeIfAbsent(pipeline, unused -> new Runs()).add(rig.load(pipeline, dataset));
       }
     }

@@ -3,14 +3,20 @@ package io.rowsync.bench.scenario;
 import io.rowsync.bench.data.Dataset;
 import io.rowsync.bench.data.RowGenerator;
 import io.rowsync.bench.data.Users;
+import io.rowsync.bench.rig.Canal;
+import io.rowsync.bench.rig.Contender;
 import io.rowsync.bench.rig.Load;
 import io.rowsync.bench.rig.Rig;
+import io.rowsync.bench.rig.RowsyncPipelines;
 import io.rowsync.bench.rig.Stopwatch;
 import io.rowsync.bench.rig.Sync;
 import io.rowsync.stack.Sql;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Documents from a join and a grouped subquery: the first load, then changes to each table. */
 final class Joined {
@@ -18,6 +24,9 @@ final class Joined {
 
   /** One change touches this part of the users. */
   private static final int CHANGED_PART = 10;
+
+  /** Canal runs the whole subquery for each inserted row, and would take hours for as many. */
+  private static final int FEW_INSERTS = 5;
 
   private static final int HOT_ROWS = 100;
   private static final long HOT_UPDATES = 100_000;
@@ -29,6 +38,7 @@ final class Joined {
   private final Plan plan;
   private final long users;
   private final Map<String, Runs> results = new LinkedHashMap<>();
+  private int rounds;
 
   Joined(Rig rig, Plan plan) {
     this.rig = rig;
@@ -37,51 +47,63 @@ final class Joined {
   }
 
   Table run() {
-    Dataset dataset = new Users(users).joined();
-    rig.servers().sql(dataset);
-    changeEachTable(rig.settled(new Users(users / 2).joined()), 0);
-    results.clear();
-
-    for (int run = 0; run < plan.runs(); run++) {
-      record("First load", rig.load(rig.rowsync(), dataset));
+    var contenders = new ArrayList<>(plan.joinPeers());
+    contenders.addAll(List.of(rig.rowsync(), RowsyncPipelines.withBinlog(rig.rowsync())));
+    Map<String, List<String>> rows = new LinkedHashMap<>();
+    for (Contender contender : contenders) {
+      measure(contender)
+          .forEach(
+              (work, figure) ->
+                  rows.computeIfAbsent(work, first -> new ArrayList<>(List.of(first))).add(figure));
     }
-    Sync sync = rig.settled(dataset);
-    for (int run = 0; run < plan.runs(); run++) {
-      changeEachTable(sync, run);
-    }
-
     var table =
         new Table(
             "Joined documents: " + Table.whole(users) + " users",
-            "Work",
-            "Documents",
-            "Documents/s",
-            "Index writes");
-    results.forEach(
-        (work, runs) -> table.row(work, Table.whole(runs.median().documents()), runs.rates(), ""));
-    long updates = plan.rows(HOT_UPDATES);
-    table.row(
-        Table.whole(updates) + " updates to the same rows",
-        Table.whole(HOT_ROWS),
-        "",
-        Table.whole(writesCausedBy(sync, "hot", () -> updateHotRows(sync, updates))));
-    long hidden = users / CHANGED_PART;
-    Runnable updateHidden =
-        () -> sync.sql().update("UPDATE user SET logins = logins + 1 WHERE id <= ?", hidden);
-    table.row(
-        "Updates to a column that no document shows",
-        Table.whole(hidden),
-        "",
-        Table.whole(writesCausedBy(sync, "hidden", updateHidden)));
-    sync.indices().checkAll();
+            Stream.concat(Stream.of("Work"), contenders.stream().map(Contender::title))
+                .toArray(String[]::new));
+    rows.values().forEach(row -> table.row(row.toArray(String[]::new)));
     return table;
   }
 
-  private void changeEachTable(Sync sync, int run) {
+  private Map<String, String> measure(Contender contender) {
+    Dataset dataset = new Users(users).joined();
+    long inserts = contender instanceof Canal ? FEW_INSERTS : users / CHANGED_PART;
+    changeEachTable(rig.settled(contender, dataset), inserts);
+    results.clear();
+    for (int run = 0; run < plan.runs(); run++) {
+      record("First load", rig.load(contender, dataset));
+    }
+    Sync sync = rig.settled(contender, dataset);
+    for (int run = 0; run < plan.runs(); run++) {
+      changeEachTable(sync, inserts);
+    }
+
+    Map<String, String> figures = new LinkedHashMap<>();
+    results.forEach((work, runs) -> figures.put(work + ", documents/s", runs.rates()));
+    long updates = plan.rows(HOT_UPDATES);
+    figures.put(
+        "%s updates to %d rows, index writes".formatted(Table.whole(updates), HOT_ROWS),
+        Table.whole(writesCausedBy(sync, () -> updateHotRows(sync, updates))));
+    Runnable updateHidden =
+        () ->
+            sync.sql()
+                .update("UPDATE user SET logins = logins + 1 WHERE id <= ?", users / CHANGED_PART);
+    figures.put(
+        "Updates to a column that no document shows, index writes",
+        Table.whole(writesCausedBy(sync, updateHidden)));
+    sync.indices().checkAll();
+
+    rig.clear();
+    sync.sql().update("DELETE FROM user WHERE id > ?", users);
+    sync.sql().update("DELETE FROM label WHERE id > ?", users * Users.LABELS_EACH);
+    return figures;
+  }
+
+  private void changeEachTable(Sync sync, long inserts) {
     Sql sql = sync.sql();
     long count = users / CHANGED_PART;
     int roles = Users.ROLES / CHANGED_PART;
-    String mark = "run" + run;
+    String mark = nextMark();
     change(
         sync,
         "User updates",
@@ -98,8 +120,8 @@ final class Joined {
         sync,
         "Label inserts",
         "INSERT INTO label (user_id, label) SELECT n, '%s' FROM %s"
-            .formatted(mark, RowGenerator.numbers(count, count)),
-        count,
+            .formatted(mark, RowGenerator.numbers(count, inserts)),
+        inserts,
         Map.of("match", Map.of("labels", mark)));
     change(
         sync,
@@ -108,8 +130,8 @@ final class Joined {
             .formatted(
                 mark,
                 Users.ROLES,
-                RowGenerator.numbers(sql.number("SELECT MAX(id) FROM user"), count)),
-        count,
+                RowGenerator.numbers(sql.number("SELECT MAX(id) FROM user"), inserts)),
+        inserts,
         prefix("name", mark + " inserted"));
   }
 
@@ -132,7 +154,13 @@ final class Joined {
     }
   }
 
-  private long writesCausedBy(Sync sync, String mark, Runnable work) {
+  private String nextMark() {
+    rounds++;
+    return "round" + rounds + "x";
+  }
+
+  private long writesCausedBy(Sync sync, Runnable work) {
+    String mark = nextMark();
     long before = sync.indices().writes();
     work.run();
     // One later change shows that the source has got past the work.

@@ -2,24 +2,34 @@ package io.rowsync.bench.scenario;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.bench.data.Tables;
+import io.rowsync.bench.rig.Contender;
 import io.rowsync.bench.rig.Rig;
+import io.rowsync.bench.rig.RowsyncPipelines;
 import io.rowsync.bench.rig.Stopwatch;
 import io.rowsync.bench.rig.Sync;
 import io.rowsync.stack.Sql;
 import io.rowsync.stack.StackException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** Updates rows at a steady rate, and times each from its commit until a realtime GET shows it. */
 final class Latency {
   private static final int CHANGES_PER_SECOND = 100;
-  private static final int WARM_UP_SECONDS = 5;
+  private static final long ROWS = 50_000;
+
+  /** Enough small batches for the JVMs to compile what they run for each. */
+  private static final int WARM_UP_CHANGES = 20_000;
+
+  private static final int WARM_UP_CHANGES_PER_SECOND = 1000;
   private static final double LOOK_EVERY_SECONDS = 0.005;
+  private static final int MOST_ASKED = 100;
   private static final double LIMIT_SECONDS = 300;
 
   /** A prime step visits every row before it comes back to one. */
@@ -30,7 +40,9 @@ final class Latency {
   private final Stopwatch watch = new Stopwatch();
   private final Queue<Change> pending = new ConcurrentLinkedQueue<>();
 
-  private record Change(long id, int quantity, double committedAt, boolean measured) {}
+  private int changes;
+
+  private record Change(long id, int quantity, double committedAt) {}
 
   Latency(Rig rig, Plan plan) {
     this.rig = rig;
@@ -38,21 +50,35 @@ final class Latency {
   }
 
   Table run() {
-    Sync sync = rig.settled(Tables.narrow(plan.narrowRows()));
-    double[] millis = rig.profiled("latency", () -> measure(sync));
-    sync.indices().checkSample();
     var table =
         new Table(
             "Commit to visible: narrow, " + CHANGES_PER_SECOND + " changes/s",
+            "Pipeline",
             "Changes",
             "p50",
             "p99",
-            "Slowest");
-    table.row(
-        Table.whole(millis.length),
-        percentile(millis, 50),
-        percentile(millis, 99),
-        percentile(millis, 100));
+            "Slowest",
+            "p50 of each run");
+    var contenders = new ArrayList<>(plan.quickPeers());
+    contenders.addAll(List.of(rig.rowsync(), RowsyncPipelines.withBinlog(rig.rowsync())));
+    for (Contender contender : contenders) {
+      Sync sync = rig.settled(contender, Tables.narrow(plan.rows(ROWS)));
+      measure(sync, plan.rows(WARM_UP_CHANGES), WARM_UP_CHANGES_PER_SECOND);
+      List<double[]> runs = new ArrayList<>();
+      for (int run = 0; run < plan.runs(); run++) {
+        long count = (long) plan.seconds() * CHANGES_PER_SECOND / 2;
+        runs.add(rig.profiled("latency", () -> measure(sync, count, CHANGES_PER_SECOND)));
+      }
+      sync.indices().checkSample();
+      double[] millis = runs.stream().flatMapToDouble(DoubleStream::of).sorted().toArray();
+      table.row(
+          contender.title(),
+          Table.whole(millis.length),
+          percentile(millis, 50),
+          percentile(millis, 99),
+          percentile(millis, 100),
+          runs.stream().map(run -> percentile(run, 50)).collect(Collectors.joining(", ")));
+    }
     return table;
   }
 
@@ -60,15 +86,14 @@ final class Latency {
     return Table.whole(sortedMillis[(sortedMillis.length * percent + 99) / 100 - 1]) + " ms";
   }
 
-  private double[] measure(Sync sync) {
+  private double[] measure(Sync sync, long count, int perSecond) {
     String index = sync.indices().name(sync.dataset().document());
-    CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> write(sync.sql()));
+    CompletableFuture<Void> writer =
+        CompletableFuture.runAsync(() -> write(sync.sql(), count, perSecond));
     var millis = DoubleStream.builder();
     while (!writer.isDone() || !pending.isEmpty()) {
       for (Change change : takeVisible(index)) {
-        if (change.measured()) {
-          millis.add(1e3 * (watch.seconds() - change.committedAt()));
-        }
+        millis.add(1e3 * (watch.seconds() - change.committedAt()));
       }
       Change oldest = pending.peek();
       if (oldest != null && watch.seconds() - oldest.committedAt() > LIMIT_SECONDS) {
@@ -81,22 +106,22 @@ final class Latency {
     return millis.build().sorted().toArray();
   }
 
-  private void write(Sql sql) {
+  private void write(Sql sql, long count, int perSecond) {
     var pace = new Stopwatch();
-    int changes = (WARM_UP_SECONDS + plan.seconds()) * CHANGES_PER_SECOND;
-    for (int i = 0; i < changes; i++) {
-      pace.sleepUntil((double) i / CHANGES_PER_SECOND);
-      long id = 1 + (long) i * ROW_STEP % plan.narrowRows();
+    for (int i = 0; i < count; i++) {
+      pace.sleepUntil((double) i / perSecond);
+      long id = 1 + (long) changes * ROW_STEP % plan.rows(ROWS);
+      changes++;
       // Negative, and so below every generated or earlier value.
-      int quantity = -1 - i;
+      int quantity = -changes;
       sql.update("UPDATE narrow SET quantity = ? WHERE id = ?", quantity, id);
-      pending.add(
-          new Change(id, quantity, watch.seconds(), i >= WARM_UP_SECONDS * CHANGES_PER_SECOND));
+      pending.add(new Change(id, quantity, watch.seconds()));
     }
   }
 
   private List<Change> takeVisible(String index) {
-    List<Change> asked = List.copyOf(pending);
+    // The oldest only, so that asking takes little from a pipeline that is seconds behind.
+    List<Change> asked = pending.stream().limit(MOST_ASKED).toList();
     if (asked.isEmpty()) {
       return asked;
     }

@@ -1,5 +1,6 @@
 package io.rowsync.bench.scenario;
 
+import io.rowsync.bench.rig.Contender;
 import io.rowsync.bench.rig.Pipeline;
 import java.util.List;
 
@@ -10,8 +11,19 @@ import java.util.List;
  * @param runs how often a timed load or change is repeated
  * @param seconds how long latency and rest are watched
  * @param pipelines those whose first loads are compared
+ * @param quickPeers those whose latency is compared with Rowsync's
+ * @param joinPeers those that follow a join
+ * @param only a part of the titles of the other shapes to measure
  */
-public record Plan(double scale, int runs, int seconds, List<Pipeline> pipelines) {
+public record Plan(
+    double scale,
+    int runs,
+    int seconds,
+    List<Pipeline> pipelines,
+    List<Contender> quickPeers,
+    List<Contender> joinPeers,
+    Pipeline debezium,
+    String only) {
   private static final long FEWEST_ROWS = 100;
   private static final long NARROW_ROWS = 1_000_000;
 

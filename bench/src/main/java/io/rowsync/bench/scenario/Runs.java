@@ -21,14 +21,14 @@ final class Runs {
   /** The median rate, and the range if there is one. */
   String rates() {
     List<Load> sorted = byRate();
-    String median = Table.whole(median().rate());
+    String median = Table.rate(median().rate());
     return sorted.size() == 1
         ? median
         : "%s (%s to %s)"
             .formatted(
                 median,
-                Table.whole(sorted.get(0).rate()),
-                Table.whole(sorted.get(sorted.size() - 1).rate()));
+                Table.rate(sorted.get(0).rate()),
+                Table.rate(sorted.get(sorted.size() - 1).rate()));
   }
 
   private List<Load> byRate() {

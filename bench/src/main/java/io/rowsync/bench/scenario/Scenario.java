@@ -1,7 +1,9 @@
 package io.rowsync.bench.scenario;
 
 import io.rowsync.bench.data.Tables;
+import io.rowsync.bench.rig.Pipeline;
 import io.rowsync.bench.rig.Rig;
+import java.util.List;
 import java.util.Locale;
 
 /** What can be measured, in the order that lets each reuse most of what came before. */
@@ -12,20 +14,37 @@ public enum Scenario {
   WIDE,
   JOINED,
   ENRICH,
+  SHAPES,
+  MAPPING,
   MEMORY;
 
   private static final long WIDE_ROWS = 300_000;
 
   public Table run(Rig rig, Plan plan) {
     return switch (this) {
-      case WIDE -> new FirstLoad(rig, plan).run("wide", Tables::wide, plan.rows(WIDE_ROWS));
-      case NARROW -> new FirstLoad(rig, plan).run("narrow", Tables::narrow, plan.narrowRows());
+      case WIDE ->
+          new FirstLoad(rig, plan, plan.pipelines())
+              .run("wide", Tables::wide, plan.rows(WIDE_ROWS));
+      case NARROW ->
+          new FirstLoad(rig, plan, plan.pipelines())
+              .run("narrow", Tables::narrow, plan.narrowRows());
       case LATENCY -> new Latency(rig, plan).run();
       case AT_REST -> new AtRest(rig, plan).run();
       case JOINED -> new Joined(rig, plan).run();
       case ENRICH -> new EnrichCost(rig, plan).run();
+      case SHAPES -> new OtherShapes(rig, plan).run();
+      case MAPPING ->
+          new FirstLoad(rig, plan, mappings(rig.rowsync()))
+              .run("wide", Tables::wide, plan.rows(WIDE_ROWS / 3));
       case MEMORY -> new Memory(rig, plan).run();
     };
+  }
+
+  private static List<Pipeline> mappings(Pipeline rowsync) {
+    Pipeline own = rowsync.withOwnMapping();
+    return List.of(
+        own.with(List.of("sink.schema.ignore=true")).titled("Rowsync, dynamic mapping"),
+        own.titled("Rowsync, generated mapping"));
   }
 
   public String workerHeap() {

@@ -27,6 +27,10 @@ public final class Table {
     return decimal(value, 0);
   }
 
+  static String rate(double perSecond) {
+    return decimal(perSecond, perSecond < 10 ? 1 : 0);
+  }
+
   static String decimal(double value, int places) {
     return String.format(Locale.ROOT, "%,." + places + "f", value);
   }

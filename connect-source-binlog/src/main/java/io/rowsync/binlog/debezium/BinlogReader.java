@@ -105,7 +105,7 @@ public final class BinlogReader implements AutoCloseable {
   private void stream(SourceTask task, Envelopes envelopes, Duration startTimeout)
       throws InterruptedException, Silence {
     long deadline = System.nanoTime() + startTimeout.toNanos() + LONGEST_SILENCE_NANOS;
-    
+
     while (!closed) {
       List<BinlogEvent> events =
           task.poll().stream()
@@ -114,7 +114,7 @@ public final class BinlogReader implements AutoCloseable {
       if (!events.isEmpty()) {
         batches.put(events);
         wake.run();
-        
+
         deadline = System.nanoTime() + LONGEST_SILENCE_NANOS;
       } else if (System.nanoTime() - deadline > 0) {
         throw new Silence();
