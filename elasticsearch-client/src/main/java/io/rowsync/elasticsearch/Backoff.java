@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Paces one thread's retries, which never run out, and keeps their cause in the log. */
+/** Paces one thread's retries, and keeps their cause in the log. */
 public final class Backoff {
   private static final Logger LOG = LoggerFactory.getLogger(Backoff.class);
   private static final long LONGEST_PAUSE_MS = 5000;
@@ -28,6 +28,11 @@ public final class Backoff {
       recoveryIsNews = true;
       LOG.warn("{} Retrying until it succeeds.", fault.getMessage());
     }
+    return pause(progressed);
+  }
+
+  /** The same with nothing logged, for a caller that gives up in the end and reports that. */
+  public Duration pause(boolean progressed) {
     pauseMs = Math.max(firstPauseMs, progressed ? 0 : Math.min(2 * pauseMs, LONGEST_PAUSE_MS));
     // Jitter keeps the threads from coming back together.
     return Duration.ofMillis(pauseMs - ThreadLocalRandom.current().nextLong(pauseMs / 4 + 1));

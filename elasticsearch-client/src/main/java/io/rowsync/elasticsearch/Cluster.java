@@ -2,6 +2,7 @@ package io.rowsync.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import co.elastic.clients.transport.rest5_client.low_level.Node;
 import co.elastic.clients.transport.rest5_client.low_level.Request;
 import co.elastic.clients.transport.rest5_client.low_level.Response;
 import co.elastic.clients.transport.rest5_client.low_level.ResponseException;
@@ -16,8 +17,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import javax.net.ssl.SSLException;
+import org.apache.hc.core5.http.ContentTooLongException;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.io.entity.EntityUtils;
 import org.apache.hc.core5.http.nio.ssl.TlsStrategy;
 import org.apache.hc.core5.reactor.IOReactorConfig;
@@ -46,6 +49,7 @@ public final class Cluster implements AutoCloseable {
   private final Rest5Client client;
   private final boolean compresses;
   private final String privileges;
+  private final @Nullable Discovery discovery;
 
   /**
    * @param connections the most requests under way at one node
@@ -58,6 +62,7 @@ public final class Cluster implements AutoCloseable {
   Cluster(ConnectionConfig config, int connections, String privileges, Duration readTimeout) {
     this.privileges = privileges;
     nodes = config.nodes();
+    discovery = config.discovers() ? new Discovery(nodes) : null;
     Transport transport = new Transport(config);
     TlsStrategy tls = Tls.strategy(config);
     compresses = transport.compresses();
@@ -77,7 +82,7 @@ public final class Cluster implements AutoCloseable {
                 pool ->
                     pool.setTlsStrategy(tls)
                         .setMaxConnPerRoute(connections)
-                        .setMaxConnTotal(connections * nodes.size()))
+                        .setMaxConnTotal(Integer.MAX_VALUE))
             .setHttpClientConfigCallback(
                 http ->
                     transport
@@ -130,6 +135,9 @@ public final class Cluster implements AutoCloseable {
   }
 
   private Reply send(String method, String index, String path, @Nullable HttpEntity body) {
+    if (discovery != null) {
+      discovery.nodesIfDue(this).ifPresent(this::use);
+    }
     Request request = new Request(method, "/" + encode(index) + path);
     request.setEntity(body);
     try {
@@ -140,6 +148,9 @@ public final class Cluster implements AutoCloseable {
           entity == null ? new byte[0] : EntityUtils.toByteArray(entity),
           privileges);
     } catch (IOException | RuntimeException e) {
+      if (e.getCause() instanceof ContentTooLongException || e instanceof ContentTooLongException) {
+        throw new PassingFault(PassingFault.REPLY_TOO_LARGE, "A reply is larger than 100 MB.");
+      }
       // The client wraps protocol errors in unchecked exceptions.
       String advice = e instanceof SSLException ? UNTRUSTED : "";
       throw new PassingFault(
@@ -147,6 +158,10 @@ public final class Cluster implements AutoCloseable {
           "No answer from %s: %s.%s"
               .formatted(nodes, Objects.requireNonNullElse(e.getCause(), e), advice));
     }
+  }
+
+  private void use(List<URI> found) {
+    client.setNodes(found.stream().map(url -> new Node(HttpHost.create(url))).toList());
   }
 
   private Response perform(Request request) throws IOException {

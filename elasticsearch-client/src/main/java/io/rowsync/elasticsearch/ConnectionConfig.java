@@ -23,6 +23,7 @@ public final class ConnectionConfig extends AbstractConfig {
   public static final String HEADER_PREFIX = "connection.header.";
   public static final String TLS_PREFIX = "elastic.https.";
   public static final String COMPRESSION = "connection.compression";
+  public static final String DISCOVERY = "connection.discovery";
   public static final String CONNECT_TIMEOUT = "connection.timeout.ms";
   public static final String READ_TIMEOUT = "read.timeout.ms";
   public static final String BACKOFF = "retry.backoff.ms";
@@ -55,6 +56,12 @@ public final class ConnectionConfig extends AbstractConfig {
                 "",
                 Importance.HIGH,
                 "An API key, encoded or as id:key, in place of a user.")
+            .define(
+                DISCOVERY,
+                ConfigDef.Type.BOOLEAN,
+                false,
+                Importance.LOW,
+                "Whether to ask the cluster for its other nodes every five minutes, and use them too.")
             .define(
                 CONNECT_TIMEOUT,
                 ConfigDef.Type.INT,
@@ -91,6 +98,9 @@ public final class ConnectionConfig extends AbstractConfig {
     if (!getPassword(API_KEY).value().matches("[!-~]*")) {
       problems.put(API_KEY, "An API key holds no spaces or line breaks. Give the key alone.");
     }
+    if (discovers() && !nodes().get(0).getPath().isEmpty()) {
+      problems.put(DISCOVERY, "Nodes behind a gateway's path cannot be discovered.");
+    }
     return problems;
   }
 
@@ -101,6 +111,10 @@ public final class ConnectionConfig extends AbstractConfig {
 
   List<URI> nodes() {
     return NodeUrls.parse(getList(URL));
+  }
+
+  boolean discovers() {
+    return getBoolean(DISCOVERY);
   }
 
   boolean usesApiKey() {

@@ -4,6 +4,9 @@ package io.rowsync.elasticsearch;
 public final class PassingFault extends RuntimeException {
   public static final int NO_ANSWER = -1;
 
+  /** The reply was dropped for its size. Only a request for less can succeed. */
+  public static final int REPLY_TOO_LARGE = -2;
+
   private static final long serialVersionUID = 1;
 
   private final int status;

@@ -3,6 +3,8 @@ package io.rowsync.elasticsearch;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -15,14 +17,17 @@ import org.jspecify.annotations.Nullable;
 
 /** An answer from the cluster. */
 public final class Reply {
-  /** Keeps every digit of a number, and reads a string of any length. */
+  /** Keeps every digit of a number, and reads whatever the server accepts as a document. */
   public static final ObjectMapper JSON =
       JsonMapper.builder(
               JsonFactory.builder()
+                  .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
+                  .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
                   .streamReadConstraints(
                       StreamReadConstraints.builder()
                           .maxStringLength(Integer.MAX_VALUE)
                           .maxNameLength(Integer.MAX_VALUE)
+                          .maxNestingDepth(2 * StreamReadConstraints.DEFAULT_MAX_DEPTH)
                           .build())
                   .build())
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -44,6 +49,11 @@ public final class Reply {
 
   public int status() {
     return status;
+  }
+
+  /** Not a copy. */
+  public byte[] body() {
+    return body;
   }
 
   /** The body, or a missing node if it is not JSON. */
@@ -101,7 +111,11 @@ public final class Reply {
 
   public static String describe(int status, JsonNode error) {
     StringBuilder text = new StringBuilder("HTTP ").append(status);
-    for (JsonNode cause = error; cause.isObject(); cause = cause.path("caused_by")) {
+    // A failed search says only "all shards failed" at the top.
+    JsonNode ofShard = error.at("/failed_shards/0/reason");
+    for (JsonNode cause = ofShard.isObject() ? ofShard : error;
+        cause.isObject();
+        cause = cause.path("caused_by")) {
       String reason = cause.path("reason").asText("");
       text.append(", ").append(cause.path("type").asText()).append(": ");
       text.append(reason, 0, Math.min(reason.length(), MAX_REASON_CHARS));
