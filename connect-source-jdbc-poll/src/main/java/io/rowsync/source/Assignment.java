@@ -23,14 +23,14 @@ import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /** The tables and documents of a connector, or one task's share of them. */
-record Assignment(List<NamedTable> tables, List<String> documents) {
+public record Assignment(List<NamedTable> tables, List<String> documents) {
   private static final String TASK_KEY = "task.assignment";
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /**
    * A table with the name of its documents: its own, with the database unless that is the URL's.
    */
-  record NamedTable(String name, TableName table) {
+  public record NamedTable(String name, TableName table) {
     static NamedTable of(TableName table, String defaultDatabase) {
       return new NamedTable(
           table.database().equals(defaultDatabase) || table.database().isEmpty()
@@ -40,7 +40,7 @@ record Assignment(List<NamedTable> tables, List<String> documents) {
     }
   }
 
-  static Assignment fromTaskConfig(Map<String, String> properties) {
+  public static Assignment fromTaskConfig(Map<String, String> properties) {
     try {
       return JSON.readValue(properties.get(TASK_KEY), Assignment.class);
     } catch (JsonProcessingException e) {
@@ -74,6 +74,11 @@ record Assignment(List<NamedTable> tables, List<String> documents) {
                       .toList());
             })
         .toList();
+  }
+
+  /** The names that the offsets go by. */
+  public List<String> names() {
+    return Stream.concat(tables.stream().map(NamedTable::name), documents.stream()).toList();
   }
 
   /** Secrets keep their keys, so Connect stores a reference to one as that reference. */

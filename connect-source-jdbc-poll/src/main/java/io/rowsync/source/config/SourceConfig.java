@@ -126,8 +126,7 @@ public final class SourceConfig {
         !Objects.requireNonNullElse(properties.get("transforms"), "").isBlank(),
         values.getBoolean(SourceKeys.DELETE_ENABLED),
         values.getLong(SourceKeys.ERROR_GRACE),
-        // A poll's cursor cannot expire, as a binlog position does.
-        capture().equals("poll")
+        text(SourceKeys.HEARTBEAT_TOPIC).isEmpty()
             ? null
             : new SyncSettings.Heartbeat(
                 values.getString(SourceKeys.HEARTBEAT_TOPIC),

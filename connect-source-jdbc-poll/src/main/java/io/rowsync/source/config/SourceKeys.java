@@ -110,14 +110,14 @@ public final class SourceKeys {
             "__rowsync-heartbeats",
             parses(SourceKeys::legalTopic),
             LOW,
-            "With binlog capture, the topic whose empty records carry the position of quiet tables into the offsets.")
+            "The topic whose empty records carry the position and status of quiet tables into the offsets. Empty for none, which leaves both out of date.")
         .define(
             HEARTBEAT_INTERVAL,
             ConfigDef.Type.LONG,
             60_000,
             atLeast(1),
             LOW,
-            "The least time between two such records for one table or document.")
+            "The least time between two such records for one table or document whose status stays the same.")
         .define(
             TRACKING_COLUMNS,
             ConfigDef.Type.LIST,

@@ -19,6 +19,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -44,6 +45,7 @@ final class DocumentSync {
   private final Runs storedRuns;
   private final Outbox outbox;
   private final DocumentMetrics metrics;
+  private final Reporter reporter;
   private final DirtyKeys dirty = new DirtyKeys();
   private final Trouble following;
   private final Trouble loading;
@@ -76,6 +78,7 @@ final class DocumentSync {
     this.storedRuns = stored.runs();
     this.outbox = new Outbox(name(), output, stored, settings, time);
     this.metrics = new DocumentMetrics(time);
+    this.reporter = new Reporter(name(), output, metrics, stored, time);
     this.following = new Trouble("Following " + name(), settings.graceMillis());
     this.loading = new Trouble("Loading " + name(), settings.graceMillis());
     for (Lane lane : Lane.values()) {
@@ -157,6 +160,15 @@ final class DocumentSync {
       outbox.drainTo(records, progress);
     } else {
       outbox.addHeartbeatIfDue(records, progress);
+    }
+  }
+
+  /** Called between steps, when the outbox is empty. */
+  void report(List<SourceRecord> records) {
+    // Until then the heartbeat topic may not exist either.
+    if (output.tail().topicId() != null) {
+      var troubles = Stream.concat(Stream.of(following, loading), sweeping.values().stream());
+      outbox.addReport(records, progress, reporter.report(sweep != null, troubles));
     }
   }
 

@@ -24,6 +24,7 @@ final class Outbox {
   private final Time time;
   private Map<String, Object> lastOffset;
   private long lastOffsetAt;
+  private Map<String, Object> report = Map.of();
 
   Outbox(String document, Output output, Progress stored, SyncSettings settings, Time time) {
     this.settings = settings;
@@ -56,7 +57,7 @@ final class Outbox {
   void drainTo(List<SourceRecord> records, Progress progress) {
     for (int i = 0; i < pending.size(); i++) {
       if (i == pending.size() - 1) {
-        lastOffset = progress.toOffset();
+        lastOffset = offset(progress);
         lastOffsetAt = time.millis();
       }
       Pending next = pending.get(i);
@@ -78,18 +79,38 @@ final class Outbox {
       return;
     }
     lastOffsetAt = time.millis();
-    Map<String, Object> offset = progress.toOffset();
-    if (!offset.equals(lastOffset)) {
-      lastOffset = offset;
+    if (!offset(progress).equals(lastOffset)) {
+      addHeartbeat(records, progress);
+    }
+  }
+
+  /** News goes out at once, and with every later offset. */
+  void addReport(List<SourceRecord> records, Progress progress, Report latest) {
+    if (!latest.toOffset().equals(report)) {
+      report = latest.toOffset();
+      addHeartbeat(records, progress);
+    }
+  }
+
+  private void addHeartbeat(List<SourceRecord> records, Progress progress) {
+    SyncSettings.Heartbeat heartbeat = settings.heartbeat();
+    if (heartbeat != null) {
+      lastOffset = offset(progress);
       records.add(
           new SourceRecord(
               partition,
-              offset,
+              lastOffset,
               heartbeat.topic(),
               Schema.STRING_SCHEMA,
               settings.connectorName(),
               null,
               null));
     }
+  }
+
+  private Map<String, Object> offset(Progress progress) {
+    Map<String, Object> offset = progress.toOffset();
+    offset.putAll(report);
+    return offset;
   }
 }

@@ -5,6 +5,7 @@ import io.rowsync.source.ledger.LedgerStore;
 import io.rowsync.source.ledger.Run;
 import io.rowsync.source.ledger.Runs;
 import io.rowsync.source.ledger.TopicTail;
+import io.rowsync.source.ledger.Topics;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,6 +14,7 @@ final class Output implements TopicTail.Writers {
   private final String topic;
   private final Ledger ledger;
   private final TopicTail tail;
+  private final Written written = new Written();
   private final List<DocumentSync> writers = new ArrayList<>();
 
   Output(String topic, List<String> documents, LedgerStore store, Run run, boolean hasTransforms) {
@@ -36,6 +38,15 @@ final class Output implements TopicTail.Writers {
 
   TopicTail tail() {
     return tail;
+  }
+
+  Written written() {
+    return written;
+  }
+
+  void report(Topics.State state) {
+    tail.report(state);
+    written.report(state);
   }
 
   DocumentSync writer(int owner) {

@@ -58,7 +58,7 @@ public record Progress(
     Map<String, String> cursors = new HashMap<>();
     offset.forEach(
         (key, value) -> {
-          if (value == null) {
+          if (value == null || key.startsWith(Report.PREFIX)) {
             return;
           }
           if (key.startsWith(CURSOR)) {
@@ -80,6 +80,11 @@ public record Progress(
         texts.get(LOADED_THROUGH),
         runs == null ? Runs.NONE : Runs.parse(runs),
         cursors);
+  }
+
+  /** The offset under which every row is compared again at full speed. */
+  public Map<String, Object> toOffsetThatLoadsAgain() {
+    return withLoad(generation, false, null).toOffset();
   }
 
   Map<String, Object> toOffset() {

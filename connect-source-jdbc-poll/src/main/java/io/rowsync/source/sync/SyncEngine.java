@@ -40,6 +40,7 @@ public final class SyncEngine {
   private int nextDocument;
   private boolean sweepWasPutOff;
   private long restMillis;
+  private long reportAt = Long.MIN_VALUE;
 
   public SyncEngine(
       List<Definition> definitions,
@@ -91,6 +92,7 @@ public final class SyncEngine {
           readTopics();
           stepDocuments(records);
           sweep(records);
+          report(records);
           return records;
         });
   }
@@ -126,6 +128,7 @@ public final class SyncEngine {
         throw TransformErrors.changedTopic(output.topic(), metadata.topic());
       } else if (metadata.hasOffset()) {
         output.tail().acknowledge(metadata.partition(), metadata.offset());
+        output.written().acknowledge(metadata.partition(), metadata.offset());
       }
     }
   }
@@ -133,7 +136,7 @@ public final class SyncEngine {
   private void readTopics() {
     topics.newStates().entrySet().stream()
         .filter(state -> outputs.containsKey(state.getKey()))
-        .forEach(state -> output(state.getKey()).tail().report(state.getValue()));
+        .forEach(state -> output(state.getKey()).report(state.getValue()));
     Map<TopicPartition, Long> unread = new HashMap<>();
     for (Output output : outputs.values()) {
       output.tail().addUnread(unread);
@@ -182,6 +185,13 @@ public final class SyncEngine {
           restMillis = 0;
         }
       }
+    }
+  }
+
+  private void report(List<SourceRecord> records) {
+    if (time.millis() >= reportAt) {
+      reportAt = time.millis() + Reporter.INTERVAL_MILLIS;
+      documents.forEach(document -> document.report(records));
     }
   }
 

@@ -20,6 +20,7 @@ final class Trouble {
   private int timeouts;
   private long retryAt = Long.MIN_VALUE;
   private @Nullable Long lastingSince;
+  private String cause = "";
 
   Trouble(String subject, long graceMillis) {
     this.subject = subject;
@@ -32,6 +33,10 @@ final class Trouble {
 
   boolean isActive() {
     return pauseMillis > 0;
+  }
+
+  @Nullable String cause() {
+    return isActive() ? cause : null;
   }
 
   void succeeded() {
@@ -47,7 +52,7 @@ final class Trouble {
    * An outage is waited out for ever. Other errors get the grace, since a migration causes them.
    */
   void failed(Exception error, long now) {
-    String cause = SqlErrors.describe(error);
+    cause = SqlErrors.describe(error);
     timeouts = SqlErrors.isTooSlow(error) ? timeouts + 1 : 0;
     if (timeouts >= MOST_TIMEOUTS) {
       throw new ConnectException(
