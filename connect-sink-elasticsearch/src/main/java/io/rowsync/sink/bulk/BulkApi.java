@@ -11,18 +11,18 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /** The bulk endpoint, and what is particular to its replies. */
-final class BulkApi {
+public final class BulkApi {
   private static final String PATH = "/_bulk?filter_path=errors,error,items.*.status,items.*.error";
 
   private final Cluster cluster;
   private final String path;
 
-  BulkApi(Cluster cluster, String pipeline) {
+  public BulkApi(Cluster cluster, String pipeline) {
     this.cluster = cluster;
     path = pipeline.isEmpty() ? PATH : PATH + "&pipeline=" + Cluster.encode(pipeline);
   }
 
-  Reply send(String defaultIndex, ByteBuffer body) {
+  public Reply send(String defaultIndex, ByteBuffer body) {
     return cluster.postLines(defaultIndex, path, body);
   }
 
@@ -37,7 +37,7 @@ final class BulkApi {
     }
   }
 
-  static Verdict verdict(Write write, int status, JsonNode error) {
+  public static Verdict verdict(Write write, int status, JsonNode error) {
     if (status == 404) {
       // There is nothing to delete; or the index is gone, and the next attempt creates it.
       return write.action() == Write.Action.DELETE ? Verdict.OK : Verdict.RETRY;

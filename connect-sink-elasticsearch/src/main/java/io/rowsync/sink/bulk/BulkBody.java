@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Lays out writes as the lines of a bulk request. A document is copied once and never parsed. */
-final class BulkBody {
+public final class BulkBody {
   /** The most that a write adds to its names and its document. */
   private static final int FRAME_BYTES = 160;
 
@@ -37,7 +37,8 @@ final class BulkBody {
     return FRAME_BYTES + write.id().length() + (json == null ? 0 : json.length);
   }
 
-  static ByteBuffer of(String defaultIndex, Map<String, String> aliases, List<Write> writes) {
+  public static ByteBuffer of(
+      String defaultIndex, Map<String, String> aliases, List<Write> writes) {
     int capacity = 0;
     for (Write write : writes) {
       capacity += bytesFor(write);

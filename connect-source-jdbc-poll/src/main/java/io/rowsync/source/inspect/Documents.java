@@ -109,6 +109,11 @@ public final class Documents {
     return record;
   }
 
+  /** A document whose every field is null, which has the types of the real ones. */
+  public Document blank() {
+    return new Document("0", "0", "", new byte[] {'{', '}'});
+  }
+
   public SourceRecord tombstone(String id) {
     return record(id, "", null);
   }
