@@ -2,9 +2,11 @@ package io.rowsync.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rowsync.cli.preview.PreviewCommand;
 import io.rowsync.cli.terminal.ExitCodes;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.cli.terminal.Logging;
+import io.rowsync.cli.verify.VerifyCommand;
 import io.rowsync.plugin.Version;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -25,10 +27,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
       // Writing connector files
 
       // Trying and checking them
+      PreviewCommand.class,
 
       // Syncing
 
       // Working on an index
+      VerifyCommand.class,
 
       // Showing
       DemoCommand.class,

@@ -19,24 +19,25 @@ import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 
 /** Stands in front of a real server and lets a test decide the fate of each bulk request. */
-final class FaultProxy implements AutoCloseable {
+public final class FaultProxy implements AutoCloseable {
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Http target;
+  private final String endpoint;
   private volatile Fault fault = Bulk::forward;
 
   final Set<String> authorizations = ConcurrentHashMap.newKeySet();
 
-  interface Fault {
+  public interface Fault {
     Http.Reply answer(Bulk bulk) throws InterruptedException;
   }
 
-  record Bulk(Http target, String path, String body) {
-    Http.Reply forward() {
+  public record Bulk(Http target, String path, String body) {
+    public Http.Reply forward() {
       return target.send("POST", path, body);
     }
 
-    Http.Reply refuse(int status) {
+    public Http.Reply refuse(int status) {
       return new Http.Reply(path, status, "<html>refused</html>");
     }
 
@@ -60,7 +61,13 @@ final class FaultProxy implements AutoCloseable {
     }
   }
 
-  FaultProxy(String targetUrl) throws IOException {
+  public FaultProxy(String targetUrl) throws IOException {
+    this(targetUrl, "/_bulk");
+  }
+
+  /** For the requests to another endpoint. */
+  public FaultProxy(String targetUrl, String endpoint) throws IOException {
+    this.endpoint = endpoint;
     target = new Http(targetUrl);
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", this::handle);
@@ -68,11 +75,11 @@ final class FaultProxy implements AutoCloseable {
     server.start();
   }
 
-  String url() {
+  public String url() {
     return "http://127.0.0.1:" + server.getAddress().getPort();
   }
 
-  void inject(Fault next) {
+  public void inject(Fault next) {
     fault = next;
   }
 
@@ -86,7 +93,7 @@ final class FaultProxy implements AutoCloseable {
       String path = exchange.getRequestURI().toString();
       String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
       Http.Reply reply =
-          path.contains("/_bulk")
+          path.contains(endpoint)
               ? fault.answer(new Bulk(target, path, body))
               : target.send(exchange.getRequestMethod(), path, body.isEmpty() ? null : body);
       byte[] bytes = reply.body().getBytes(UTF_8);

@@ -1,0 +1,87 @@
+package io.rowsync.cli.flow;
+
+import io.rowsync.sink.inspect.Indexed;
+import io.rowsync.source.build.Document;
+import io.rowsync.source.inspect.Documents;
+import io.rowsync.source.ledger.TransformErrors;
+import java.util.Objects;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** The way of one table's or query's documents into one sink. Not thread-safe. */
+public final class Flow {
+  private final SourceEnd source;
+  private final Documents documents;
+  private final SinkEnd sink;
+  private final Converters converters;
+
+  Flow(SourceEnd source, Documents documents, SinkEnd sink) {
+    this.source = source;
+    this.documents = documents;
+    this.sink = sink;
+    this.converters = new Converters(source.plugins, sink.plugins);
+  }
+
+  public SourceEnd source() {
+    return source;
+  }
+
+  public Documents documents() {
+    return documents;
+  }
+
+  public SinkEnd sink() {
+    return sink;
+  }
+
+  /**
+   * What the sink would write; null if a transform drops the record.
+   *
+   * @throws DataException if a transform or the sink takes it for a bad record
+   */
+  public @Nullable Indexed indexed(Document document) {
+    return carry(documents.record(document), Position.NOW);
+  }
+
+  /** Whether the outcome takes something from Kafka: a partition, an offset or a time. */
+  public boolean dependsOnPosition(Document document) {
+    return !Objects.equals(indexed(document), carry(documents.record(document), Position.ANOTHER));
+  }
+
+  /**
+   * What the sink would do when a row is gone; null if it keeps the document.
+   *
+   * @throws DataException if it takes the tombstone for a bad record
+   */
+  public @Nullable Indexed deleted(String id) {
+    return source.deletes() ? carry(documents.tombstone(id), Position.NOW) : null;
+  }
+
+  /** The index that a document without any value would go to, were it on this topic. */
+  public @Nullable String indexOfBlank(String topic) {
+    SinkRecord blank = converters.carry(documents.record(documents.blank()), Position.NOW);
+    return sink.indexOf(
+        blank.newRecord(
+            topic,
+            blank.kafkaPartition(),
+            blank.keySchema(),
+            blank.key(),
+            blank.valueSchema(),
+            blank.value(),
+            blank.timestamp()));
+  }
+
+  private @Nullable Indexed carry(SourceRecord record, Position position) {
+    SourceRecord sent = source.transforms.apply(record);
+    if (sent == null) {
+      return null;
+    }
+    if (!sent.topic().equals(record.topic())) {
+      throw TransformErrors.changedTopic(record.topic(), sent.topic());
+    }
+    SinkRecord received = sink.transforms.apply(converters.carry(sent, position));
+    return received == null ? null : sink.destination().translate(received);
+  }
+}

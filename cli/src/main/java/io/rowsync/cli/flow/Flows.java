@@ -1,0 +1,89 @@
+package io.rowsync.cli.flow;
+
+import io.rowsync.cli.files.ConnectorFile;
+import io.rowsync.cli.files.ConnectorFiles;
+import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.terminal.Failure;
+import io.rowsync.plugin.Nearest;
+import io.rowsync.source.inspect.Documents;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Pairs each table and query of some connector files with the sinks that take its topic. */
+public final class Flows implements AutoCloseable {
+  private final List<SourceEnd> sources = new ArrayList<>();
+  private final List<SinkEnd> sinks = new ArrayList<>();
+  private final List<Flow> flows = new ArrayList<>();
+  private final List<Documents> untaken = new ArrayList<>();
+
+  /** Without a sink's file, a sink with the default settings takes everything. */
+  public Flows(ConnectorFiles files) {
+    try {
+      files.of(Kind.SINK).forEach(file -> sinks.add(new SinkEnd(file)));
+      if (sinks.isEmpty()) {
+        sinks.add(SinkEnd.standard());
+      }
+      files.require(Kind.SOURCE).forEach(this::add);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  private void add(ConnectorFile file) {
+    SourceEnd source = new SourceEnd(file);
+    sources.add(source);
+    List<Documents> all = source.documents();
+    if (all.isEmpty()) {
+      throw Failure.badInput(
+          file + " has no documents, and no table matches its table.include.list.");
+    }
+    for (Documents documents : all) {
+      List<SinkEnd> takers = sinks.stream().filter(sink -> sink.takes(documents.topic())).toList();
+      takers.forEach(sink -> flows.add(new Flow(source, documents, sink)));
+      if (takers.isEmpty()) {
+        untaken.add(documents);
+      }
+    }
+  }
+
+  public List<Flow> all() {
+    return flows;
+  }
+
+  /** The flows of the tables and queries with these names; all of them if there is no name. */
+  public List<Flow> named(List<String> names) {
+    if (flows.isEmpty()) {
+      throw Failure.badInput(notTaken(untaken.get(0)) + " Check topics or topics.regex.");
+    }
+    List<String> known = flows.stream().map(flow -> flow.documents().name()).toList();
+    for (String name : names) {
+      if (known.stream().noneMatch(name::equalsIgnoreCase)) {
+        throw Failure.badInput(
+            "No table or document that a sink takes is called %s.%s"
+                .formatted(name, Nearest.hint(name, known)));
+      }
+    }
+    return flows.stream()
+        .filter(
+            flow ->
+                names.isEmpty()
+                    || names.stream().anyMatch(flow.documents().name()::equalsIgnoreCase))
+        .toList();
+  }
+
+  /** A sentence for each table or query that goes to no index. */
+  public List<String> warnings() {
+    return untaken.stream().map(Flows::notTaken).toList();
+  }
+
+  private static String notTaken(Documents documents) {
+    return "No sink takes the topic " + documents.topic() + ".";
+  }
+
+  @Override
+  public void close() {
+    sources.forEach(SourceEnd::close);
+    sinks.forEach(SinkEnd::close);
+  }
+}

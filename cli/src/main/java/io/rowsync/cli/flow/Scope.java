@@ -1,0 +1,93 @@
+package io.rowsync.cli.flow;
+
+import io.rowsync.cli.terminal.Failure;
+import io.rowsync.source.build.Document;
+import io.rowsync.source.build.DocumentBuilder;
+import io.rowsync.source.build.Page;
+import io.rowsync.source.db.SqlErrors;
+import io.rowsync.source.inspect.Documents;
+import io.rowsync.source.inspect.Selection;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The mixin that limits a command to some documents. */
+public final class Scope {
+  /** Takes the pages of a walk, and tells whether to go on. */
+  @FunctionalInterface
+  public interface Visitor<T> {
+    boolean visit(T page) throws InterruptedException;
+  }
+
+  @Option(
+      names = "--only",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Only these tables or documents.")
+  @Nullable List<String> names;
+
+  @Option(
+      names = "--where",
+      paramLabel = "SQL",
+      description = "Only the rows of the main table that meet this condition.")
+  @Nullable String condition;
+
+  public List<Flow> select(Flows flows) {
+    if (condition != null && condition.isBlank()) {
+      throw Failure.badInput("--where is empty. Leave it out to take every row.");
+    }
+    return flows.named(names == null ? List.of() : names);
+  }
+
+  public boolean hasCondition() {
+    return condition != null;
+  }
+
+  /** Walks every document of a flow, whatever the condition. */
+  public static void walkAll(Flow flow, Visitor<List<Document>> visitor)
+      throws InterruptedException {
+    String after = null;
+    do {
+      String from = after;
+      Page<Document> page = flow.source().ask(() -> flow.documents().after(from));
+      after = visitor.visit(page.items()) ? page.next() : null;
+    } while (after != null);
+  }
+
+  /** Walks the rows that meet the condition, with the keys of those that give no document. */
+  public void walkRows(Flow flow, Visitor<DocumentBuilder.Built> visitor)
+      throws InterruptedException {
+    Documents documents = flow.documents();
+    Selection rows =
+        flow.source().ask(() -> documents.where(condition == null ? "1=1" : condition));
+    String after = null;
+    do {
+      String from = after;
+      Page<String> page = flow.source().ask(() -> keysAfter(documents, rows, from));
+      for (List<String> left = page.items(); !left.isEmpty(); ) {
+        List<String> keys = left;
+        DocumentBuilder.Built built = flow.source().ask(() -> documents.buildSome(keys));
+        if (!visitor.visit(built)) {
+          return;
+        }
+        left = keys.subList(built.keysRead().size(), keys.size());
+      }
+      after = page.next();
+    } while (after != null);
+  }
+
+  private static Page<String> keysAfter(Documents documents, Selection rows, @Nullable String key)
+      throws SQLException {
+    try {
+      return rows.keysAfter(key);
+    } catch (SQLException e) {
+      if (SqlErrors.isPassing(e)) {
+        throw e;
+      }
+      throw Failure.badInput(
+          "--where does not fit %s: %s. Name columns of its main table, or choose other documents with --only."
+              .formatted(documents.name(), SqlErrors.describe(e)));
+    }
+  }
+}

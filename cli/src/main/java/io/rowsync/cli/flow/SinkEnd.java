@@ -1,0 +1,75 @@
+package io.rowsync.cli.flow;
+
+import io.rowsync.cli.files.ConnectorFile;
+import io.rowsync.cli.terminal.Failure;
+import io.rowsync.sink.inspect.Destination;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/** A sink's file, opened. It connects to nothing until it is asked for its cluster. */
+public final class SinkEnd implements AutoCloseable {
+  final Plugins plugins;
+  final Transforms<SinkRecord> transforms;
+  private final Predicate<String> topics;
+  private final Destination destination;
+
+  SinkEnd(ConnectorFile file) {
+    this(new Plugins(file.toString(), file.resolved()), file::takes);
+  }
+
+  private SinkEnd(Plugins plugins, Predicate<String> topics) {
+    this.plugins = plugins;
+    this.topics = topics;
+    try {
+      destination = new Destination(plugins.config());
+    } catch (ConfigException e) {
+      throw Failure.badInput(plugins.file(), e);
+    }
+    transforms = new Transforms<>(plugins);
+  }
+
+  /** Takes every topic with the default settings. Its address is never used. */
+  static SinkEnd standard() {
+    return new SinkEnd(
+        new Plugins("the default sink", Map.of("connection.url", "http://unused.invalid")),
+        topic -> true);
+  }
+
+  public Destination destination() {
+    return destination;
+  }
+
+  public boolean takes(String topic) {
+    return topics.test(topic);
+  }
+
+  /** The topics that it takes by name. */
+  public List<String> listedTopics() {
+    return Stream.of(plugins.text("topics").split(",", -1))
+        .map(String::strip)
+        .filter(topic -> !topic.isEmpty())
+        .toList();
+  }
+
+  /** The index for a record, after the transforms; null if they drop it. */
+  @Nullable String indexOf(SinkRecord record) {
+    SinkRecord transformed = transforms.apply(record);
+    return transformed == null ? null : destination.indexOf(transformed.topic());
+  }
+
+  @Override
+  public void close() {
+    transforms.close();
+    destination.close();
+  }
+
+  @Override
+  public String toString() {
+    return plugins.file();
+  }
+}

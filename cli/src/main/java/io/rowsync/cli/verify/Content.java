@@ -1,0 +1,73 @@
+package io.rowsync.cli.verify;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.elasticsearch.Reply;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares a stored document by value with what a sink would write. */
+enum Content {
+  /** A write replaces the document. */
+  REPLACED(Comparator.comparing(JsonNode::decimalValue)),
+  /** A write is merged into the document, which rounds its fractions to doubles. */
+  MERGED(Content::compareRounded);
+
+  private final Comparator<JsonNode> scalars;
+
+  Content(Comparator<JsonNode> numbers) {
+    scalars = (a, b) -> a.isNumber() && b.isNumber() ? numbers.compare(a, b) : a.equals(b) ? 0 : 1;
+  }
+
+  /** What a document should be after some writes, of which there is one unless they merge. */
+  byte[] after(@Nullable JsonNode stored, List<byte[]> writes) {
+    if (this == REPLACED) {
+      return writes.get(0);
+    }
+    JsonNode merged = stored == null ? MissingNode.getInstance() : stored.deepCopy();
+    for (byte[] write : writes) {
+      merged = merge(merged, tree(write));
+    }
+    return merged.toString().getBytes(UTF_8);
+  }
+
+  /** The top-level fields that the two do not have in common. */
+  List<String> differences(JsonNode is, byte[] wanted) {
+    JsonNode should = tree(wanted);
+    return Stream.concat(should.propertyStream(), is.propertyStream())
+        .map(Map.Entry::getKey)
+        .distinct()
+        .filter(name -> !should.path(name).equals(scalars, is.path(name)))
+        .toList();
+  }
+
+  private static JsonNode merge(JsonNode stored, JsonNode written) {
+    if (stored instanceof ObjectNode object && written.isObject()) {
+      written.forEachEntry((name, value) -> object.set(name, merge(object.path(name), value)));
+      return object;
+    }
+    return written;
+  }
+
+  private static int compareRounded(JsonNode a, JsonNode b) {
+    return a.isIntegralNumber() && b.isIntegralNumber()
+        ? a.bigIntegerValue().compareTo(b.bigIntegerValue())
+        : Double.compare(a.doubleValue(), b.doubleValue());
+  }
+
+  private static JsonNode tree(byte[] json) {
+    try {
+      return Reply.JSON.readTree(json);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

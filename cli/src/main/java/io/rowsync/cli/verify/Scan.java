@@ -1,0 +1,149 @@
+package io.rowsync.cli.verify;
+
+import io.rowsync.cli.flow.Scope;
+import io.rowsync.cli.terminal.ProgressBar;
+import io.rowsync.elasticsearch.search.Hit;
+import io.rowsync.source.build.DocumentBuilder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Reads the database and the index once, and finds the ids on which their hashes disagree. */
+final class Scan implements AutoCloseable {
+  private final Target target;
+  private final ProgressBar progress;
+  private final Fingerprint fingerprint;
+  private final Spill<Sighting> inDatabase = new Spill<>(Sighting::read);
+  private final Spill<Sighting> inIndex = new Spill<>(Sighting::read);
+  private long documents;
+
+  Scan(Target target, ProgressBar progress) throws InterruptedException {
+    this.target = target;
+    this.progress = progress;
+    this.fingerprint = cheapestFingerprint();
+  }
+
+  /** How many documents the database gave. */
+  long documents() {
+    return documents;
+  }
+
+  /** Reads both sides in step, each in its own order, so that both servers work at once. */
+  void readEverything() throws InterruptedException {
+    long total =
+        target.writers().stream().mapToLong(one -> one.flow().documents().estimatedRows()).sum();
+    try (Hits hits = target.index().all()) {
+      for (Writer writer : target.writers()) {
+        Scope.walkAll(
+            writer.flow(),
+            page -> {
+              writer.expect(page).forEach(this::sight);
+              hits.readUpTo(documents, this::sight);
+              progress.update(documents, total);
+              return true;
+            });
+      }
+      hits.readAll(this::sight);
+    }
+  }
+
+  /** Reads the rows in scope, and from the index only the documents with their ids. */
+  void readRows(Scope scope) throws InterruptedException {
+    for (Writer writer : target.compared()) {
+      scope.walkRows(
+          writer.flow(),
+          built -> {
+            try (Hits hits = target.index().withIds(sightRows(writer, built))) {
+              hits.readAll(this::sight);
+            }
+            progress.update(documents, 0);
+            return true;
+          });
+    }
+  }
+
+  void findSuspects(Consumer<Suspect> visitor) {
+    for (int part = 0; part < Spill.PARTS; part++) {
+      Map<String, List<Sighting>> byId = new HashMap<>();
+      Consumer<Sighting> gather =
+          seen -> byId.computeIfAbsent(seen.id(), id -> new ArrayList<>(2)).add(seen);
+      inDatabase.read(part, gather);
+      inIndex.read(part, gather);
+      byId.forEach(
+          (id, sightings) -> {
+            if (!agree(sightings)) {
+              Suspect suspect = new Suspect(id);
+              sightings.forEach(sighting -> suspect.add(sighting, true));
+              visitor.accept(suspect);
+            }
+          });
+    }
+  }
+
+  /** The database's sightings come first. Whatever is unusual is left to a closer look. */
+  private boolean agree(List<Sighting> sightings) {
+    Sighting first = sightings.get(0);
+    if (first.writer() == Sighting.INDEX) {
+      return target.keepsExtra().isPresent();
+    }
+    if (sightings.size() == 1) {
+      return !first.isDocument();
+    }
+    Sighting second = sightings.get(1);
+    return sightings.size() == 2 && second.writer() == Sighting.INDEX && first.matches(second);
+  }
+
+  private Set<String> sightRows(Writer writer, DocumentBuilder.Built built) {
+    Set<String> ids = new HashSet<>();
+    for (Expected expected : writer.expect(built.documents())) {
+      sight(expected);
+      ids.add(expected.document().id());
+    }
+    if (writer.idsFollowKeys()) {
+      for (String key : built.keysRead()) {
+        String id = writer.flow().documents().idOf(key);
+        if (ids.add(id)) {
+          inDatabase.add(new Sighting(id, "", 0, 0, writer.number(), key));
+        }
+      }
+    }
+    return ids;
+  }
+
+  private void sight(Expected expected) {
+    inDatabase.add(expected.sighting(fingerprint));
+    documents++;
+  }
+
+  private void sight(Hit hit) {
+    byte[] json = hit.source();
+    String routing = Objects.toString(hit.routing(), "");
+    inIndex.add(
+        new Sighting(hit.id(), routing, fingerprint.of(json), json.length, Sighting.INDEX, ""));
+  }
+
+  /** In an index that another tool has filled, the bytes would make a suspect of every document. */
+  private Fingerprint cheapestFingerprint() throws InterruptedException {
+    Map<String, byte[]> sample = new HashMap<>();
+    for (Writer writer : target.compared()) {
+      writer.sample().forEach(one -> sample.put(one.document().id(), one.document().json()));
+    }
+    Set<Boolean> sameBytes = new HashSet<>();
+    try (Hits hits = target.index().withIds(sample.keySet())) {
+      hits.readAll(hit -> sameBytes.add(Arrays.equals(hit.source(), sample.get(hit.id()))));
+    }
+    return sameBytes.contains(false) ? Fingerprint.OF_VALUE : Fingerprint.OF_BYTES;
+  }
+
+  @Override
+  public void close() {
+    inDatabase.close();
+    inIndex.close();
+  }
+}

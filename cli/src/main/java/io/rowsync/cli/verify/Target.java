@@ -1,0 +1,87 @@
+package io.rowsync.cli.verify;
+
+import io.rowsync.cli.flow.Flow;
+import io.rowsync.cli.flow.Flows;
+import io.rowsync.cli.flow.Scope;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * An index and all that fills it.
+ *
+ * @param compared the writers that the user has asked about
+ * @param isPartial whether only some rows are compared, so that the index is not read whole
+ * @param keepsExtra why a document that no row gives may be right; empty if it is not
+ */
+record Target(
+    Index index,
+    List<Writer> writers,
+    List<Writer> compared,
+    boolean isPartial,
+    Optional<String> keepsExtra) {
+
+  /** Refuses what cannot be compared, before anything is. */
+  static List<Target> all(Flows flows, Scope scope) {
+    List<Flow> selected = scope.select(flows);
+    Map<Object, Index> indices = new LinkedHashMap<>();
+    Map<Object, List<Writer>> writers = new LinkedHashMap<>();
+    for (int number = 0; number < flows.all().size(); number++) {
+      Optional<Writer> writer = Writer.of(number, flows.all().get(number));
+      if (writer.isPresent()) {
+        Index index = new Index(writer.get().flow().sink().destination(), writer.get().index());
+        indices.putIfAbsent(index.identity(), index);
+        writers.computeIfAbsent(index.identity(), absent -> new ArrayList<>()).add(writer.get());
+      }
+    }
+    List<Target> targets = new ArrayList<>();
+    indices.forEach(
+        (identity, index) -> {
+          List<Writer> all = writers.getOrDefault(identity, List.of());
+          List<Writer> compared =
+              all.stream().filter(one -> selected.contains(one.flow())).toList();
+          if (!compared.isEmpty()) {
+            all.forEach(Writer::requireComparable);
+            index.requireComparable();
+            boolean isPartial = scope.hasCondition() || compared.size() < all.size();
+            targets.add(new Target(index, all, compared, isPartial, keepsExtra(all, flows)));
+          }
+        });
+    return targets;
+  }
+
+  private static Optional<String> keepsExtra(List<Writer> writers, Flows flows) {
+    for (Writer writer : writers) {
+      Flow flow = writer.flow();
+      if (writer.keepsPurgedRows()) {
+        return Optional.of("the connectors keep the documents of deleted rows");
+      }
+      for (String topic : flow.sink().listedTopics()) {
+        if (flows.all().stream().noneMatch(other -> other.documents().topic().equals(topic))
+            && writer.index().equals(flow.indexOfBlank(topic))) {
+          return Optional.of("the topic " + topic + " fills it too, and its source was not given");
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  Content content() {
+    return writers.stream().anyMatch(writer -> writer.sink().upserts())
+        ? Content.MERGED
+        : Content.REPLACED;
+  }
+
+  /** The writers whose rows cannot be found from an id. */
+  List<Writer> opaque() {
+    return writers.stream().filter(writer -> !writer.idsFollowKeys()).toList();
+  }
+
+  String describe(Suspect.Row row) {
+    Writer writer =
+        writers.stream().filter(one -> one.number() == row.writer()).findFirst().orElseThrow();
+    return "row " + row.key() + " of " + writer.flow().documents().name();
+  }
+}

@@ -1,0 +1,109 @@
+package io.rowsync.cli.verify;
+
+import io.rowsync.cli.files.ConnectorFiles;
+import io.rowsync.cli.files.FileArguments;
+import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.flow.Flows;
+import io.rowsync.cli.flow.Scope;
+import io.rowsync.cli.terminal.ExitCodes;
+import io.rowsync.cli.terminal.Failure;
+import io.rowsync.cli.terminal.ProgressBar;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Compares each index with what its connectors would put there. */
+@Command(
+    name = "verify",
+    description = {
+      "Compares each index with its query, and lists missing, stale and extra documents.",
+      "Give the sink's file and those of all sources that fill its indices. Exits with 1 if drift"
+          + " is left."
+    },
+    footer = {
+      "",
+      "Examples:",
+      "  rowsync verify source.json sink.json",
+      "  rowsync verify source.json sink.json --repair --only item --where \"id < 500\""
+    })
+public final class VerifyCommand implements Callable<Integer> {
+  @Mixin FileArguments files = new FileArguments();
+  @Mixin Scope scope = new Scope();
+
+  @Option(
+      names = "--repair",
+      description = "Write missing and stale documents, and delete extra ones.")
+  boolean repairs;
+
+  @Option(
+      names = "--wait",
+      paramLabel = "SECONDS",
+      description =
+          "How long the pipeline may be idle before a difference is drift. Default:"
+              + " ${DEFAULT-VALUE}.")
+  int waitSeconds = 30;
+
+  /** The command line creates commands through this constructor. */
+  public VerifyCommand() {}
+
+  @Override
+  public Integer call() throws InterruptedException {
+    if (waitSeconds < 0) {
+      throw Failure.badInput("--wait must be 0 or more.");
+    }
+    ConnectorFiles given = files.read();
+    given.require(Kind.SINK);
+    try (Flows flows = new Flows(given)) {
+      List<Target> targets = Target.all(flows, scope);
+      if (targets.isEmpty()) {
+        throw Failure.badInput("The transforms drop every record, so there is nothing to compare.");
+      }
+      flows.warnings().forEach(System.err::println);
+      boolean inOrder = true;
+      for (Target target : targets) {
+        inOrder &= verify(target);
+      }
+      return inOrder ? ExitCodes.OK : ExitCodes.FOUND_PROBLEMS;
+    }
+  }
+
+  private boolean verify(Target target) throws InterruptedException {
+    Index index = target.index();
+    try (ProgressBar scanning = new ProgressBar("Comparing " + index.name());
+        ProgressBar watching = new ProgressBar("Looking again at " + index.name())) {
+      Report report = new Report(index.name(), watching);
+      index.requireUnchanged();
+      index.remark().ifPresent(report::note);
+      if (!index.refresh()) {
+        report.note("the user may not refresh it, so a very recent extra document goes unseen.");
+      }
+      target
+          .keepsExtra()
+          .ifPresent(why -> report.note("documents without a row are left alone: " + why + "."));
+      Repair repair = repairs ? new Repair(index, report) : null;
+      try (Watch watch =
+          new Watch(target, Duration.ofSeconds(waitSeconds), report, repair, watching)) {
+        long documents = scan(target, scanning, watch);
+        scanning.clear();
+        watch.run();
+        report.summarise(documents, repairs);
+      }
+      return report.isInOrder();
+    }
+  }
+
+  private long scan(Target target, ProgressBar progress, Watch watch) throws InterruptedException {
+    try (Scan scan = new Scan(target, progress)) {
+      if (target.isPartial()) {
+        scan.readRows(scope);
+      } else {
+        scan.readEverything();
+      }
+      scan.findSuspects(watch::add);
+      return scan.documents();
+    }
+  }
+}

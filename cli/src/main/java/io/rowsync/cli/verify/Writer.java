@@ -1,0 +1,140 @@
+package io.rowsync.cli.verify;
+
+import io.rowsync.cli.flow.Flow;
+import io.rowsync.cli.terminal.Failure;
+import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.inspect.Indexed;
+import io.rowsync.source.build.Document;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/** A flow as one of those that fill an index. What it does is found by trying it on a few rows. */
+final class Writer {
+  private static final int TRIED_DOCUMENTS = 20;
+
+  private final int number;
+  private final Flow flow;
+  private final String index;
+  private final List<Document> tried;
+  private boolean keepsIds;
+
+  private Writer(int number, Flow flow, String index, List<Document> tried) {
+    this.number = number;
+    this.flow = flow;
+    this.index = index;
+    this.tried = tried;
+  }
+
+  /** Empty if the transforms drop all that it sends. */
+  static Optional<Writer> of(int number, Flow flow) {
+    List<Document> page = flow.source().ask(() -> flow.documents().after(null)).items();
+    List<Document> tried = List.copyOf(page.subList(0, Math.min(TRIED_DOCUMENTS, page.size())));
+    List<Document> models = new ArrayList<>(tried);
+    models.add(flow.documents().blank());
+    for (Document model : models) {
+      Indexed indexed = indexedUnlessBad(flow, model);
+      if (indexed != null) {
+        Writer writer = new Writer(number, flow, indexed.index(), tried);
+        writer.keepsIds = indexed.id().equals(model.id());
+        return Optional.of(writer);
+      }
+    }
+    return Optional.ofNullable(flow.indexOfBlank(flow.documents().topic()))
+        .map(index -> new Writer(number, flow, index, tried));
+  }
+
+  int number() {
+    return number;
+  }
+
+  Flow flow() {
+    return flow;
+  }
+
+  /** The index or alias that the sink writes to. */
+  String index() {
+    return index;
+  }
+
+  SinkConfig sink() {
+    return flow.sink().destination().config();
+  }
+
+  /** Refuses a flow whose documents the query does not determine. */
+  void requireComparable() {
+    if (sink().ignoresKeys()) {
+      throw refusal("key.ignore=true gives each record an id of its own");
+    }
+    if (!sink().pipeline().isEmpty()) {
+      throw refusal("ingest.pipeline changes its documents in Elasticsearch");
+    }
+    for (Document document : tried) {
+      if (indexedUnlessBad(flow, document) != null && flow.dependsOnPosition(document)) {
+        throw refusal("its transforms use the clock, or a record's partition, offset or time");
+      }
+    }
+  }
+
+  /** Whether the documents of rows that are gone are meant to stay. */
+  boolean keepsPurgedRows() {
+    try {
+      Indexed outcome = flow.deleted(flow.documents().blank().id());
+      return outcome == null || !outcome.isDelete();
+    } catch (DataException e) {
+      return false;
+    }
+  }
+
+  /** Whether an id tells which row would give it. If not, only a walk over all rows does. */
+  boolean idsFollowKeys() {
+    return keepsIds && flow.documents().idsFollowKeys();
+  }
+
+  /** The first few documents. */
+  List<Expected> sample() {
+    return expect(tried);
+  }
+
+  List<Expected> build(List<String> keys) {
+    return expect(flow.source().ask(() -> flow.documents().build(keys)));
+  }
+
+  List<Expected> expect(List<Document> documents) {
+    List<Expected> all = new ArrayList<>(documents.size());
+    for (Document document : documents) {
+      Suspect.Row row = new Suspect.Row(number, document.key());
+      try {
+        Indexed indexed = flow.indexed(document);
+        if (indexed != null && !indexed.isDelete()) {
+          if (!indexed.index().equals(index)) {
+            throw refusal("its transforms send it to both " + index + " and " + indexed.index());
+          }
+          keepsIds &= indexed.id().equals(document.id());
+          all.add(new Expected(row, indexed, ""));
+        }
+      } catch (DataException e) {
+        Indexed asSent =
+            new Indexed(index, document.id(), document.routing(), document.json(), null);
+        all.add(new Expected(row, asSent, Failure.describe(e)));
+      }
+    }
+    return all;
+  }
+
+  private static @Nullable Indexed indexedUnlessBad(Flow flow, Document document) {
+    try {
+      return flow.indexed(document);
+    } catch (DataException e) {
+      return null;
+    }
+  }
+
+  private Failure refusal(String reason) {
+    return Failure.badInput(
+        "Cannot compare %s as %s writes it: %s."
+            .formatted(flow.documents().name(), flow.sink(), reason));
+  }
+}

@@ -1,0 +1,92 @@
+package io.rowsync.e2e.verify;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.e2e.fixture.Cli;
+import io.rowsync.e2e.fixture.OnEachDatabase;
+import io.rowsync.e2e.fixture.Pipeline;
+import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.stack.Json;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PreviewIT {
+  private static final String TABLES =
+      """
+      CREATE TABLE brand (id INT PRIMARY KEY, name VARCHAR(20));
+      CREATE TABLE item (id INT PRIMARY KEY, brand_id INT, price DECIMAL(6,2), changed TIMESTAMP NULL);
+      CREATE TABLE tag (id INT PRIMARY KEY, item_id INT, label VARCHAR(20));
+      INSERT INTO brand VALUES (1, 'Acme');
+      INSERT INTO item VALUES (1, 1, 42.5, NULL), (2, 1, 3, NULL), (3, 1, 4, NULL), (4, 1, 5, NULL);
+      INSERT INTO tag VALUES (1, 1, 'steel');
+      """;
+
+  @TempDir Path folder;
+
+  private static ConnectorConfig source(Pipeline pipeline) {
+    return pipeline
+        .source()
+        .without("table.include.list")
+        .with("documents", "item")
+        .with("tracking.columns", "item.changed")
+        .with(
+            "documents.item.query",
+            "SELECT i.price, b.name AS brand FROM item i JOIN brand b ON b.id = i.brand_id")
+        .with("documents.item.nested", "tags")
+        .with("documents.item.nested.tags.query", "SELECT label FROM tag WHERE item_id = :id");
+  }
+
+  @OnEachDatabase
+  void namesMissingIndexesWithStatementsThatWork(Pipeline pipeline) {
+    pipeline.sql().execute(TABLES);
+    var cli = new Cli(folder);
+    String file = cli.write(source(pipeline));
+
+    String first = cli.run("preview", file).succeeded();
+    assertThat(first).contains("item is polled by changed", "tag is followed by the sweep alone");
+    assertThat(first.lines().filter(line -> line.startsWith("{\"_index\""))).hasSize(3);
+    List<String> statements = first.lines().filter(line -> line.contains("CREATE INDEX")).toList();
+    assertThat(statements)
+        .map(line -> line.replaceAll(".*\\.|[`\";]", ""))
+        .containsExactlyInAnyOrder("item (changed)", "item (brand_id)", "tag (item_id)");
+
+    statements.forEach(pipeline.sql()::execute);
+    assertThat(cli.run("preview", file).succeeded()).contains("The database lacks no index.");
+  }
+
+  @Test
+  void showsWhatTheConnectorsThenWrite(Pipeline pipeline) {
+    pipeline.sql().execute(TABLES);
+    var cli = new Cli(folder);
+    ConnectorConfig source = source(pipeline).with("capture", "binlog");
+    ConnectorConfig sink =
+        pipeline
+            .sink()
+            .with("index.mappings", "{\"properties\": {\"brand\": {\"type\": \"keyword\"}}}")
+            .with("transforms", "mark")
+            .with("transforms.mark.type", "org.apache.kafka.connect.transforms.InsertField$Value")
+            .with("transforms.mark.static.field", "origin")
+            .with("transforms.mark.static.value", "shop");
+    String index = pipeline.index("item");
+
+    Cli.Result whole = cli.run("preview", cli.write(source), cli.write(sink));
+    String line = cli.run("preview", ".", "--json", "--where", "price > 40").succeeded();
+    assertThat(whole.exitCode()).as("%s", whole).isOne();
+    assertThat(whole.out()).contains("tag is followed in the binlog", "Problem:", "REPLICATION");
+    assertThat(line.strip())
+        .isEqualTo(
+            "{\"_index\":\"%s\",\"_id\":\"1\",\"_source\":%s}",
+            index,
+            "{\"price\":42.50,\"brand\":\"Acme\",\"tags\":[{\"label\":\"steel\"}],\"origin\":\"shop\"}");
+    assertThat(pipeline.search().http().send("GET", "/" + index, null).status()).isEqualTo(404);
+
+    pipeline.start(source(pipeline), sink);
+    pipeline.awaitCount("item", 4);
+    JsonNode mapping = Json.parse(whole.out().replaceFirst("(?s).*?matches it:(.*?)\n\n.*", "$1"));
+    assertThat(pipeline.documents("item").get("1")).isEqualTo(Json.parse(line).path("_source"));
+    assertThat(pipeline.search().mapping(index)).isEqualTo(mapping.path("properties"));
+  }
+}
