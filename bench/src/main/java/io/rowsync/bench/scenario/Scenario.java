@@ -11,6 +11,7 @@ public enum Scenario {
   NARROW,
   LATENCY,
   AT_REST,
+  VERIFY,
   WIDE,
   JOINED,
   ENRICH,
@@ -30,6 +31,7 @@ public enum Scenario {
               .run("narrow", Tables::narrow, plan.narrowRows());
       case LATENCY -> new Latency(rig, plan).run();
       case AT_REST -> new AtRest(rig, plan).run();
+      case VERIFY -> new Verify(rig, plan).run();
       case JOINED -> new Joined(rig, plan).run();
       case ENRICH -> new EnrichCost(rig, plan).run();
       case SHAPES -> new OtherShapes(rig, plan).run();
