@@ -113,7 +113,6 @@ public final class KafkaTopics implements Topics {
   @Override
   public void close() {
     watcher.shutdownNow();
-
     consumer.close(Duration.ZERO);
   }
 }

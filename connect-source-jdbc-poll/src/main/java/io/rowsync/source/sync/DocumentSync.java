@@ -6,19 +6,16 @@ import io.rowsync.source.build.DocumentBuilder;
 import io.rowsync.source.db.SchemaChangedException;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.SqlErrors;
-import io.rowsync.source.feed.ChangeFeed;
 import io.rowsync.source.feed.DirtyKeys;
 import io.rowsync.source.feed.DirtyKeys.Unnamed;
 import io.rowsync.source.ledger.Run;
 import io.rowsync.source.ledger.Runs;
 import io.rowsync.source.sweep.Lane;
-import io.rowsync.source.sweep.Sweep;
 import io.rowsync.source.time.Time;
 import java.sql.SQLException;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +43,7 @@ final class DocumentSync {
   private final Outbox outbox;
   private final DocumentMetrics metrics;
   private final Reporter reporter;
+  private final Walks walks;
   private final DirtyKeys dirty = new DirtyKeys();
   private final Trouble following;
   private final Trouble loading;
@@ -53,14 +51,8 @@ final class DocumentSync {
 
   private Progress progress;
   private @Nullable Sender sender;
-  private List<ChangeFeed> feeds = List.of();
-  private boolean feedsSeeEverything;
+  private Feeds feeds = Feeds.NONE;
   private String loggedPlan = "";
-
-  /** At most one of these two is under way. */
-  private @Nullable Loading load;
-
-  private @Nullable Sweep sweep;
 
   DocumentSync(
       Definition definition,
@@ -79,6 +71,7 @@ final class DocumentSync {
     this.outbox = new Outbox(name(), output, stored, settings, time);
     this.metrics = new DocumentMetrics(time);
     this.reporter = new Reporter(name(), output, metrics, stored, time);
+    this.walks = new Walks(settings, metrics, time);
     this.following = new Trouble("Following " + name(), settings.graceMillis());
     this.loading = new Trouble("Loading " + name(), settings.graceMillis());
     for (Lane lane : Lane.values()) {
@@ -121,35 +114,24 @@ final class DocumentSync {
       attempt(following, current -> follow(current, now));
     }
     if (mayLoad() && now >= loading.retryAt()) {
-      attempt(loading, this::load);
+      attempt(loading, current -> progress = walks.load(current, progress, feeds));
     }
   }
 
   boolean isSweepDue(Lane lane, long now) {
-    return sweep != null
-        && sender != null
+    return sender != null
         && dirty.isEmpty()
         && outbox.isEmpty()
-        && sweep.isDue(
-            lane,
-            settings.deletes() && sender.builder().keys() != DocumentBuilder.Keys.NOT_CHEAPER,
-            now)
+        && walks.isSweepDue(lane, sender.builder(), now)
         && now >= requireNonNull(sweeping.get(lane)).retryAt();
   }
 
   boolean isSweepUrgent(Lane lane) {
-    return sweep != null && sweep.isUrgent(lane);
+    return walks.isSweepUrgent(lane);
   }
 
   void sweep(Lane lane) {
-    attempt(
-        requireNonNull(sweeping.get(lane)),
-        current -> {
-          if (sweep != null && sweep.step(lane, current) && lane != Lane.KEYS) {
-            metrics.sweptAt = time.millis();
-          }
-          noteWalkAsPoll();
-        });
+    attempt(requireNonNull(sweeping.get(lane)), current -> walks.sweep(lane, current, feeds));
   }
 
   void drainTo(List<SourceRecord> records) {
@@ -168,15 +150,13 @@ final class DocumentSync {
     // Until then the heartbeat topic may not exist either.
     if (output.tail().topicId() != null) {
       var troubles = Stream.concat(Stream.of(following, loading), sweeping.values().stream());
-      outbox.addReport(records, progress, reporter.report(sweep != null, troubles));
+      outbox.addReport(records, progress, reporter.report(!walks.areLoading(), troubles));
     }
   }
 
   private long followDueAt() {
-    long dueAt = needsPlan() || !dirty.isEmpty() ? Long.MIN_VALUE : Long.MAX_VALUE;
-    for (ChangeFeed feed : feeds) {
-      dueAt = Math.min(dueAt, feed.dueAt(output.ledger().isLoaded()));
-    }
+    long dueAt =
+        needsPlan() || !dirty.isEmpty() ? Long.MIN_VALUE : feeds.dueAt(output.ledger().isLoaded());
     return Math.max(dueAt, following.retryAt());
   }
 
@@ -185,7 +165,7 @@ final class DocumentSync {
   }
 
   private boolean mayLoad() {
-    return sweep == null && !needsPlan() && dirty.isEmpty() && output.ledger().isLoaded();
+    return walks.areLoading() && !needsPlan() && dirty.isEmpty() && output.ledger().isLoaded();
   }
 
   private void attempt(Trouble trouble, Step step) {
@@ -210,16 +190,14 @@ final class DocumentSync {
     }
     Definition.Plan plan = definition.planner().plan();
     // Feeds take their positions before any row is read, so that nothing falls between the two.
-    for (ChangeFeed feed : plan.feeds()) {
-      feed.start(progress.cursors().get(feed.name()), time.millis());
-    }
-    feeds = plan.feeds();
-    feedsSeeEverything = plan.feedsSeeEverything();
+    var started = new Feeds(plan.feeds(), plan.feedsSeeEverything());
+    started.start(progress.cursors(), time.millis());
+    feeds = started;
     Sender planned =
         new Sender(name(), plan.builder(), output, run, outbox, dirty, metrics, settings);
     sender = planned;
     if (!planned.generation().equals(progress.generation())) {
-      loadAgain(planned.generation());
+      progress = walks.startOver(progress, planned.generation());
     }
     metrics.estimatedRows = plan.estimatedRows();
     metrics.firstLoadDone = progress.loaded();
@@ -231,19 +209,13 @@ final class DocumentSync {
   }
 
   private void follow(Sender current, long now) throws SQLException {
-    boolean ledgerLoaded = output.ledger().isLoaded();
     if (!metrics.behind && !following.isActive()) {
       metrics.caughtUpAt = now;
     }
-    if (dirty.isEmpty()) {
-      for (ChangeFeed feed : feeds) {
-        if (now >= feed.dueAt(ledgerLoaded)) {
-          feed.poll(dirty, ledgerLoaded, now);
-          metrics.polledAt = time.millis();
-        }
-      }
+    if (dirty.isEmpty() && feeds.poll(dirty, output.ledger().isLoaded(), now)) {
+      metrics.polledAt = time.millis();
     }
-    startWalksForUnnamedChanges();
+    progress = walks.lookForUnnamed(dirty, progress);
     if (dirty.take(Unnamed.SCHEMA)) {
       sender = null;
       return;
@@ -252,67 +224,8 @@ final class DocumentSync {
       current.sendDirty();
     }
     if (dirty.isEmpty()) {
-      progress =
-          progress.withCursors(
-              feeds.stream().collect(Collectors.toMap(ChangeFeed::name, ChangeFeed::position)));
+      progress = progress.withCursors(feeds.positions());
     }
-    metrics.behind = !dirty.isEmpty() || feeds.stream().anyMatch(ChangeFeed::isBehind);
-  }
-
-  private void startWalksForUnnamedChanges() {
-    if (dirty.take(Unnamed.EVERYTHING)) {
-      Loading running = load;
-      loadAgain(progress.generation());
-      if (running != null && running.walksRows()) {
-        // Starting over at each such change might never reach the last rows.
-        running.outdate();
-        load = running;
-      }
-    }
-    if (sweep != null && dirty.take(Unnamed.DELETES)) {
-      sweep.hurryForDeletes();
-    }
-    if (sweep != null && dirty.take(Unnamed.CHANGES)) {
-      sweep.hurryForChanges();
-    }
-  }
-
-  private void loadAgain(String generation) {
-    progress = progress.withLoad(generation, false, null);
-    metrics.firstLoadDone = false;
-    load = null;
-    sweep = null;
-  }
-
-  private void load(Sender current) throws SQLException {
-    Loading running = load;
-    if (running == null) {
-      running = new Loading(progress, current.builder());
-      load = running;
-      metrics.fullWalks.addAndGet(running.walksRows() ? 1 : 0);
-      metrics.ledgerLoaded = true;
-    }
-    if (!running.isDone(output.ledger())) {
-      progress = running.step(current, progress);
-      metrics.firstLoadRows = running.rowsRead();
-      metrics.firstLoadDone = progress.loaded();
-      noteWalkAsPoll();
-    } else if (running.isOutdated()) {
-      load = null;
-    } else {
-      if (running.walksEveryRow()) {
-        metrics.sweptAt = time.millis();
-      }
-      long rows = output.ledger().count(current.owner());
-      sweep = new Sweep(settings.sweep(), time, rows, running.walksEveryRow(), feedsSeeEverything);
-      load = null;
-    }
-  }
-
-  /** Without a feed, walking is how changes are looked for. */
-  private void noteWalkAsPoll() {
-    if (feeds.isEmpty()) {
-      metrics.polledAt = time.millis();
-    }
+    metrics.behind = !dirty.isEmpty() || feeds.areBehind();
   }
 }

@@ -106,8 +106,9 @@ final class Sender implements Walk.Subject {
     DocumentBuilder.Built built = builder.build(keys);
     List<@Nullable Sent> previous = lookUp(built.documents());
     Set<String> ids = new HashSet<>();
-    for (Document next : built.documents()) {
-      Sent before = previous.get(ids.size());
+    for (int i = 0; i < previous.size(); i++) {
+      Document next = built.documents().get(i);
+      Sent before = previous.get(i);
       ids.add(next.id());
       boolean mending = dirty.isFromSweep(next.key());
       if (send(next, before, mending).equals(before) && !mending) {
@@ -174,7 +175,7 @@ final class Sender implements Walk.Subject {
       }
       for (String routing : ledger.routings(next.id(), previous)) {
         if (!routing.equals(next.routing())) {
-          outbox.addDelete(run.nextEntry(Entry.DELETED, document, next.id(), next.key(), routing));
+          addDelete(next.id(), next.key(), routing);
         }
       }
     }
@@ -191,10 +192,7 @@ final class Sender implements Walk.Subject {
     }
     if (idIsKey && deletes && !ledger.isLoaded() && ledger.get(key) == null) {
       // The part of the topic that is still unread may hold the id.
-      Entry entry = run.nextEntry(Entry.DELETED, document, key, key, "");
-      outbox.addDelete(entry);
-      ledger.enter(entry, null);
-      count(metrics.deleted, false);
+      delete(key, key, null, false);
     }
     for (Ledger.Line line : ledger.linesOf(owner, key)) {
       if (!ids.contains(line.id())) {
@@ -204,17 +202,26 @@ final class Sender implements Walk.Subject {
   }
 
   private void delete(Ledger.Line line, boolean mending) {
-    if (!deletes) {
+    if (deletes) {
+      delete(line.id(), line.sent().key(line.id()), line.sent(), mending);
+    } else {
       ledger.keep(line);
-      return;
     }
+  }
+
+  private void delete(String id, String key, @Nullable Sent previous, boolean mending) {
     Entry last = null;
-    for (String routing : ledger.routings(line.id(), line.sent())) {
-      last = run.nextEntry(Entry.DELETED, document, line.id(), line.sent().key(line.id()), routing);
-      outbox.addDelete(last);
+    for (String routing : previous == null ? Set.of("") : ledger.routings(id, previous)) {
+      last = addDelete(id, key, routing);
     }
-    ledger.enter(requireNonNull(last), line.sent());
+    ledger.enter(requireNonNull(last), previous);
     count(metrics.deleted, mending);
+  }
+
+  private Entry addDelete(String id, String key, String routing) {
+    Entry entry = run.nextEntry(Entry.DELETED, document, id, key, routing);
+    outbox.addDelete(entry);
+    return entry;
   }
 
   private void count(AtomicLong counter, boolean mending) {
