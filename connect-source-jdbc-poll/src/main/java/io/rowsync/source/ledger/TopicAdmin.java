@@ -37,11 +37,19 @@ public final class TopicAdmin implements AutoCloseable {
 
   private static final Logger log = LoggerFactory.getLogger(TopicAdmin.class);
   private static final long KEEP_DELETES_MILLIS = Duration.ofDays(30).toMillis();
+
+  /**
+   * The index keeps an id's highest version, which a worker with a fast clock may have written
+   * before the latest record. A task must get to read both before compaction drops the first.
+   */
+  private static final long KEEP_REPLACED_MILLIS = Duration.ofHours(1).toMillis();
+
   private static final int CALL_TIMEOUT_MILLIS = 10_000;
   private static final Map<String, String> TOPIC_CONFIG =
       Map.of(
           TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT,
           TopicConfig.DELETE_RETENTION_MS_CONFIG, String.valueOf(KEEP_DELETES_MILLIS),
+          TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, String.valueOf(KEEP_REPLACED_MILLIS),
           TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(32 << 20));
 
   private final Admin admin;
@@ -111,7 +119,7 @@ public final class TopicAdmin implements AutoCloseable {
       try {
         existing.put(topic.getKey(), await(topic.getValue()));
       } catch (UnknownTopicOrPartitionException missing) {
-        existing.remove(topic.getKey());
+        log.debug("Topic {} does not exist", topic.getKey());
       }
     }
     return existing;
@@ -146,7 +154,9 @@ public final class TopicAdmin implements AutoCloseable {
   }
 
   private void requireCompacted(Collection<String> topics) {
-    for (String topic : notCompacted(topics)) {
+    List<String> unfit = notCompacted(topics);
+    if (!unfit.isEmpty()) {
+      String topic = unfit.get(0);
       throw new ConnectException(
           "Topic "
               + topic
@@ -154,7 +164,9 @@ public final class TopicAdmin implements AutoCloseable {
               + " kafka-configs.sh --alter --entity-type topics --entity-name "
               + topic
               + " --add-config cleanup.policy=compact,delete.retention.ms="
-              + KEEP_DELETES_MILLIS);
+              + KEEP_DELETES_MILLIS
+              + ",min.compaction.lag.ms="
+              + KEEP_REPLACED_MILLIS);
     }
   }
 

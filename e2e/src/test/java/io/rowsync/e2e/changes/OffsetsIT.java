@@ -80,6 +80,7 @@ class OffsetsIT {
       var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
       var config = admin.describeConfigs(List.of(resource)).all().get().get(resource);
       assertThat(config.get("cleanup.policy").value()).isEqualTo("compact");
+      assertThat(config.get("min.compaction.lag.ms").value()).isEqualTo("3600000");
       assertThat(config.get("delete.retention.ms").value())
           .isEqualTo(String.valueOf(Duration.ofDays(30).toMillis()));
     }
