@@ -14,14 +14,16 @@ final class PartitionTail {
   private static final class Range {
     final long first;
     long next;
+    long lastVersion;
 
     Range(long first) {
       this.first = first;
-      this.next = first + 1;
+      this.next = first;
     }
   }
 
   private final Deque<Range> own = new ArrayDeque<>();
+  private long highestVersion;
   private long position;
   private long end;
   private long lastReportedEnd;
@@ -55,13 +57,22 @@ final class PartitionTail {
     }
   }
 
+  /**
+   * Notes the next record's version; false if a higher one came before it. A request that the
+   * producer gave up on and repeated can still land, behind the requests that followed it.
+   */
+  boolean pass(long version) {
+    highestVersion = Math.max(highestVersion, version);
+    return highestVersion == version;
+  }
+
   /** Notes a record of this run. Kafka acknowledges a partition's records in order. */
-  void addOwn(long offset) {
-    if (!own.isEmpty() && own.getLast().next == offset) {
-      own.getLast().next++;
-    } else {
+  void addOwn(long offset, long version) {
+    if (own.isEmpty() || own.getLast().next != offset) {
       own.addLast(new Range(offset));
     }
+    own.getLast().next++;
+    own.getLast().lastVersion = version;
     ownEnd = offset + 1;
     end = Math.max(end, ownEnd);
     ownRecordLostItsEntry |= offset == lastWithoutEntry;
@@ -70,6 +81,7 @@ final class PartitionTail {
   /** Steps over this run's own records, so that in the usual case nothing is fetched at all. */
   void skipOwn() {
     while (!own.isEmpty() && own.getFirst().first <= position) {
+      pass(own.getFirst().lastVersion);
       advanceTo(own.getFirst().next);
     }
   }

@@ -73,9 +73,9 @@ public final class TopicTail {
   }
 
   /** Notes that Kafka acknowledged one of this run's records. */
-  public void acknowledge(int partition, long offset) {
+  public void acknowledge(int partition, long offset, long version) {
     if (partition < partitions.size()) {
-      partitions.get(partition).addOwn(offset);
+      partitions.get(partition).addOwn(offset, version);
       requireOwnEntries(partitions.get(partition));
     }
   }
@@ -104,6 +104,7 @@ public final class TopicTail {
     }
     Entry entry = Entry.fromHeader(header.value());
     run.stayAbove(entry.version());
+    boolean inOrder = partition.pass(entry.version());
     int owner = ledger.owner(entry.document());
     if (owner < 0) {
       if (record.offset() < partition.loadEnd && run.isSameConnector(entry)) {
@@ -116,7 +117,7 @@ public final class TopicTail {
           && (newestInherited == null || entry.version() > newestInherited.version())) {
         newestInherited = entry;
       }
-      Replay.apply(ledger, entry, runs.vouchFor(entry));
+      Replay.apply(ledger, entry, runs.vouchFor(entry) && (inOrder || !isOutranked(entry)));
     } else if (!run.isSameConnector(entry)) {
       throw new ConnectException(
           "Another connector also writes "
@@ -124,8 +125,8 @@ public final class TopicTail {
               + " to topic "
               + topic
               + ", and each would delete the other's documents. Give each its own topic.prefix.");
-    } else if (entry.run() != run.id()) {
-      takeFromZombie(entry);
+    } else if (entry.run() != run.id() || !inOrder) {
+      takeLate(entry);
     } else if (entry.isDelete() && record.value() != null) {
       throw TransformErrors.lostTombstone(topic);
     } else {
@@ -138,11 +139,17 @@ public final class TopicTail {
     noteIfLoaded();
   }
 
-  private void takeFromZombie(Entry entry) {
+  private boolean isOutranked(Entry entry) {
+    Sent held = ledger.held(entry.id());
+    return held != null && held.version() > entry.version();
+  }
+
+  /** A zombie's record, or one of this run's that landed behind its successors. */
+  private void takeLate(Entry entry) {
     Replay.apply(ledger, entry, false);
     // If the other run is newer, this one is the zombie, and answering would start a contest.
     Sent held = ledger.get(entry.id());
-    if (entry.run() < run.id() && held != null) {
+    if (entry.run() <= run.id() && held != null) {
       writers.rebuild(held.owner(), held.key(entry.id()));
     }
   }

@@ -27,8 +27,7 @@ public final class SyncEngine {
   private static final long LONGEST_PAUSE_MILLIS = 100;
 
   /** What Connect did with a record; no metadata means that it was not sent. */
-  private record Outcome(
-      Output output, @Nullable Entry dropped, @Nullable RecordMetadata metadata) {}
+  private record Outcome(Output output, Entry entry, @Nullable RecordMetadata metadata) {}
 
   private final Topics topics;
   private final LedgerStore store;
@@ -110,7 +109,7 @@ public final class SyncEngine {
   /** Takes Connect's word on a record. Any thread may call this. */
   public void recordDone(SourceRecord record, @Nullable RecordMetadata metadata) {
     if (record instanceof EntryRecord ours) {
-      outcomes.add(new Outcome(ours.output, metadata == null ? ours.entry : null, metadata));
+      outcomes.add(new Outcome(ours.output, ours.entry, metadata));
     }
   }
 
@@ -119,15 +118,15 @@ public final class SyncEngine {
       Output output = outcome.output();
       RecordMetadata metadata = outcome.metadata();
       if (metadata == null) {
-        Entry dropped = requireNonNull(outcome.dropped());
-        if (dropped.isDelete()) {
+        if (outcome.entry().isDelete()) {
           throw TransformErrors.lostTombstone(output.topic());
         }
-        output.ledger().withdraw(dropped);
+        output.ledger().withdraw(outcome.entry());
       } else if (!metadata.topic().equals(output.topic())) {
         throw TransformErrors.changedTopic(output.topic(), metadata.topic());
       } else if (metadata.hasOffset()) {
-        output.tail().acknowledge(metadata.partition(), metadata.offset());
+        long version = outcome.entry().version();
+        output.tail().acknowledge(metadata.partition(), metadata.offset(), version);
         output.written().acknowledge(metadata.partition(), metadata.offset());
       }
     }

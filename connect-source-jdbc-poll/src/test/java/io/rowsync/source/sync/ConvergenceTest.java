@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -100,6 +101,11 @@ class ConvergenceTest {
     }
   }
 
+  @Example
+  void aRepeatedRequestThatLandsAfterRestartsAndCompactionIsUndone() {
+    topicAndIndexEndEqualToTheQueryAndThenStayQuiet(354);
+  }
+
   @Property(tries = 200, seed = "2", shrinking = ShrinkingMode.OFF)
   void pollingAloneFindsCommitsThatAreLateByLessThanTheLookback(@ForAll long seed) {
     World world = new World(seed);
@@ -127,6 +133,8 @@ class ConvergenceTest {
     } else if (roll < 58) {
       world.time.elapsedMillis += random.nextInt(300);
       worker.round();
+    } else if (roll < 61) {
+      worker.writeOneTwice();
     } else if (roll < 78) {
       worker.write(1 + random.nextInt(6));
     } else if (roll < 85) {

@@ -50,6 +50,14 @@ final class FakeWorker implements AutoCloseable {
     }
   }
 
+  /** As when a request times out, is repeated, and still lands later. */
+  void writeOneTwice() {
+    if (!inFlight.isEmpty()) {
+      zombieRecords.add(inFlight.element());
+      write(1);
+    }
+  }
+
   /** As when a converter fails under errors.tolerance=all. */
   void dropOneDocument() {
     if (!inFlight.isEmpty() && inFlight.element().value() != null) {
