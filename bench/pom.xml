@@ -10,12 +10,26 @@
   </parent>
 
   <artifactId>rowsync-bench</artifactId>
-  <description>Measures the built plugin on real servers.</description>
+  <description>Measures the built plugin on real servers, and tries it under faults.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.rowsync</groupId>
       <artifactId>rowsync-stack</artifactId>
+    </dependency>
+    <!-- Only so that it is built before the tests that load it into a worker. -->
+    <dependency>
+      <groupId>io.rowsync</groupId>
+      <artifactId>rowsync-dist</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -44,6 +58,12 @@
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <systemPropertyVariables>
+            <rowsync.home>${project.basedir}/..</rowsync.home>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>
