@@ -31,6 +31,11 @@ public final class Validation {
     givenKeys = new TreeSet<>(properties.keySet());
     for (ConfigValue value : definition.validate(properties)) {
       value.errorMessages().replaceAll(Secrets::redact);
+      // Connect echoes each value, with what a config provider has put into it.
+      String text = String.valueOf(value.value());
+      if (!Secrets.redact(text).equals(text)) {
+        value.value(null);
+      }
       values.put(value.name(), value);
     }
   }

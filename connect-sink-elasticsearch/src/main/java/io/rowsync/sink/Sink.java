@@ -3,6 +3,7 @@ package io.rowsync.sink;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.plugin.JmxMetrics;
 import io.rowsync.sink.bulk.BadRecords;
+import io.rowsync.sink.bulk.Lease;
 import io.rowsync.sink.bulk.Sender;
 import io.rowsync.sink.bulk.SinkMetrics;
 import io.rowsync.sink.bulk.WriteQueue;
@@ -31,6 +32,9 @@ final class Sink implements AutoCloseable {
   private static final Duration WAIT_FOR_REVOKED = Duration.ofSeconds(30);
   private static final long CALL_AGAIN_MS = 100;
 
+  /** Offsets are how others see progress, and Connect by itself commits once a minute. */
+  private static final Duration COMMIT_INTERVAL = Duration.ofMillis(500);
+
   private final SinkTaskContext context;
   private final Translator translator;
   private final SinkMetrics metrics = new SinkMetrics();
@@ -39,6 +43,8 @@ final class Sink implements AutoCloseable {
   private final Cluster cluster;
   private final JmxMetrics mbean;
   private final List<Thread> senders = new ArrayList<>();
+  private final Lease lease = new Lease(System::nanoTime);
+  private long nextCommit = System.nanoTime();
   private boolean paused;
 
   Sink(SinkConfig config, SinkTaskContext context) {
@@ -52,7 +58,7 @@ final class Sink implements AutoCloseable {
     Indices indices = new Indices(cluster, config);
     for (int i = 0; i < config.maxInFlightRequests(); i++) {
       String name = "rowsync-sink-%s-%s-%d".formatted(config.name(), config.taskNumber(), i);
-      Thread sender = new Thread(new Sender(config, queue, cluster, indices, metrics), name);
+      Thread sender = new Thread(new Sender(config, queue, lease, cluster, indices, metrics), name);
       sender.setDaemon(true);
       senders.add(sender);
       sender.start();
@@ -60,6 +66,7 @@ final class Sink implements AutoCloseable {
   }
 
   void put(Collection<SinkRecord> records) {
+    lease.renew();
     List<Write> writes = new ArrayList<>(records.size());
     for (SinkRecord record : records) {
       try {
@@ -79,7 +86,11 @@ final class Sink implements AutoCloseable {
       queue.reported(rejection);
     }
     queue.throwIfFailed();
-    callAgainIfBusy();
+    if (System.nanoTime() - nextCommit >= 0) {
+      nextCommit = System.nanoTime() + COMMIT_INTERVAL.toNanos();
+      context.requestCommit();
+    }
+    callAgain();
   }
 
   /** For each partition, the offset before which every record has been dealt with. */
@@ -93,12 +104,13 @@ final class Sink implements AutoCloseable {
                 offsets.computeIfPresent(
                     partition,
                     (p, next) -> first < next.offset() ? new OffsetAndMetadata(first) : next));
-    callAgainIfBusy();
+    callAgain();
     return offsets;
   }
 
   /** Connect remembers a pause across a rebalance, during which {@link #put} cannot lift it. */
   void assign(Collection<TopicPartition> partitions) {
+    lease.grant();
     context.resume(partitions.toArray(TopicPartition[]::new));
   }
 
@@ -126,9 +138,7 @@ final class Sink implements AutoCloseable {
   }
 
   /** Without new records, Connect would not call again until its next offset commit. */
-  private void callAgainIfBusy() {
-    if (paused || queue.records() > 0) {
-      context.timeout(paused ? 1 : CALL_AGAIN_MS);
-    }
+  private void callAgain() {
+    context.timeout(paused ? 1 : queue.records() > 0 ? CALL_AGAIN_MS : COMMIT_INTERVAL.toMillis());
   }
 }

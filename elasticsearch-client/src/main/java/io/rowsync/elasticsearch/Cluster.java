@@ -87,6 +87,8 @@ public final class Cluster implements AutoCloseable {
                 http ->
                     transport
                         .withProxy(http)
+                        // In place of the one that logs every byte, credentials included.
+                        .setIoSessionDecorator(session -> session)
                         .disableAutomaticRetries()
                         .disableRedirectHandling()
                         .disableContentCompression()
@@ -107,7 +109,7 @@ public final class Cluster implements AutoCloseable {
     return send("GET", index, path, null);
   }
 
-  public Reply put(String index, String path, JsonNode body) {
+  public Reply put(String index, String path, @Nullable JsonNode body) {
     return send("PUT", index, path, json(body));
   }
 

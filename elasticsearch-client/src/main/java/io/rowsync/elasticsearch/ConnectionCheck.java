@@ -8,6 +8,9 @@ import org.apache.kafka.common.KafkaException;
 /** The part of validation that asks the cluster, and pins what goes wrong to a connection key. */
 public final class ConnectionCheck {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
+  private static final String PEM_ADVICE =
+      "For PEM, set the store's type to PEM. A PEM key must begin with BEGIN PRIVATE KEY or BEGIN"
+          + " ENCRYPTED PRIVATE KEY: convert another with openssl pkcs8 -topk8.";
 
   private final ConnectionConfig config;
   private final Validation validation;
@@ -31,7 +34,7 @@ public final class ConnectionCheck {
       validation.error(
           ConnectionConfig.TLS_PREFIX
               + (ownKey ? "ssl.keystore.location" : "ssl.truststore.location"),
-          e.getMessage() + (e.getCause() == null ? "" : ": " + e.getCause()));
+          e.getMessage() + (e.getCause() == null ? "" : ": " + e.getCause()) + ". " + PEM_ADVICE);
       return;
     }
     try (Cluster cluster = new Cluster(config, 1, privileges, TIMEOUT)) {

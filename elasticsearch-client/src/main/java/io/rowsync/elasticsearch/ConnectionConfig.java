@@ -129,7 +129,11 @@ public final class ConnectionConfig extends AbstractConfig {
     }
     return Optional.of(getString(USERNAME))
         .filter(user -> !user.isEmpty())
-        .map(user -> "Basic " + base64(user + ":" + getPassword(PASSWORD).value()));
+        .map(user -> basic(user, getPassword(PASSWORD).value()));
+  }
+
+  static String basic(String user, String password) {
+    return "Basic " + base64(user + ":" + password);
   }
 
   private static String base64(String text) {

@@ -8,10 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.hc.client5.http.auth.AuthSchemeFactory;
+import org.apache.hc.client5.http.auth.StandardAuthScheme;
 import org.apache.hc.client5.http.impl.async.HttpAsyncClientBuilder;
 import org.apache.hc.client5.http.impl.auth.CredentialsProviderBuilder;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.config.RegistryBuilder;
 import org.apache.hc.core5.http.message.BasicHeader;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
@@ -83,12 +86,20 @@ record Transport(ConnectionConfig config) {
     }
     config
         .authorization()
-        .ifPresent(value -> headers.add(new BasicHeader("Authorization", value, true)));
+        .ifPresent(value -> headers.add(new SecretHeader("Authorization", value)));
     config
         .originalsWithPrefix(HEADER_PREFIX)
         .forEach(
             (name, value) ->
-                headers.add(new BasicHeader(name, Objects.toString(value, "").strip(), true)));
+                headers.add(new SecretHeader(name, Objects.toString(value, "").strip())));
+    String proxyUser = config.getString(PROXY_USERNAME);
+    // Saves sending each request twice. With https, the header would reach the node instead.
+    if (!proxyUser.isEmpty()
+        && config.nodes().stream().allMatch(node -> "http".equalsIgnoreCase(node.getScheme()))) {
+      String password = config.getPassword(PROXY_PASSWORD).value();
+      headers.add(
+          new SecretHeader("Proxy-Authorization", ConnectionConfig.basic(proxyUser, password)));
+    }
     return headers.toArray(Header[]::new);
   }
 
@@ -103,6 +114,12 @@ record Transport(ConnectionConfig config) {
           CredentialsProviderBuilder.create()
               .add(proxy, user, config.getPassword(PROXY_PASSWORD).value().toCharArray())
               .build());
+      http.setDefaultAuthSchemeRegistry(
+              RegistryBuilder.<AuthSchemeFactory>create()
+                  .register(StandardAuthScheme.BASIC, context -> new ProxyLogin())
+                  .build())
+          // A cached login takes a path through the client that needs the header returned.
+          .disableAuthCaching();
     }
     return http.setProxy(proxy);
   }

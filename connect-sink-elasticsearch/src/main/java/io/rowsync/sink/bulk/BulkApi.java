@@ -42,7 +42,13 @@ public final class BulkApi {
       // There is nothing to delete; or the index is gone, and the next attempt creates it.
       return write.action() == Write.Action.DELETE ? Verdict.OK : Verdict.RETRY;
     }
-    // The index already holds something newer.
-    return status == 409 && write.isVersioned() ? Verdict.OK : Verdict.of(status, error);
+    if (status == 409 && (write.isVersioned() || write.action() == Write.Action.APPEND)) {
+      // The index already holds something newer, or the data stream this very record.
+      return Verdict.OK;
+    }
+    // A pipeline's own refusal of a document comes as a server error, and would at every attempt.
+    return error.path("type").asText().equals("fail_processor_exception")
+        ? Verdict.BAD_RECORD
+        : Verdict.of(status, error);
   }
 }

@@ -16,6 +16,7 @@ public final class BulkBody {
   private static final int FRAME_BYTES = 160;
 
   private static final byte[] INDEX = ascii("{\"index\":{\"_id\":\"");
+  private static final byte[] CREATE = ascii("{\"create\":{\"_id\":\"");
   private static final byte[] DELETE = ascii("{\"delete\":{\"_id\":\"");
   private static final byte[] UPDATE = ascii("{\"update\":{\"retry_on_conflict\":3,\"_id\":\"");
   private static final byte[] OTHER_INDEX = ascii("\",\"_index\":\"");
@@ -60,6 +61,7 @@ public final class BulkBody {
         switch (write.action()) {
           case INDEX -> INDEX;
           case UPSERT -> UPDATE;
+          case APPEND -> CREATE;
           case DELETE -> DELETE;
         });
     text(write.id());

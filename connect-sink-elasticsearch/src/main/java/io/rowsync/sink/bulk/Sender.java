@@ -12,6 +12,7 @@ import io.rowsync.sink.index.Indices;
 import io.rowsync.sink.write.Shape;
 import io.rowsync.sink.write.Write;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,8 +25,10 @@ import org.slf4j.LoggerFactory;
 /** One thread that takes writes from the queue and sends them until each is settled. */
 public final class Sender implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(Sender.class);
+  private static final Duration WAIT_FOR_LEASE = Duration.ofMillis(250);
 
   private final WriteQueue queue;
+  private final Lease lease;
   private final BulkApi bulk;
   private final Indices indices;
   private final SinkMetrics metrics;
@@ -34,8 +37,14 @@ public final class Sender implements Runnable {
   private long maxRequestBytes;
 
   public Sender(
-      SinkConfig config, WriteQueue queue, Cluster cluster, Indices indices, SinkMetrics metrics) {
+      SinkConfig config,
+      WriteQueue queue,
+      Lease lease,
+      Cluster cluster,
+      Indices indices,
+      SinkMetrics metrics) {
     this.queue = queue;
+    this.lease = lease;
     bulk = new BulkApi(cluster, config.pipeline());
     this.indices = indices;
     this.metrics = metrics;
@@ -63,8 +72,13 @@ public final class Sender implements Runnable {
       stopIfInterrupted();
       try {
         Map<String, String> aliases = new HashMap<>();
-        send(mapped(open, aliases), aliases);
-        backoff.succeeded();
+        List<Claim> mapped = mapped(open, aliases);
+        if (lease.isValid()) {
+          send(mapped, aliases);
+          backoff.succeeded();
+        } else {
+          queue.backOff(open, WAIT_FOR_LEASE);
+        }
       } catch (PassingFault fault) {
         stopIfInterrupted();
         metrics.retries.increment();

@@ -21,11 +21,11 @@ public final class ConfluentKeys {
           "max.connection.idle.time.ms",
           "max.external.resource.mappings",
           "type.name",
-          "auto.create.indices.at.start",
-          "data.stream.namespace");
+          "auto.create.indices.at.start");
 
   private static final String PROTOCOL = "elastic.security.protocol";
-  private static final String USE_INDEX = "Name the index or alias with '" + SinkKeys.INDEX + "'.";
+  private static final String USE_INDEX =
+      "Name the index, alias or data stream with '" + SinkKeys.INDEX + "'.";
 
   private static final List<Refusal> REFUSALS =
       List.of(
@@ -39,7 +39,6 @@ public final class ConfluentKeys {
           new Refusal("external\\.resource\\.usage", "disabled", USE_INDEX),
           new Refusal(
               "topic\\.to\\.external\\.resource\\.mapping|topic\\.index\\.map", "", USE_INDEX),
-          new Refusal("data\\.stream\\..*", "none", "The sink does not write to data streams."),
           new Refusal(
               "elastic\\.https\\.ssl\\.engine\\.factory\\.class", "", "Give key and trust stores."),
           new Refusal("kerberos\\..*", "", "Use basic authentication or an API key."));
@@ -75,8 +74,6 @@ public final class ConfluentKeys {
   }
 
   private static Optional<Refusal> refusal(String key) {
-    return REFUSALS.stream()
-        .filter(r -> !HARMLESS.contains(key) && key.matches(r.keys()))
-        .findFirst();
+    return REFUSALS.stream().filter(r -> key.matches(r.keys())).findFirst();
   }
 }

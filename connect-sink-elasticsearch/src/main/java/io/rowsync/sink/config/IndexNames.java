@@ -20,13 +20,13 @@ public record IndexNames(String template) {
       "An index name is in lower case, has 1 to 255 bytes, does not start with -, _ or +, and"
           + " holds no space or any of \\ / * ? \" < > | , # :";
 
-  static void check(@Nullable String template) {
+  static void check(String key, @Nullable Object template) {
     String name = Objects.toString(template, "").replace(TOPIC, "t");
     if (name.contains("${") || name.contains("%{")) {
-      throw new ConfigException(SinkKeys.INDEX, template, "The only placeholder is " + TOPIC);
+      throw new ConfigException(key, template, "The only placeholder is " + TOPIC);
     }
     if (!isValid(name)) {
-      throw new ConfigException(SinkKeys.INDEX, template, RULES);
+      throw new ConfigException(key, template, RULES);
     }
   }
 

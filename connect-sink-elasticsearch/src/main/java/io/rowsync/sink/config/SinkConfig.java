@@ -7,6 +7,7 @@ import io.rowsync.elasticsearch.ConnectionConfig;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.json.Json;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -20,7 +21,8 @@ public final class SinkConfig extends AbstractConfig {
 
   enum WriteMethod {
     INSERT,
-    UPSERT
+    UPSERT,
+    APPEND
   }
 
   public enum OnNull {
@@ -50,13 +52,53 @@ public final class SinkConfig extends AbstractConfig {
     if (ignoresKeys() && template(SinkKeys.ID) != null) {
       conflicts.put(SinkKeys.ID, "Set either this or " + SinkKeys.KEY_IGNORE + ", not both.");
     }
-    if (!managesMappings() && newIndex().valueStream().anyMatch(part -> !part.isEmpty())) {
+    if (!managesMappings() && definesNewIndex()) {
       conflicts.put(
           SinkKeys.SCHEMA_IGNORE,
           "With this the sink creates no index, so %s and %s have no effect."
               .formatted(SinkKeys.SETTINGS, SinkKeys.MAPPINGS));
     }
+    conflicts.putAll(stream().conflicts());
+    if (appends()) {
+      conflicts.putAll(conflictsWithAppending());
+    } else if (!timestampFields().isEmpty()) {
+      conflicts.put(DataStreamKeys.TIMESTAMP, "It applies to data streams only.");
+    }
     return conflicts;
+  }
+
+  private Map<String, String> conflictsWithAppending() {
+    Map<String, String> conflicts = new HashMap<>();
+    if (upserts()) {
+      conflicts.put(SinkKeys.WRITE_METHOD, "A data stream cannot merge. Leave this out.");
+    }
+    if (given(SinkKeys.ON_NULL).equalsIgnoreCase(OnNull.DELETE.name())) {
+      conflicts.put(SinkKeys.ON_NULL, "A data stream cannot delete. Choose ignore or fail.");
+    }
+    if (definesNewIndex()) {
+      conflicts.put(
+          mappings().isEmpty() ? SinkKeys.SETTINGS : SinkKeys.MAPPINGS,
+          "A data stream takes its settings and mapping from its index template.");
+    }
+    return conflicts;
+  }
+
+  private boolean definesNewIndex() {
+    return newIndex().valueStream().anyMatch(part -> !part.isEmpty());
+  }
+
+  private DataStreamKeys stream() {
+    return new DataStreamKeys(this);
+  }
+
+  /** Whether the index is a data stream. */
+  public boolean appends() {
+    return stream().namesStream()
+        || choice(WriteMethod.class, SinkKeys.WRITE_METHOD) == WriteMethod.APPEND;
+  }
+
+  public List<String> timestampFields() {
+    return getList(DataStreamKeys.TIMESTAMP);
   }
 
   public ConnectionConfig connection() {
@@ -64,7 +106,7 @@ public final class SinkConfig extends AbstractConfig {
   }
 
   public IndexNames indexNames() {
-    return new IndexNames(getString(SinkKeys.INDEX));
+    return new IndexNames(stream().namesStream() ? stream().name() : getString(SinkKeys.INDEX));
   }
 
   /** The body of the request that creates an index. */

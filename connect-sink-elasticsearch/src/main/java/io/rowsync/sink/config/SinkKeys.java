@@ -33,14 +33,18 @@ public final class SinkKeys {
   private SinkKeys() {}
 
   public static ConfigDef definition() {
+    return DataStreamKeys.define(indexKeys());
+  }
+
+  private static ConfigDef indexKeys() {
     return ConnectionConfig.definition()
         .define(
             INDEX,
             ConfigDef.Type.STRING,
             IndexNames.TOPIC,
-            (key, index) -> IndexNames.check((String) index),
+            IndexNames::check,
             Importance.HIGH,
-            "The index or alias. ${topic} stands for the topic in lower case.")
+            "The index, alias or data stream. ${topic} stands for the topic in lower case, after transforms.")
         .define(
             SETTINGS,
             ConfigDef.Type.STRING,
@@ -74,7 +78,7 @@ public final class SinkKeys {
             ConfigDef.Type.STRING,
             "",
             Importance.LOW,
-            "An ingest pipeline for every document.")
+            "An ingest pipeline for every document; not with upsert.")
         .define(
             DROP_INVALID,
             ConfigDef.Type.BOOLEAN,
@@ -87,13 +91,13 @@ public final class SinkKeys {
             "insert",
             oneOf(SinkConfig.WriteMethod.values()),
             Importance.MEDIUM,
-            "insert replaces the document; upsert merges the record's fields into it.")
+            "insert replaces the document; upsert merges the record's fields into it; append adds it to a data stream.")
         .define(
             KEY_IGNORE,
             ConfigDef.Type.BOOLEAN,
             false,
             Importance.MEDIUM,
-            "Whether the id is topic+partition+offset in place of the record's key.")
+            "Whether the id is topic+partition+offset in place of the record's key. Tombstones are then passed over.")
         .define(
             SCHEMA_IGNORE,
             ConfigDef.Type.BOOLEAN,
@@ -106,7 +110,7 @@ public final class SinkKeys {
             "delete",
             oneOf(SinkConfig.OnNull.values()),
             Importance.MEDIUM,
-            "What a tombstone does: delete, ignore or fail.")
+            "What a tombstone does: delete, ignore, or fail as a bad record.")
         .define(
             ON_MALFORMED,
             ConfigDef.Type.STRING,
@@ -120,7 +124,7 @@ public final class SinkKeys {
             2000,
             Range.atLeast(1),
             Importance.LOW,
-            "The most records in one request.")
+            "The most records in one request. The sink never waits for a request to fill.")
         .define(
             BULK_BYTES,
             ConfigDef.Type.INT,

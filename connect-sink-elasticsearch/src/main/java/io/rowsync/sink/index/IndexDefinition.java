@@ -32,7 +32,7 @@ record IndexDefinition(
       JsonNode index = entry.getValue();
       if (index.has("data_stream")) {
         throw new ConnectException(
-            "'" + name + "' is a data stream. The sink writes to indices and aliases only.");
+            "'" + name + "' is a data stream. Set write.method=append to write to it.");
       }
       if (index.path("aliases").path(name).path("is_write_index").asBoolean(indices.size() == 1)) {
         return of(entry.getKey(), index.path("mappings"), index.path("settings"));

@@ -33,6 +33,7 @@ public final class Indices {
 
   private final Cluster cluster;
   private final boolean enabled;
+  private final @Nullable DataStreams streams;
   private final JsonNode newIndex;
   private final Map<String, Known> known = new ConcurrentHashMap<>();
 
@@ -56,11 +57,15 @@ public final class Indices {
   public Indices(Cluster cluster, SinkConfig config) {
     this.cluster = cluster;
     enabled = config.managesMappings();
+    streams = config.appends() ? new DataStreams(cluster) : null;
     newIndex = config.newIndex();
   }
 
   public Prepared prepare(String name, @Nullable Shape shape) {
-    if (!enabled) {
+    if (enabled && streams != null) {
+      streams.prepare(name);
+    }
+    if (!enabled || streams != null) {
       return new Prepared(null, Optional.empty());
     }
     Known index = known.computeIfAbsent(name, unused -> new Known());

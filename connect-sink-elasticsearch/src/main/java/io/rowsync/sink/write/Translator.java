@@ -42,7 +42,8 @@ public final class Translator {
 
   private final Set<String> untypedTopics = new HashSet<>();
   private final boolean keepsRecords;
-  private final boolean upserts;
+  private final Write.Action action;
+  private final Timestamps timestamps;
   private final boolean ignoresKeys;
   private final SinkConfig.OnNull onNull;
   private final @Nullable FieldTemplate idTemplate;
@@ -60,8 +61,12 @@ public final class Translator {
    */
   public Translator(SinkConfig config, boolean keepsRecords) {
     this.keepsRecords = keepsRecords;
-    upserts = config.upserts();
-    ignoresKeys = config.ignoresKeys();
+    action =
+        config.appends()
+            ? Write.Action.APPEND
+            : config.upserts() ? Write.Action.UPSERT : Write.Action.INDEX;
+    timestamps = new Timestamps(config.timestampFields());
+    ignoresKeys = config.ignoresKeys() || config.appends();
     onNull = config.onNull();
     idTemplate = config.template(SinkKeys.ID);
     routingTemplate = config.template(SinkKeys.ROUTING);
@@ -101,17 +106,20 @@ public final class Translator {
       shape = hintedShapes.get(schema);
     }
     byte[] json = value == null ? null : document(schema, value, id.id());
+    if (json != null && action == Write.Action.APPEND) {
+      json = timestamps.addTo(json, record.timestamp());
+    }
     long size = json == null ? 0 : json.length;
     long memory = WRITE_OVERHEAD + (keepsRecords ? recordMemory(value, types, size) : size);
     return new Write(
         keepsRecords ? record : null,
         partitions.get(Write.partitionOf(record)),
         record.originalKafkaOffset(),
-        value == null ? Write.Action.DELETE : upserts ? Write.Action.UPSERT : Write.Action.INDEX,
+        value == null ? Write.Action.DELETE : action,
         indices.get(record.topic()),
         id.id(),
         id.routing(),
-        upserts || ignoresKeys ? Write.UNVERSIONED : version(entry),
+        action != Write.Action.INDEX || ignoresKeys ? Write.UNVERSIONED : version(entry),
         json,
         shape,
         memory,
@@ -138,13 +146,16 @@ public final class Translator {
     return routingTemplate == null ? id : new DocumentId(id.id(), fields.fill(routingTemplate));
   }
 
-  private static DocumentId position(SinkRecord record) {
+  private DocumentId position(SinkRecord record) {
+    // A data stream refuses an id that it has, and a re-created topic repeats its offsets.
+    String time = action == Write.Action.APPEND ? "+" + record.timestamp() : "";
     return new DocumentId(
         record.originalTopic()
             + "+"
             + record.originalKafkaPartition()
             + "+"
-            + record.originalKafkaOffset(),
+            + record.originalKafkaOffset()
+            + time,
         null);
   }
 

@@ -34,6 +34,7 @@ public record Write(
   public enum Action {
     INDEX("index"),
     UPSERT("update"),
+    APPEND("create"),
     DELETE("delete");
 
     private final String bulkName;
@@ -79,7 +80,7 @@ public record Write(
 
   /** Whether this write leaves the same document with or without the earlier one to the same id. */
   public boolean supersedes(Write earlier) {
-    if (!isComparableTo(earlier) || version < earlier.version) {
+    if (action == Action.APPEND || !isComparableTo(earlier) || version < earlier.version) {
       return false;
     }
     return action != Action.UPSERT

@@ -1,0 +1,226 @@
+package io.rowsync.e2e.sink;
+
+import static io.rowsync.e2e.sink.SecuredCluster.PASSWORD;
+import static io.rowsync.e2e.sink.SecuredCluster.TLS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.rowsync.e2e.fixture.Pipeline;
+import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.stack.Database;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SecurityIT {
+  private static final String LOG = "-Dorg.slf4j.simpleLogger.";
+  private static final String PROVIDERS = "org.apache.kafka.common.config.provider.";
+
+  private static SecuredCluster cluster;
+
+  @BeforeAll
+  static void startCluster() throws Exception {
+    cluster = new SecuredCluster();
+  }
+
+  @AfterAll
+  static void stopCluster() {
+    cluster.close();
+  }
+
+  @Test
+  void validationNamesWhatTheClusterMisses(Pipeline pipeline) {
+    pipeline.use(cluster.server);
+    var connect = pipeline.connect();
+    var config = cluster.asUser("sink", new SinkRig(pipeline).config());
+    String byName = cluster.server.url().replace("127.0.0.1", "localhost");
+
+    pipeline.await().untilAsserted(() -> assertThat(connect.validate(config)).isEmpty());
+    assertThat(
+            connect.validate(config.without(TLS + "truststore.type", TLS + "truststore.location")))
+        .hasEntrySatisfying("connection.url", error -> assertThat(error).contains("issuer"));
+    assertThat(connect.validate(config.with("connection.url", byName)))
+        .containsOnlyKeys("connection.url");
+    assertThat(connect.validate(config.without(TLS + "keystore.type", TLS + "keystore.location")))
+        .containsOnlyKeys("connection.url");
+    assertThat(connect.validate(config.without(TLS + "truststore.type")))
+        .hasEntrySatisfying(
+            TLS + "truststore.location", error -> assertThat(error).contains("type to PEM"));
+    assertThat(connect.validate(config.without("connection.username", "connection.password")))
+        .containsOnlyKeys("connection.username");
+    assertThat(connect.validate(config.with("connection.password", "wrong")))
+        .containsOnlyKeys("connection.password");
+    assertThat(connect.validate(config.with("index", "forbidden")).get("connection.username"))
+        .contains("forbidden", "privileges");
+  }
+
+  @Test
+  void indexPrivilegesSufficeAndTooLargeARequestIsSplit(Pipeline pipeline) throws Exception {
+    pipeline.use(cluster.server);
+    var rig = new SinkRig(pipeline);
+    var connect = pipeline.connect();
+    var config = cluster.asUser("sink", rig.configWithDeadLetters());
+    pipeline.await().untilAsserted(() -> assertThat(connect.validate(config)).isEmpty());
+    rig.send(
+        IntStream.range(0, 300)
+            .mapToObj(
+                n ->
+                    rig.record(
+                        "" + n,
+                        1,
+                        "t=t;tags=*(n=l)",
+                        "{\"t\":\"%s\"}".formatted("x".repeat(n == 150 ? 900_000 : 9000)))));
+
+    pipeline.start(config);
+
+    rig.awaitCommitted(300);
+    assertThat(rig.metric("documents-written-total")).isEqualTo(299);
+    assertThat(rig.deadLetters()).singleElement().asString().contains("id '150'", "HTTP 413");
+
+    connect.update(config.with("connection.username", "writer").with("schema.ignore", "true"));
+    rig.send(rig.record("last", 1, "t=t", "{\"t\":\"x\"}"));
+    rig.awaitCommitted(301);
+    assertThat(rig.deadLetters()).hasSize(1);
+    assertThat(pipeline.worker().log())
+        .doesNotContain(
+            "ClosedSelectorException", "Index '" + rig.topic + "' cannot have the alias");
+  }
+
+  @Test
+  void noSecretReachesADebugLogAReplyOrATopic(Pipeline pipeline, @TempDir Path folder)
+      throws Exception {
+    pipeline.use(cluster.server);
+    useTalkativeWorker(pipeline);
+    var rig = new SinkRig(pipeline);
+    String databasePassword = pipeline.database().password();
+    Files.writeString(folder.resolve("search"), PASSWORD);
+    Path file =
+        Files.writeString(
+            folder.resolve("secrets"),
+            "db=%s\nheader=token-secret\nproxy=proxy-secret\nwrong=wrong-secret"
+                .formatted(databasePassword));
+    String secret = "${file:" + file + ":%s}";
+    pipeline.sql().execute("CREATE TABLE docs (id INT PRIMARY KEY); INSERT INTO docs VALUES (1)");
+    String url =
+        pipeline.database().url(pipeline.name()) + "?user=" + Database.REPLICATOR + "&password=";
+    ConnectorConfig source =
+        pipeline
+            .source()
+            .without("connection.user", "connection.password")
+            .with("connection.url", url + secret.formatted("db"))
+            .with("capture", "binlog")
+            .with("table.include.list", "docs")
+            .with("error.grace.ms", "1")
+            .with("transforms", "e")
+            .with("transforms.e.type", "io.rowsync.transforms.Enrich")
+            .with("transforms.e.connection.url", url + secret.formatted("db"))
+            .with("transforms.e.query", "SELECT :id AS n")
+            .with("transforms.e.target", "e");
+    var replies = new ArrayList<String>();
+
+    int port = URI.create(cluster.server.url()).getPort();
+    try (var proxy = new TunnelProxy(port, base64("p:proxy-secret"))) {
+      ConnectorConfig sink =
+          cluster
+              .asUser("sink", rig.config())
+              .without(TLS + "keystore.location")
+              .with(TLS + "keystore.key", "${dir:" + cluster.files + ":client.key}")
+              .with(TLS + "keystore.certificate.chain", "${dir:" + cluster.files + ":client.crt}")
+              .with("connection.password", "${dir:" + folder + ":search}")
+              .with("connection.header.X-Token", secret.formatted("header"))
+              .with("proxy.host", "127.0.0.1")
+              .with("proxy.port", "" + proxy.port())
+              .with("proxy.username", "p")
+              .with("proxy.password", secret.formatted("proxy"));
+      pipeline.await().untilAsserted(() -> assertThat(pipeline.connect().validate(sink)).isEmpty());
+      pipeline.start(source, sink);
+      rig.awaitCommitted(1);
+      pipeline.sql().execute("INSERT INTO docs VALUES (2)");
+      rig.awaitCommitted(2);
+      assertThat(proxy.tunnels).hasPositiveValue();
+
+      String wrong = secret.formatted("wrong");
+      for (ConnectorConfig refused :
+          List.of(
+              source.with("connection.url", url + wrong),
+              source.with("connection.url", "jdbc:none://u:" + wrong + "@127.0.0.1/db"),
+              source.with("transforms.e.connection.url", "jdbc:none://u:" + wrong + "@127.0.0.1"),
+              sink.with("connection.password", wrong),
+              sink.with("proxy.password", wrong),
+              sink.with("connection.url", "https://sink:" + wrong + "@127.0.0.1:" + port))) {
+        replies.add(validation(pipeline, refused));
+      }
+    }
+    pipeline.sql().execute("DROP TABLE docs");
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> pipeline.connect().failure(source.name()), Optional::isPresent);
+
+    replies.add(pipeline.connect().http().get("/connectors?expand=status&expand=info").toString());
+    for (String store : List.of("config", "status", "offset")) {
+      pipeline
+          .topics()
+          .forEach(
+              "_" + pipeline.name() + "-" + store,
+              record ->
+                  replies.add(record.value() == null ? "" : new String(record.value(), UTF_8)));
+    }
+    List<String> lines = new ArrayList<>(pipeline.worker().log().lines().toList());
+    lines.addAll(replies);
+    assertThat(lines)
+        .anyMatch(line -> line.contains(">> Proxy-Authorization: [hidden]"))
+        .anyMatch(line -> line.contains("SqlSourceTask") && line.contains(secret.formatted("db")));
+    List<String> secrets =
+        List.of(
+            databasePassword,
+            "ssword-1",
+            base64("sink:" + PASSWORD),
+            base64("p:proxy-secret"),
+            "token-secret",
+            "proxy-secret",
+            "wrong-secret",
+            Files.readAllLines(cluster.files.resolve("client.key")).get(1));
+    assertThat(lines.stream().filter(line -> secrets.stream().anyMatch(line::contains))).isEmpty();
+  }
+
+  private static void useTalkativeWorker(Pipeline pipeline) {
+    pipeline.useOwnWorker(
+        spec ->
+            spec.withProperty("config.providers", "file,dir")
+                .withProperty("config.providers.file.class", PROVIDERS + "FileConfigProvider")
+                .withProperty("config.providers.dir.class", PROVIDERS + "DirectoryConfigProvider")
+                .withJvmOptions(
+                    LOG + "defaultLogLevel=debug",
+                    LOG + "log.io.rowsync=trace",
+                    LOG + "log.org.eclipse.jetty=info",
+                    LOG + "log.org.apache.kafka.clients=info"));
+  }
+
+  /** The whole reply, which also echoes each value. */
+  private static String validation(Pipeline pipeline, ConnectorConfig connector) {
+    String plugin = connector.config().get("connector.class");
+    return pipeline
+        .connect()
+        .http()
+        .send(
+            "PUT",
+            "/connector-plugins/" + plugin + "/config/validate",
+            connector.with("name", connector.name()).config())
+        .body();
+  }
+
+  private static String base64(String text) {
+    return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+  }
+}
