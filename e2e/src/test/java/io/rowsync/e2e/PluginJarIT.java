@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
 import io.rowsync.e2e.fixture.Shared;
+import io.rowsync.stack.Database;
 import io.rowsync.stack.Json;
 import io.rowsync.stack.WorkerSpec;
 import java.io.IOException;
@@ -88,6 +90,21 @@ class PluginJarIT {
             "io.rowsync.source.SqlSourceConnector " + Project.VERSION,
             "io.rowsync.sink.IndexSinkConnector " + Project.VERSION,
             "io.rowsync.json.DocumentConverter " + Project.VERSION);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {WorkerSpec.OLDEST_KAFKA, WorkerSpec.NEWEST_KAFKA})
+  void aWorkerSyncsATableFromTheBinlogToTheIndex(String kafka, Pipeline pipeline) {
+    pipeline.use(Shared.worker(kafka));
+    pipeline.sql().execute("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)");
+    pipeline.start(
+        pipeline.source().with("capture", "binlog").with("connection.user", Database.REPLICATOR),
+        pipeline.sink());
+    pipeline.awaitDocuments("t", "{\"1\": {\"id\": 1}}");
+
+    pipeline.sql().execute("UPDATE t SET id = 2");
+
+    pipeline.awaitDocuments("t", "{\"2\": {\"id\": 2}}");
   }
 
   private static List<String> entries(Path archive) throws IOException {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowsync.e2e.fixture.Pipeline;
+import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.stack.Json;
 import io.rowsync.stack.StackException;
 import org.junit.jupiter.api.Test;
 
@@ -35,6 +37,37 @@ class SinkAccessIT {
     assertThatThrownBy(() -> pipeline.post(rig.config().with("write.metod", "upsert")))
         .isInstanceOf(StackException.class)
         .hasMessageContaining("Did you mean 'write.method'?");
+  }
+
+  @Test
+  void aConfigForConfluentsSinkWorksWithOnlyTheClassChanged(Pipeline pipeline) {
+    var rig = new SinkRig(pipeline);
+    rig.send(
+        rig.keyed("a", 0, null, "{\"n\":1}"),
+        rig.keyed("a", 0, null, "{\"m\":2}"),
+        rig.keyed("b", 0, null, "{\"n\":1}"),
+        rig.keyed("b", 0, null, null));
+    String file =
+        """
+        {"name": "%s", "config": {
+          "connector.class": "io.rowsync.sink.IndexSinkConnector", "tasks.max": "1",
+          "topics": "%s", "connection.url": "%s", "type.name": "_doc",
+          "key.ignore": "false", "schema.ignore": "true", "write.method": "UPSERT",
+          "behavior.on.null.values": "DELETE", "behavior.on.malformed.documents": "WARN",
+          "drop.invalid.message": "true", "batch.size": "500", "max.in.flight.requests": "1",
+          "max.buffered.records": "5000", "linger.ms": "100", "flush.timeout.ms": "60000",
+          "flush.synchronously": "true", "max.retries": "10", "retry.backoff.ms": "500",
+          "connection.timeout.ms": "30000", "read.timeout.ms": "60000",
+          "elastic.security.protocol": "PLAINTEXT", "data.stream.type": "NONE",
+          "key.converter": "org.apache.kafka.connect.storage.StringConverter",
+          "value.converter": "org.apache.kafka.connect.json.JsonConverter",
+          "value.converter.schemas.enable": "false"}}"""
+            .formatted(rig.name(), rig.topic, rig.url);
+
+    pipeline.start(Json.MAPPER.convertValue(Json.parse(file), ConnectorConfig.class));
+
+    rig.awaitCommitted(4);
+    rig.awaitDocuments("{\"a\":{\"n\":1,\"m\":2}}");
   }
 
   @Test

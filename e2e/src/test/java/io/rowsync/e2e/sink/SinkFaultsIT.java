@@ -13,6 +13,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.junit.jupiter.api.Test;
@@ -181,6 +182,24 @@ class SinkFaultsIT extends OnEachCluster {
                 rig.metric("writes-stale-total") == 1
                     && rig.metric("documents-deleted-total") == 1);
     rig.awaitDocuments("{\"0\":{\"n\":51},\"1\":{\"n\":49}}");
+  }
+
+  @Test
+  void aKeyThatMovesToAnAddedPartitionKeepsItsNewestVersion(Pipeline pipeline) throws Exception {
+    var rig = new SinkRig(pipeline);
+    rig.send(rig.record("1", 1, "n=l", "{\"n\":1}"));
+    pipeline.start(rig.config());
+    rig.awaitCommitted(1);
+
+    try (var admin = pipeline.topics().admin()) {
+      admin.createPartitions(Map.of(rig.topic, NewPartitions.increaseTo(2))).all().get();
+    }
+    rig.send(rig.inPartition(1, rig.record("1", 3, "n=l", "{\"n\":3}")));
+    rig.awaitCommitted(2);
+    rig.send(rig.inPartition(0, rig.record("1", 2, "n=l", "{\"n\":2}")));
+
+    rig.awaitCommitted(3);
+    rig.awaitDocuments("{\"1\":{\"n\":3}}");
   }
 
   @Test

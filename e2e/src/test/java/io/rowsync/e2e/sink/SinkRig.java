@@ -71,6 +71,10 @@ final class SinkRig {
     return record(id, version, null, null);
   }
 
+  ProducerRecord<byte[], byte[]> inPartition(int partition, ProducerRecord<byte[], byte[]> record) {
+    return new ProducerRecord<>(topic, partition, record.key(), record.value(), record.headers());
+  }
+
   /** Version 0 leaves the entry header out. */
   ProducerRecord<byte[], byte[]> keyed(String key, long version, String typesHeader, String json) {
     var record = new ProducerRecord<>(topic, bytes(key), bytes(json));
