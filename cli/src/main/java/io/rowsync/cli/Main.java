@@ -3,6 +3,7 @@ package io.rowsync.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowsync.cli.preview.PreviewCommand;
+import io.rowsync.cli.reindex.ReindexCommand;
 import io.rowsync.cli.terminal.ExitCodes;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.cli.terminal.Logging;
@@ -33,6 +34,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
       // Working on an index
       VerifyCommand.class,
+      ReindexCommand.class,
 
       // Showing
       DemoCommand.class,

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Names the index of a topic. */
 public record IndexNames(String template) {
-  static final String TOPIC = "${topic}";
+  public static final String TOPIC = "${topic}";
 
   private static final Pattern FORBIDDEN =
       Pattern.compile("[\\\\/*?\"<>|\\s,#:]|^[-_+]|^\\.{0,2}$");

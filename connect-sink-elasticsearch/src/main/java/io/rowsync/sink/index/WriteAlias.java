@@ -15,10 +15,16 @@ import org.slf4j.LoggerFactory;
  * Finds an alias to write through. A write to a deleted index brings it back with guessed types,
  * whereas one that requires an alias fails, since the alias goes with its index.
  */
-final class WriteAlias {
+public final class WriteAlias {
   private static final Logger LOG = LoggerFactory.getLogger(WriteAlias.class);
 
+  private static final String INFIX = ".rowsync-";
+
   private WriteAlias() {}
+
+  public static boolean isOne(String alias) {
+    return alias.contains(INFIX);
+  }
 
   /** Null if the index can have none. */
   static @Nullable String of(Cluster cluster, String name, JsonNode identity) {
@@ -28,7 +34,7 @@ final class WriteAlias {
     }
     // With the uuid in it, a task that has not seen the new index cannot write before it is mapped.
     String uuid = identity.path(name).at("/settings/index/uuid").asText();
-    String alias = name + ".rowsync-" + uuid.toLowerCase(Locale.ROOT);
+    String alias = name + INFIX + uuid.toLowerCase(Locale.ROOT);
     ObjectNode body = Reply.JSON.createObjectNode();
     body.putArray("actions")
         .addObject()

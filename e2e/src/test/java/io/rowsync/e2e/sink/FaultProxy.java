@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 
 /** Stands in front of a real server and lets a test decide the fate of each bulk request. */
@@ -25,6 +26,8 @@ public final class FaultProxy implements AutoCloseable {
   private final Http target;
   private final String endpoint;
   private volatile Fault fault = Bulk::forward;
+
+  private volatile BiConsumer<String, String> afterChange = (request, body) -> {};
 
   final Set<String> authorizations = ConcurrentHashMap.newKeySet();
 
@@ -83,6 +86,11 @@ public final class FaultProxy implements AutoCloseable {
     fault = next;
   }
 
+  /** Hears of each other request but GET, with its body, before the client has the answer. */
+  void afterChange(BiConsumer<String, String> listener) {
+    afterChange = listener;
+  }
+
   void heal() {
     fault = Bulk::forward;
   }
@@ -96,9 +104,12 @@ public final class FaultProxy implements AutoCloseable {
           path.contains(endpoint)
               ? fault.answer(new Bulk(target, path, body))
               : target.send(exchange.getRequestMethod(), path, body.isEmpty() ? null : body);
+      if (!path.contains("/_bulk") && !exchange.getRequestMethod().equals("GET")) {
+        afterChange.accept(exchange.getRequestMethod() + " " + path, body);
+      }
       byte[] bytes = reply.body().getBytes(UTF_8);
       exchange.getResponseHeaders().set("Content-Type", "application/json");
-      exchange.sendResponseHeaders(reply.status(), bytes.length);
+      exchange.sendResponseHeaders(reply.status(), bytes.length == 0 ? -1 : bytes.length);
       exchange.getResponseBody().write(bytes);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -98,6 +98,19 @@ class SecurityIT {
   }
 
   @Test
+  void indexPrivilegesSufficeForAReindex(Pipeline pipeline, @TempDir Path folder) throws Exception {
+    pipeline.use(cluster.server);
+    var rig = new ReindexRig(pipeline, folder);
+    var config = cluster.asUser("reindex", rig.sink.config());
+    pipeline.await().untilAsserted(() -> assertThat(pipeline.connect().validate(config)).isEmpty());
+    rig.start(config);
+
+    assertThat(rig.reindex(config).succeeded()).contains("is now an alias", "kept in");
+    assertThat(rig.reindex(config, "--delete-old").succeeded())
+        .contains("Deleted " + rig.sink.topic);
+  }
+
+  @Test
   void noSecretReachesADebugLogAReplyOrATopic(Pipeline pipeline, @TempDir Path folder)
       throws Exception {
     pipeline.use(cluster.server);

@@ -1,0 +1,68 @@
+package io.rowsync.cli.reindex;
+
+import io.rowsync.cli.terminal.Failure;
+import io.rowsync.cli.terminal.ProgressBar;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/** Waits for the copies to come as far as the live sinks. */
+record CatchUp(List<Replay> replays) {
+  private static final Duration PAUSE = Duration.ofMillis(250);
+  private static final Duration CLOSE_BEHIND = Duration.ofSeconds(5);
+  private static final Duration STALL = Duration.ofMinutes(10);
+  private static final String ADVICE =
+      "Searches still use the old index. Run this again once the cause is gone, or with --abort.";
+
+  /** Returns once something is written, which tells the names of the first new indices. */
+  void begin() {
+    await(true);
+  }
+
+  /** Chases the moving offsets until a round is short, so that the last one is short too. */
+  void closeIn() {
+    while (await(false).compareTo(CLOSE_BEHIND) > 0) {
+      // The live sinks have moved on meanwhile.
+    }
+  }
+
+  /** For stopped live sinks. */
+  void finish() {
+    await(false);
+  }
+
+  private Duration await(boolean anyProgressWillDo) {
+    long start = System.nanoTime();
+    List<Offsets> targets = replays.stream().map(Replay::target).toList();
+    long total = targets.stream().mapToLong(Offsets::total).sum();
+    long best = 0;
+    long moved = start;
+    try (var bar = new ProgressBar("Replaying")) {
+      while (true) {
+        long done = reached(targets);
+        if (done == total || (anyProgressWillDo && done > 0)) {
+          return Duration.ofNanos(System.nanoTime() - start);
+        }
+        replays.forEach(replay -> replay.copy().throwIfFailed(ADVICE));
+        if (done > best) {
+          best = done;
+          moved = System.nanoTime();
+        } else if (System.nanoTime() - moved > STALL.toNanos()) {
+          throw Failure.of(
+              "The replay has stood at %d of %d offsets for %d minutes. See the worker's log, and whether Kafka still has the records. %s"
+                  .formatted(done, total, STALL.toMinutes(), ADVICE));
+        }
+        bar.update(done, total);
+        LockSupport.parkNanos(PAUSE.toNanos());
+      }
+    }
+  }
+
+  private long reached(List<Offsets> targets) {
+    long done = 0;
+    for (int i = 0; i < replays.size(); i++) {
+      done += targets.get(i).atMost(replays.get(i).position()).total();
+    }
+    return done;
+  }
+}

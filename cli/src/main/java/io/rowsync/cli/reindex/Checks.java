@@ -1,0 +1,106 @@
+package io.rowsync.cli.reindex;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.terminal.Failure;
+import io.rowsync.elasticsearch.ConnectionConfig;
+import io.rowsync.sink.config.IndexNames;
+import io.rowsync.sink.config.SinkKeys;
+import io.rowsync.stack.ConnectClient;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The reasons not to put a new index in the place of an old one. */
+record Checks(Scope scope, ConnectClient connect, Indices indices) {
+  /** Rows are deleted between two counts, and an old index may hold strays. */
+  private static final double TOLERATED_SHARE = 0.1;
+
+  private static final int TOLERATED_DOCUMENTS = 10;
+
+  /** What another sink has written would not be in the new index. */
+  void requireNoOtherWriter(List<Replacement> replacements) {
+    String url = scope.sinks().get(0).raw().config().get(ConnectionConfig.URL);
+    for (Map.Entry<String, JsonNode> connector :
+        connect.request("GET", "/connectors?expand=info", null).properties()) {
+      String name = connector.getKey();
+      var config = new HashMap<String, String>();
+      connector.getValue().at("/info/config").forEachEntry((k, v) -> config.put(k, v.asText()));
+      if (Kind.of(config) == Kind.SINK
+          && config.getOrDefault(ConnectionConfig.URL, "").equals(url)
+          && scope.sinks().stream().noneMatch(sink -> sink.name().equals(name))) {
+        List<String> written = indicesOf(name, config);
+        for (Replacement replacement : replacements) {
+          if (oldNames(replacement).anyMatch(written::contains)) {
+            throw Failure.badInput(
+                "%s also writes to %s. Run this again with its file too, or with --abort."
+                    .formatted(name, replacement.name()));
+          }
+        }
+      }
+    }
+  }
+
+  private List<String> indicesOf(String sink, Map<String, String> config) {
+    var names = new IndexNames(config.getOrDefault(SinkKeys.INDEX, IndexNames.TOPIC).strip());
+    // A colon is a placeholder that only the worker can resolve.
+    if (!names.dependsOnTopic() || names.template().contains(":")) {
+      return List.of(names.template());
+    }
+    // A worker may keep no record of topics, and then refuses.
+    JsonNode used = connect.http().send("GET", ConnectClient.path(sink) + "/topics", null).json();
+    return used.path(sink).path("topics").valueStream().map(t -> names.of(t.asText())).toList();
+  }
+
+  /** A user without the cluster privilege to read templates sees none. */
+  void requireSameTemplates(List<Replacement> replacements) {
+    var patterns = new HashMap<String, JsonNode>();
+    for (JsonNode template : templates("_index_template").path("index_templates")) {
+      patterns.put(template.path("name").asText(), template.at("/index_template/index_patterns"));
+    }
+    templates("_template")
+        .forEachEntry((name, template) -> patterns.put(name, template.path("index_patterns")));
+    for (Replacement replacement : replacements) {
+      patterns.forEach(
+          (template, globs) -> {
+            if (oldNames(replacement).anyMatch(name -> matches(globs, name))
+                && !matches(globs, replacement.successor())) {
+              throw Failure.of(
+                  "The template %s applies to %s but not to %s. Add the pattern %2$s-* to it and start over after --abort, or go on without it with --force."
+                      .formatted(template, replacement.name(), replacement.successor()));
+            }
+          });
+    }
+  }
+
+  private JsonNode templates(String endpoint) {
+    return indices.cluster().get(endpoint, "?filter_path=**.name,**.index_patterns").json();
+  }
+
+  private static boolean matches(JsonNode globs, String name) {
+    return globs
+        .valueStream()
+        .anyMatch(glob -> name.matches(Pattern.quote(glob.asText()).replace("*", "\\E.*\\Q")));
+  }
+
+  void requireDocuments(List<Replacement> replacements) {
+    for (Replacement replacement : replacements) {
+      String present = replacement.present();
+      long before = present == null ? 0 : indices.count(present);
+      long after = indices.count(replacement.successor());
+      if ((after == 0 && before > 0)
+          || before - after > Math.max(TOLERATED_DOCUMENTS, before * TOLERATED_SHARE)) {
+        throw Failure.of(
+            "%s has %d documents, and %s has %d. The topic may have dropped records, or the new mapping refuses them. Switch anyway with --force, or give up with --abort."
+                .formatted(replacement.successor(), after, replacement.name(), before));
+      }
+    }
+  }
+
+  private static Stream<String> oldNames(Replacement replacement) {
+    String present = replacement.present();
+    return present == null ? Stream.of(replacement.name()) : Stream.of(replacement.name(), present);
+  }
+}

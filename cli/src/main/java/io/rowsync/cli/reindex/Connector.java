@@ -1,0 +1,98 @@
+package io.rowsync.cli.reindex;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.cli.terminal.Failure;
+import io.rowsync.stack.ConnectClient;
+import io.rowsync.stack.Http;
+import io.rowsync.stack.Wait;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One sink connector on the worker. Every change may be repeated. */
+record Connector(ConnectClient connect, String name) {
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  boolean exists() {
+    return connect.config(name).isPresent();
+  }
+
+  /** Stopped, with no task left that could write. */
+  boolean isStopped() {
+    JsonNode status = connect.status(name);
+    return status.at("/connector/state").asText().equals("STOPPED")
+        && status.path("tasks").isEmpty();
+  }
+
+  void stop() {
+    connect.request("PUT", path("/stop"), null);
+    Wait.until(PATIENCE, this::isStopped, () -> name + " has not stopped.");
+  }
+
+  /** Returns once a stopped, paused or failed connector has been started again. */
+  void run() {
+    if (connect.failure(name).isPresent()) {
+      stop();
+    }
+    connect.request("PUT", path("/resume"), null);
+    Wait.until(PATIENCE, this::hasStarted, () -> name + " has not started.");
+  }
+
+  private boolean hasStarted() {
+    JsonNode status = connect.status(name);
+    return switch (status.at("/connector/state").asText()) {
+      case "RUNNING" -> !status.path("tasks").isEmpty();
+      case "FAILED" -> true;
+      default -> false;
+    };
+  }
+
+  void throwIfFailed(String advice) {
+    connect
+        .failure(name)
+        .ifPresent(
+            trace -> {
+              throw Failure.of(
+                  "%s failed: %s %s".formatted(name, Failure.describeTrace(trace), advice));
+            });
+  }
+
+  Offsets offsets(Predicate<String> topics) {
+    return Offsets.parse(connect.offsets(name), topics);
+  }
+
+  void alterOffsets(Object change) {
+    onceGroupIsEmpty("PATCH", change);
+  }
+
+  /** Removes the consumer group too, which would otherwise show a growing lag for days. */
+  void deleteOffsets() {
+    onceGroupIsEmpty("DELETE", null);
+  }
+
+  void delete() {
+    connect.deleteIfPresent(name);
+  }
+
+  /** Kafka refuses to change the offsets of a group until its last member has left. */
+  private void onceGroupIsEmpty(String method, @Nullable Object body) {
+    var last = new AtomicReference<String>();
+    Wait.until(
+        PATIENCE,
+        () -> {
+          Http.Reply reply = connect.http().send(method, path("/offsets"), body);
+          last.set(reply.body());
+          if (reply.status() == 409 || reply.status() >= 500) {
+            return false;
+          }
+          reply.orThrow();
+          return true;
+        },
+        () -> "Connect does not change the offsets of " + name + ": " + last.get());
+  }
+
+  private String path(String action) {
+    return ConnectClient.path(name) + action;
+  }
+}

@@ -1,0 +1,133 @@
+package io.rowsync.cli.reindex;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.cli.terminal.Failure;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.Reply;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a reindex does to the cluster. */
+record Indices(Cluster cluster, Suffix suffix) {
+  static final String PRIVILEGES =
+      "A reindex needs the index privileges read, write and manage on NAME*, for each index and alias.";
+
+  private static final String BLOCK = "index.blocks.write";
+
+  /** One for each index that the replay has created so far. */
+  List<Replacement> replacements() {
+    return successors().stream().map(this::replacement).toList();
+  }
+
+  List<String> successors() {
+    return resolve(suffix.successorOf("*"))
+        .propertyStream()
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
+  }
+
+  boolean areSwitched() {
+    return successors().stream().anyMatch(index -> resolve(suffix.nameOf(index)).has(index));
+  }
+
+  private Replacement replacement(String successor) {
+    String name = suffix.nameOf(successor);
+    JsonNode indices = resolve(name);
+    if (indices.size() > 1) {
+      throw Failure.of(
+          "The alias %s stands for %d indices, and a reindex replaces one. Give it up with --abort."
+              .formatted(name, indices.size()));
+    }
+    String present = indices.isEmpty() ? null : indices.fieldNames().next();
+    JsonNode aliases =
+        present == null
+            ? MissingNode.getInstance()
+            : resolve(present).path(present).path("aliases");
+    return new Replacement(name, successor, suffix.formerOf(name), present, aliases);
+  }
+
+  /** Moves every name in one request. Nothing may be writing. */
+  void switchOver(boolean keepOld) {
+    ObjectNode body = Reply.JSON.createObjectNode();
+    ArrayNode actions = body.putArray("actions");
+    for (Replacement replacement : replacements()) {
+      refresh(replacement.successor());
+      if (replacement.isPlainIndex() && keepOld) {
+        copy(replacement);
+      }
+      replacement.addActions(actions);
+    }
+    confirm(cluster.post("_aliases", "", body), "acknowledged", "move the aliases");
+  }
+
+  /** A clone shares its files with the original, so it takes little time and space. */
+  private void copy(Replacement plain) {
+    delete(plain.former());
+    setBlock(plain.name(), true);
+    ObjectNode body = Reply.JSON.createObjectNode();
+    body.putObject("settings").putNull(BLOCK);
+    confirm(
+        cluster.put(
+            plain.name(), "/_clone/" + Cluster.encode(plain.former()) + "?timeout=60s", body),
+        "shards_acknowledged",
+        "copy index '" + plain.name() + "'");
+  }
+
+  /** Takes back what a switch has prepared without being made. */
+  void undoCopies() {
+    for (String successor : successors()) {
+      String name = suffix.nameOf(successor);
+      if (resolve(name).has(name)) {
+        setBlock(name, null);
+        delete(suffix.formerOf(name));
+      }
+    }
+  }
+
+  /** The index that held the name before the switch, or its copy, if that still exists. */
+  Optional<String> former(Replacement replacement) {
+    return resolve(replacement.former()).propertyStream().map(Map.Entry::getKey).findFirst();
+  }
+
+  long count(String index) {
+    refresh(index);
+    return cluster.get(index, "/_count").require("count '" + index + "'").path("count").asLong();
+  }
+
+  void delete(String index) {
+    Reply reply = cluster.delete(index, "", null);
+    if (reply.status() != 404) {
+      reply.require("delete index '" + index + "'");
+    }
+  }
+
+  private void refresh(String index) {
+    cluster.post(index, "/_refresh", null).require("refresh index '" + index + "'");
+  }
+
+  private void setBlock(String index, @Nullable Boolean blocked) {
+    cluster
+        .put(index, "/_settings", Reply.JSON.createObjectNode().put(BLOCK, blocked))
+        .require("set " + BLOCK + " of index '" + index + "'");
+  }
+
+  /** The indices behind a name or a pattern, with their aliases. */
+  private JsonNode resolve(String name) {
+    Reply reply = cluster.get(name, "/_alias");
+    return reply.status() == 404 && reply.isFromElasticsearch()
+        ? MissingNode.getInstance()
+        : reply.require("read the aliases of '" + name + "'");
+  }
+
+  private static void confirm(Reply reply, String flag, String action) {
+    if (!reply.require(action).path(flag).asBoolean()) {
+      throw Failure.of("The cluster took too long to " + action + ". Run this again.");
+    }
+  }
+}

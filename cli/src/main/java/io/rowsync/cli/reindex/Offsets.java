@@ -1,0 +1,56 @@
+package io.rowsync.cli.reindex;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** A sink's committed offsets. A partition without one counts as unread. */
+record Offsets(Map<TopicPartition, Long> byPartition) {
+  static Offsets parse(JsonNode offsets, Predicate<String> topics) {
+    var byPartition = new HashMap<TopicPartition, Long>();
+    for (JsonNode entry : offsets) {
+      String topic = entry.at("/partition/kafka_topic").asText();
+      if (topics.test(topic)) {
+        byPartition.put(
+            new TopicPartition(topic, entry.at("/partition/kafka_partition").asInt()),
+            entry.at("/offset/kafka_offset").asLong());
+      }
+    }
+    return new Offsets(byPartition);
+  }
+
+  long total() {
+    return byPartition.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /** In each partition, the lower of the two. */
+  Offsets atMost(Offsets other) {
+    var lower = new HashMap<>(byPartition);
+    lower.replaceAll(
+        (partition, own) -> Math.min(own, other.byPartition.getOrDefault(partition, 0L)));
+    return new Offsets(lower);
+  }
+
+  /** The request that turns the present offsets into these. */
+  Map<String, Object> replacing(Offsets present) {
+    var partitions = new HashSet<>(byPartition.keySet());
+    partitions.addAll(present.byPartition.keySet());
+    List<Object> entries = new ArrayList<>();
+    for (TopicPartition partition : partitions) {
+      Long offset = byPartition.get(partition);
+      var entry = new HashMap<String, @Nullable Object>();
+      entry.put(
+          "partition",
+          Map.of("kafka_topic", partition.topic(), "kafka_partition", partition.partition()));
+      entry.put("offset", offset == null ? null : Map.of("kafka_offset", offset));
+      entries.add(entry);
+    }
+    return Map.of("offsets", entries);
+  }
+}

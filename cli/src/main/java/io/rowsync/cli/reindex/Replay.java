@@ -1,0 +1,105 @@
+package io.rowsync.cli.reindex;
+
+import io.rowsync.cli.files.ConnectorFile;
+import io.rowsync.cli.terminal.Failure;
+import io.rowsync.sink.config.IndexNames;
+import io.rowsync.sink.config.SinkKeys;
+import io.rowsync.stack.ConnectClient;
+import io.rowsync.stack.ConnectorConfig;
+import java.util.List;
+import java.util.Optional;
+
+/** A live sink, and the copy of it that reads its topics from the start into new indices. */
+final class Replay {
+  private static final String CONSUMER = "consumer.override.";
+
+  private final ConnectClient connect;
+  private final ConnectorFile file;
+  private final Connector live;
+  private final Connector copy;
+  private final ConnectorFile wanted;
+
+  Replay(ConnectClient connect, ConnectorFile file, List<String> topics, Suffix suffix) {
+    this.connect = connect;
+    this.file = file;
+    live = new Connector(connect, file.name());
+    copy = new Connector(connect, suffix.replayOf(file.name()));
+    wanted = new ConnectorFile(file.path(), copyOf(file, topics, suffix));
+  }
+
+  private static ConnectorConfig copyOf(ConnectorFile file, List<String> topics, Suffix suffix) {
+    String name = suffix.replayOf(file.name());
+    String index = file.raw().config().getOrDefault(SinkKeys.INDEX, IndexNames.TOPIC);
+    ConnectorConfig copy =
+        file.raw()
+            .named(name)
+            .with("name", name)
+            .with(SinkKeys.INDEX, suffix.successorOf(index.strip()))
+            .without(CONSUMER + "group.id", CONSUMER + "group.instance.id", CONSUMER + "client.id");
+    // Only where the worker is known to allow overrides. Connect's own default is the same.
+    if (copy.config().keySet().stream().anyMatch(key -> key.startsWith(CONSUMER))) {
+      copy = copy.with(CONSUMER + "auto.offset.reset", "earliest");
+    }
+    return topics.isEmpty()
+        ? copy
+        : copy.without("topics.regex")
+            .with(
+                "topics", String.join(",", topics.stream().filter(file::takes).sorted().toList()));
+  }
+
+  Connector live() {
+    return live;
+  }
+
+  Connector copy() {
+    return copy;
+  }
+
+  /** Creates the copy, or gets the one of an interrupted reindex going again. */
+  void start() {
+    Optional<ConnectorConfig> deployed = connect.config(copy.name());
+    if (deployed.isEmpty()) {
+      connect.update(wanted.raw());
+    } else if (deployed.get().equals(wanted.raw())) {
+      copy.run();
+    } else {
+      throw Failure.badInput(
+          "%s or --topic has changed since %s began. Undo that, or start over after --abort."
+              .formatted(file, copy.name()));
+    }
+  }
+
+  /** How far the live sink has come in the topics that are replayed. */
+  Offsets target() {
+    return live.offsets(wanted::takes);
+  }
+
+  Offsets position() {
+    return copy.offsets(topic -> true);
+  }
+
+  /** After the switch: lets the live sink go on where the copy has stopped, with the new config. */
+  void handOver() {
+    // The copy says which topics were replayed, also if the options have changed since.
+    var replayed = new ConnectorFile(file.path(), connect.config(copy.name()).orElseThrow());
+    copy.stop();
+    Offsets reached = position();
+    if (!reached.byPartition().isEmpty()) {
+      // If somebody has resumed it, it may have written older records over the copy's.
+      boolean hasRun = !live.isStopped();
+      live.stop();
+      Offsets own = live.offsets(replayed::takes);
+      live.alterOffsets((hasRun ? reached.atMost(own) : reached).replacing(own));
+      copy.deleteOffsets();
+    }
+    connect.update(file.raw());
+    live.run();
+    live.throwIfFailed("The switch has been made. Run this again once the cause is gone.");
+  }
+
+  void resumeLiveIfStopped() {
+    if (connect.status(live.name()).at("/connector/state").asText().equals("STOPPED")) {
+      live.run();
+    }
+  }
+}

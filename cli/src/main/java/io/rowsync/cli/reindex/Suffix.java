@@ -1,0 +1,55 @@
+package io.rowsync.cli.reindex;
+
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What marks the indices and connectors of one reindex. It is unique, so a wildcard finds those
+ * indices whatever transforms do to topics, and no replay inherits an earlier one's offsets.
+ */
+record Suffix(String text) {
+  private static final String SHAPE = "-\\d{8}-\\d{4}-[0-9a-f]{6}";
+  private static final String REPLAY = "-reindex";
+  private static final String BEFORE = ".before";
+  private static final Pattern REPLAY_NAME = Pattern.compile(REPLAY + "(" + SHAPE + ")$");
+
+  static Suffix fresh() {
+    return new Suffix(
+        String.format(
+            Locale.ROOT,
+            "-%tY%<tm%<td-%<tH%<tM-%06x",
+            ZonedDateTime.now(ZoneOffset.UTC),
+            ThreadLocalRandom.current().nextInt(1 << 24)));
+  }
+
+  static Optional<Suffix> ofReplay(String connector) {
+    Matcher found = REPLAY_NAME.matcher(connector);
+    return found.find() ? Optional.of(new Suffix(found.group(1))) : Optional.empty();
+  }
+
+  static boolean namesFormerIndex(String name) {
+    return name.matches(".*" + SHAPE + Pattern.quote(BEFORE));
+  }
+
+  String replayOf(String sink) {
+    return sink + REPLAY + text;
+  }
+
+  String successorOf(String name) {
+    return name + text;
+  }
+
+  /** Where the old documents are after the switch: an alias, or a copy of a plain index. */
+  String formerOf(String name) {
+    return name + text + BEFORE;
+  }
+
+  String nameOf(String successor) {
+    return successor.substring(0, successor.length() - text.length());
+  }
+}
