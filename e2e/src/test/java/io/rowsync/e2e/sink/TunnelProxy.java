@@ -25,7 +25,7 @@ final class TunnelProxy implements AutoCloseable {
             () -> {
               while (true) {
                 Socket client = listener.accept();
-                var served = threads.submit(() -> serve(client, targetPort, login));
+                var unusedResult = threads.submit(() -> serve(client, targetPort, login));
               }
             });
   }
