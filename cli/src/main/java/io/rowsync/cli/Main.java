@@ -2,6 +2,8 @@ package io.rowsync.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rowsync.cli.init.InitCommand;
+import io.rowsync.cli.migrate.ImportCommand;
 import io.rowsync.cli.preview.PreviewCommand;
 import io.rowsync.cli.reindex.ReindexCommand;
 import io.rowsync.cli.terminal.ExitCodes;
@@ -26,6 +28,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Keeps Elasticsearch equal to what a SQL query on MySQL returns.",
     subcommands = {
       // Writing connector files
+      InitCommand.class,
+      ImportCommand.class,
 
       // Trying and checking them
       PreviewCommand.class,

@@ -1,0 +1,77 @@
+package io.rowsync.cli.migrate;
+
+import io.rowsync.cli.generate.OutputOptions;
+import io.rowsync.cli.migrate.input.Migration;
+import io.rowsync.cli.migrate.input.Report;
+import io.rowsync.cli.terminal.Failure;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Writes connector files from the files of Logstash, Canal, Addax or DataX. */
+@Command(
+    name = "import",
+    header = "Writes connector files from those of Logstash, Canal, Addax or DataX.",
+    description =
+        "Connects to nothing. If something cannot be carried over, it names the line and writes no file.",
+    footer = {
+      "",
+      "Example:",
+      "  rowsync import jdbc.conf --timezone Asia/Shanghai --out connectors"
+    })
+public final class ImportCommand implements Runnable {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE",
+      description =
+          "A Logstash pipeline; Canal's application.yml, mappings or instance.properties; a job; or a folder of those.")
+  List<Path> paths = List.of();
+
+  @Option(
+      names = "--timezone",
+      paramLabel = "ZONE",
+      description = "The zone of the machine where the old tool ran. Default: this machine's.")
+  @Nullable ZoneId zone;
+
+  @Option(
+      names = "--elasticsearch",
+      paramLabel = "URL",
+      split = ",",
+      description = "Nodes to use in place of those in the files.")
+  List<String> elasticsearch = List.of();
+
+  @Mixin OutputOptions output = new OutputOptions();
+
+  @Override
+  public void run() {
+    Migration migration =
+        new Migration(
+            new Migration.Choices(output.kafka(), zone, elasticsearch, output.capture()),
+            System.getenv());
+    new Importer(migration).run(paths);
+    List<String> errors = migration.report().lines(Report.Kind.ERROR);
+    if (!errors.isEmpty()) {
+      errors.forEach(error -> System.err.println(Failure.oneLine(error)));
+      throw Failure.badInput(
+          "Nothing was written. Mend the "
+              + (errors.size() == 1 ? "line" : errors.size() + " lines")
+              + " above.");
+    }
+    output.write(migration.connectors());
+    print("No longer needed:", migration.report().lines(Report.Kind.UNNEEDED));
+    print("Check before you switch:", migration.report().lines(Report.Kind.CHECK));
+    migration.passwords().print();
+  }
+
+  private static void print(String heading, List<String> lines) {
+    if (!lines.isEmpty()) {
+      System.out.printf("%n%s%n", heading);
+      lines.forEach(line -> System.out.println("  " + Failure.oneLine(line)));
+    }
+  }
+}

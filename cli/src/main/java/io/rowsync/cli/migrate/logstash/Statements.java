@@ -1,0 +1,145 @@
+package io.rowsync.cli.migrate.logstash;
+
+import io.rowsync.cli.migrate.input.Node;
+import io.rowsync.cli.migrate.input.Place;
+import io.rowsync.cli.migrate.input.Query;
+import io.rowsync.cli.migrate.input.Report;
+import io.rowsync.cli.migrate.input.Settings;
+import io.rowsync.cli.migrate.input.TextFile;
+import io.rowsync.plugin.Nearest;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Reads the SQL of a jdbc plugin, and fills in its parameters. */
+final class Statements {
+  static final String LAST_VALUE = "sql_last_value";
+
+  private static final Pattern PARAMETER = Pattern.compile("(?<![:\\w]):([A-Za-z_]\\w*)");
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          "'(?:[^'\\\\]++|\\\\.)*+'|\"[^\"]*+\"|`[^`]*+`|/\\*.*?\\*/|(?:--\\s|#)[^\\n]*+|\\?|"
+              + PARAMETER.pattern(),
+          Pattern.DOTALL);
+  private static final Pattern OWN_PAGING =
+      Pattern.compile("(?i)\\bLIMIT\\s+(?::size\\s+OFFSET\\s+:offset|:offset\\s*,\\s*:size)\\b");
+
+  private Statements() {}
+
+  /** The input's statement, with no parameter left but {@code :sql_last_value}. */
+  static Query ofInput(Settings jdbc, Report report) {
+    Optional<String> inline = jdbc.text("statement");
+    Optional<String> path = jdbc.text("statement_filepath");
+    if (inline.isPresent() == path.isPresent()) {
+      throw jdbc.place().refuse("A jdbc input needs either statement or statement_filepath.");
+    }
+    Place place = jdbc.place(inline.isPresent() ? "statement" : "statement_filepath");
+    String sql = inline.orElseGet(() -> readFile(path.orElseThrow(), place, report));
+    if (jdbc.text("jdbc_paging_mode").orElse("").equals("explicit")) {
+      sql = OWN_PAGING.matcher(sql).replaceAll("");
+    }
+    Map<String, String> named = new HashMap<>();
+    jdbc.pairs("parameters").forEach((name, value) -> named.put(name, literal(value, jdbc)));
+    named.put(LAST_VALUE, ":" + LAST_VALUE);
+    List<String> positional =
+        jdbc.node("prepared_statement_bind_values").items().stream()
+            .map(
+                value ->
+                    value.literal().equals(":" + LAST_VALUE)
+                        ? value.literal()
+                        : literal(value, jdbc))
+            .toList();
+    return Query.of(fill(sql, named, positional, place), place);
+  }
+
+  /** Puts SQL in the place of each {@code :name} and each {@code ?}. */
+  static String fill(String sql, Map<String, String> named, List<String> positional, Place place) {
+    Iterator<String> next = positional.iterator();
+    return TOKEN
+        .matcher(sql)
+        .replaceAll(found -> Matcher.quoteReplacement(replacement(found, named, next, place)));
+  }
+
+  private static String replacement(
+      MatchResult found, Map<String, String> named, Iterator<String> positional, Place place) {
+    String token = found.group();
+    if (token.equals("?")) {
+      if (!positional.hasNext()) {
+        throw place.refuse(
+            "The statement has more ? than prepared_statement_bind_values has items.");
+      }
+      return positional.next();
+    }
+    if (found.group(1) != null) {
+      String value = named.get(found.group(1));
+      if (value == null) {
+        throw place.refuse(
+            "The statement's "
+                + token
+                + " is not among its parameters."
+                + Nearest.hint(found.group(1), named.keySet()));
+      }
+      return value;
+    }
+    // Logstash fills in parameters inside quotes too.
+    boolean quoted = token.startsWith("'") || token.startsWith("\"");
+    if (quoted
+        && PARAMETER
+            .matcher(token)
+            .results()
+            .anyMatch(inner -> named.containsKey(inner.group(1)))) {
+      throw place.refuse(
+          "The statement has a parameter inside quotes, in "
+              + token
+              + ". Take the quotes away, or use CONCAT.");
+    }
+    return token;
+  }
+
+  static String literal(Node value, Settings settings) {
+    return value.value() instanceof BigDecimal number
+        ? number.toPlainString()
+        : quote(settings.text(value), value.place());
+  }
+
+  static String quote(String text, Place place) {
+    if (text.contains("\\")) {
+      throw place.refuse(
+          "What a backslash means in SQL depends on the server. Write this value into the statement.");
+    }
+    return "'" + text.replace("'", "''") + "'";
+  }
+
+  /** The path is that of Logstash's machine, so its last parts are also tried beside the config. */
+  private static String readFile(String given, Place place, Report report) {
+    List<String> parts = List.of(given.split("[\\\\/]+", -1));
+    List<String> candidates = new ArrayList<>(List.of(given));
+    IntStream.range(1, parts.size())
+        .forEach(i -> candidates.add(String.join("/", parts.subList(i, parts.size()))));
+    candidates.add(1, String.join("/", parts));
+    for (String candidate : candidates) {
+      try {
+        Path path = place.file().resolveSibling(candidate);
+        if (Files.isRegularFile(path)) {
+          report.check(place, "The statement was copied from " + path + " into the config.");
+          return TextFile.read(path, place).text();
+        }
+      } catch (InvalidPathException e) {
+        throw place.refuse("statement_filepath is not a path: " + e.getReason() + ".");
+      }
+    }
+    throw place.refuse(
+        "Cannot find " + given + ". Put " + parts.get(parts.size() - 1) + " beside this file.");
+  }
+}

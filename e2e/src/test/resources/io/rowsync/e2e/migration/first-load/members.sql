@@ -1,0 +1,2 @@
+-- 所有会员
+select * from  MEMBERS;
