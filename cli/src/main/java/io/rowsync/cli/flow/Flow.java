@@ -41,13 +41,18 @@ public final class Flow {
    *
    * @throws DataException if a transform or the sink takes it for a bad record
    */
+  public @Nullable Indexed indexed(Document document, Lookups lookups) {
+    return carry(documents.record(document), Position.NOW, lookups);
+  }
+
   public @Nullable Indexed indexed(Document document) {
-    return carry(documents.record(document), Position.NOW);
+    return indexed(document, Lookups.CACHED);
   }
 
   /** Whether the outcome takes something from Kafka: a partition, an offset or a time. */
   public boolean dependsOnPosition(Document document) {
-    return !Objects.equals(indexed(document), carry(documents.record(document), Position.ANOTHER));
+    return !Objects.equals(
+        indexed(document), carry(documents.record(document), Position.ANOTHER, Lookups.CACHED));
   }
 
   /**
@@ -56,7 +61,7 @@ public final class Flow {
    * @throws DataException if it takes the tombstone for a bad record
    */
   public @Nullable Indexed deleted(String id) {
-    return source.deletes() ? carry(documents.tombstone(id), Position.NOW) : null;
+    return source.deletes() ? carry(documents.tombstone(id), Position.NOW, Lookups.CACHED) : null;
   }
 
   /** The index that a document without any value would go to, were it on this topic. */
@@ -73,15 +78,15 @@ public final class Flow {
             blank.timestamp()));
   }
 
-  private @Nullable Indexed carry(SourceRecord record, Position position) {
-    SourceRecord sent = source.transforms.apply(record);
+  private @Nullable Indexed carry(SourceRecord record, Position position, Lookups lookups) {
+    SourceRecord sent = source.transforms.apply(record, lookups);
     if (sent == null) {
       return null;
     }
     if (!sent.topic().equals(record.topic())) {
       throw TransformErrors.changedTopic(record.topic(), sent.topic());
     }
-    SinkRecord received = sink.transforms.apply(converters.carry(sent, position));
+    SinkRecord received = sink.transforms.apply(converters.carry(sent, position), lookups);
     return received == null ? null : sink.destination().translate(received);
   }
 }

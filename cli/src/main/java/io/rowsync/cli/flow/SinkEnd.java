@@ -58,7 +58,7 @@ public final class SinkEnd implements AutoCloseable {
 
   /** The index for a record, after the transforms; null if they drop it. */
   @Nullable String indexOf(SinkRecord record) {
-    SinkRecord transformed = transforms.apply(record);
+    SinkRecord transformed = transforms.apply(record, Lookups.CACHED);
     return transformed == null ? null : destination.indexOf(transformed.topic());
   }
 

@@ -1,6 +1,15 @@
 package io.rowsync.cli.flow;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.source.db.ConnectionSettings;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.SqlErrors;
+import io.rowsync.transforms.Enrich;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,8 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A connector's chain of transforms. */
 final class Transforms<R extends ConnectRecord<R>> implements AutoCloseable {
+  private static final Duration CONNECTION_TIMEOUT = Duration.ofSeconds(30);
+
   private record Stage<R extends ConnectRecord<R>>(
-      Transformation<R> transform, @Nullable Predicate<R> predicate, boolean negate) {}
+      Map<Lookups, Transformation<R>> transform,
+      @Nullable Predicate<R> predicate,
+      boolean negate) {}
 
   private final List<Stage<R>> stages = new ArrayList<>();
 
@@ -26,11 +39,11 @@ final class Transforms<R extends ConnectRecord<R>> implements AutoCloseable {
   }
 
   /** Null if a transform drops the record. */
-  @Nullable R apply(R given) {
+  @Nullable R apply(R given, Lookups lookups) {
     R record = given;
     for (Stage<R> stage : stages) {
       if (stage.predicate() == null || stage.predicate().test(record) != stage.negate()) {
-        record = stage.transform().apply(record);
+        record = requireNonNull(stage.transform().get(lookups)).apply(record);
         if (record == null) {
           return null;
         }
@@ -42,10 +55,7 @@ final class Transforms<R extends ConnectRecord<R>> implements AutoCloseable {
   @SuppressWarnings("unchecked") // A plugin takes any kind of record.
   private Stage<R> stage(Plugins plugins, String prefix) {
     try {
-      Map<String, Object> settings = plugins.below(prefix);
-      settings.keySet().removeAll(List.of("predicate", "negate"));
-      Transformation<R> transform = plugins.create(prefix + ".type", Transformation.class);
-      transform.configure(settings);
+      Map<Lookups, Transformation<R>> transform = transform(plugins, prefix);
       String alias = plugins.text(prefix + ".predicate");
       if (alias.isEmpty()) {
         return new Stage<>(transform, null, false);
@@ -59,10 +69,42 @@ final class Transforms<R extends ConnectRecord<R>> implements AutoCloseable {
     }
   }
 
+  @SuppressWarnings("unchecked") // A plugin takes any kind of record.
+  private Map<Lookups, Transformation<R>> transform(Plugins plugins, String prefix) {
+    Map<String, Object> settings = plugins.below(prefix);
+    settings.keySet().removeAll(List.of("predicate", "negate"));
+    Transformation<R> cached = plugins.create(prefix + ".type", Transformation.class);
+    cached.configure(settings);
+    Transformation<R> fresh = cached;
+    if (cached instanceof Enrich) {
+      requireDatabase(plugins, prefix);
+      fresh = new Enrich<>();
+      settings.put("cache.ttl.ms", "0");
+      fresh.configure(settings);
+    }
+    return Map.of(Lookups.CACHED, cached, Lookups.FRESH, fresh);
+  }
+
+  /** Enrich would take a wrong address for an outage, and wait in silence. */
+  private static void requireDatabase(Plugins plugins, String prefix) {
+    ConnectionSettings settings =
+        new ConnectionSettings(
+            plugins.text(prefix + ".connection.url"),
+            plugins.config().get(prefix + ".connection.user"),
+            plugins.config().get(prefix + ".connection.password"),
+            CONNECTION_TIMEOUT);
+    try (Database database = new Database(settings)) {
+      database.rows(Sql.of("SELECT 1"));
+    } catch (SQLException e) {
+      throw Failure.of(
+          "%s: %s cannot read its database: %s".formatted(plugins, prefix, SqlErrors.describe(e)));
+    }
+  }
+
   @Override
   public void close() {
     for (Stage<R> stage : stages) {
-      stage.transform().close();
+      stage.transform().values().stream().distinct().forEach(Transformation::close);
       if (stage.predicate() != null) {
         stage.predicate().close();
       }

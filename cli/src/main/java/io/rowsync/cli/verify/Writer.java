@@ -1,6 +1,7 @@
 package io.rowsync.cli.verify;
 
 import io.rowsync.cli.flow.Flow;
+import io.rowsync.cli.flow.Lookups;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.inspect.Indexed;
@@ -98,16 +99,21 @@ final class Writer {
     return expect(tried);
   }
 
+  /** Nothing in these is older than this call. */
   List<Expected> build(List<String> keys) {
-    return expect(flow.source().ask(() -> flow.documents().build(keys)));
+    return expect(flow.source().ask(() -> flow.documents().build(keys)), Lookups.FRESH);
   }
 
   List<Expected> expect(List<Document> documents) {
+    return expect(documents, Lookups.CACHED);
+  }
+
+  private List<Expected> expect(List<Document> documents, Lookups lookups) {
     List<Expected> all = new ArrayList<>(documents.size());
     for (Document document : documents) {
       Suspect.Row row = new Suspect.Row(number, document.key());
       try {
-        Indexed indexed = flow.indexed(document);
+        Indexed indexed = flow.indexed(document, lookups);
         if (indexed != null && !indexed.isDelete()) {
           if (!indexed.index().equals(index)) {
             throw refusal("its transforms send it to both " + index + " and " + indexed.index());

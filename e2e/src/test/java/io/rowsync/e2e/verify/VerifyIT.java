@@ -14,6 +14,7 @@ import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Http;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
@@ -188,6 +189,37 @@ class VerifyIT {
           .containsExactlyInAnyOrder("stale i1 in name", "missing i2", "missing i3", "extra i9");
     }
     assertThat(checker.values("name")).isEqualTo(Map.of("i1", "newer", "i3", "vase", "i9", "back"));
+  }
+
+  @Test
+  void repairsWithNoCachedLookup(Pipeline pipeline) throws IOException {
+    pipeline.sql().execute(ITEMS + "CREATE TABLE brand (id INT, name TEXT)");
+    pipeline.sql().execute("INSERT INTO brand VALUES (1, 'before')");
+    var checker = new Checker(pipeline, folder);
+    checker.define(Map.of("item", "SELECT id FROM item WHERE id = 1"));
+    for (String key : List.of("connection.url", "connection.user", "connection.password")) {
+      checker.sink = checker.sink.with("transforms.brand." + key, checker.source.config().get(key));
+    }
+    checker.put("1", "{}");
+    try (var proxy = new FaultProxy(pipeline.elasticsearch().url(), "/_mget")) {
+      checker.sink =
+          checker
+              .sink
+              .with("connection.url", proxy.url())
+              .with("transforms", "brand")
+              .with("transforms.brand.type", "io.rowsync.transforms.Enrich")
+              .with("transforms.brand.query", "SELECT name FROM brand WHERE id = :id")
+              .with("transforms.brand.target", "brand")
+              .with("transforms.brand.cache.ttl.ms", "3600000");
+      proxy.inject(
+          request -> {
+            pipeline.sql().execute("UPDATE brand SET name = 'after'");
+            return request.forward();
+          });
+
+      assertThat(checker.findings(0, "--repair")).containsExactly("stale 1 in id, brand");
+    }
+    assertThat(pipeline.documents("item").get("1").at("/brand/0/name").asText()).isEqualTo("after");
   }
 
   @Test
