@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.elasticsearch.Reply;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -17,15 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** Compares a stored document by value with what a sink would write. */
 enum Content {
   /** A write replaces the document. */
-  REPLACED(Comparator.comparing(JsonNode::decimalValue)),
+  REPLACED,
   /** A write is merged into the document, which rounds its fractions to doubles. */
-  MERGED(Content::compareRounded);
-
-  private final Comparator<JsonNode> scalars;
-
-  Content(Comparator<JsonNode> numbers) {
-    scalars = (a, b) -> a.isNumber() && b.isNumber() ? numbers.compare(a, b) : a.equals(b) ? 0 : 1;
-  }
+  MERGED;
 
   /** What a document should be after some writes, of which there is one unless they merge. */
   byte[] after(@Nullable JsonNode stored, List<byte[]> writes) {
@@ -45,7 +38,7 @@ enum Content {
     return Stream.concat(should.propertyStream(), is.propertyStream())
         .map(Map.Entry::getKey)
         .distinct()
-        .filter(name -> !should.path(name).equals(scalars, is.path(name)))
+        .filter(name -> !should.path(name).equals(this::compareScalars, is.path(name)))
         .toList();
   }
 
@@ -57,9 +50,12 @@ enum Content {
     return written;
   }
 
-  private static int compareRounded(JsonNode a, JsonNode b) {
-    return a.isIntegralNumber() && b.isIntegralNumber()
-        ? a.bigIntegerValue().compareTo(b.bigIntegerValue())
+  private int compareScalars(JsonNode a, JsonNode b) {
+    if (!a.isNumber() || !b.isNumber()) {
+      return a.equals(b) ? 0 : 1;
+    }
+    return this == REPLACED || (a.isIntegralNumber() && b.isIntegralNumber())
+        ? a.decimalValue().compareTo(b.decimalValue())
         : Double.compare(a.doubleValue(), b.doubleValue());
   }
 

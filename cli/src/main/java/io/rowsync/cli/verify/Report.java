@@ -15,18 +15,27 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Prints and counts what is found in one index. Standard output gets the findings alone. */
-final class Report {
+final class Report implements AutoCloseable {
   private static final Pattern PLAIN = Pattern.compile("[^\\s\\p{C}\",]+");
 
   private final String index;
-  private final ProgressBar progress;
   private final Map<Kind, Long> found = new EnumMap<>(Kind.class);
+  private ProgressBar progress;
   private long repaired;
   private long busy;
 
-  Report(String index, ProgressBar progress) {
+  Report(String index) {
     this.index = index;
-    this.progress = progress;
+    this.progress = new ProgressBar("Comparing " + index);
+  }
+
+  void startRound(boolean repairs) {
+    progress.close();
+    progress = new ProgressBar((repairs ? "Repairing " : "Looking again at ") + index);
+  }
+
+  void progress(long done, long total) {
+    progress.update(done, total);
   }
 
   void waiting(long ids, Duration wait) {
@@ -90,6 +99,11 @@ final class Report {
   void note(String sentence) {
     progress.clear();
     System.err.println(index + ": " + sentence);
+  }
+
+  @Override
+  public void close() {
+    progress.close();
   }
 
   private void line(String label, Suspect suspect, String details) {

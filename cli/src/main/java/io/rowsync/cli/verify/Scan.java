@@ -1,7 +1,6 @@
 package io.rowsync.cli.verify;
 
 import io.rowsync.cli.flow.Scope;
-import io.rowsync.cli.terminal.ProgressBar;
 import io.rowsync.elasticsearch.search.Hit;
 import io.rowsync.source.build.DocumentBuilder;
 import java.util.ArrayList;
@@ -17,15 +16,15 @@ import java.util.function.Consumer;
 /** Reads the database and the index once, and finds the ids on which their hashes disagree. */
 final class Scan implements AutoCloseable {
   private final Target target;
-  private final ProgressBar progress;
+  private final Report report;
   private final Fingerprint fingerprint;
   private final Spill<Sighting> inDatabase = new Spill<>(Sighting::read);
   private final Spill<Sighting> inIndex = new Spill<>(Sighting::read);
   private long documents;
 
-  Scan(Target target, ProgressBar progress) throws InterruptedException {
+  Scan(Target target, Report report) throws InterruptedException {
     this.target = target;
-    this.progress = progress;
+    this.report = report;
     this.fingerprint = cheapestFingerprint();
   }
 
@@ -45,7 +44,7 @@ final class Scan implements AutoCloseable {
             page -> {
               writer.expect(page).forEach(this::sight);
               hits.readUpTo(documents, this::sight);
-              progress.update(documents, total);
+              report.progress(documents, total);
               return true;
             });
       }
@@ -62,7 +61,7 @@ final class Scan implements AutoCloseable {
             try (Hits hits = target.index().withIds(sightRows(writer, built))) {
               hits.readAll(this::sight);
             }
-            progress.update(documents, 0);
+            report.progress(documents, 0);
             return true;
           });
     }

@@ -7,7 +7,6 @@ import io.rowsync.cli.flow.Flows;
 import io.rowsync.cli.flow.Scope;
 import io.rowsync.cli.terminal.ExitCodes;
 import io.rowsync.cli.terminal.Failure;
-import io.rowsync.cli.terminal.ProgressBar;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -72,9 +71,7 @@ public final class VerifyCommand implements Callable<Integer> {
 
   private boolean verify(Target target) throws InterruptedException {
     Index index = target.index();
-    try (ProgressBar scanning = new ProgressBar("Comparing " + index.name());
-        ProgressBar watching = new ProgressBar("Looking again at " + index.name())) {
-      Report report = new Report(index.name(), watching);
+    try (Report report = new Report(index.name())) {
       index.requireUnchanged();
       index.remark().ifPresent(report::note);
       if (!index.refresh()) {
@@ -84,10 +81,8 @@ public final class VerifyCommand implements Callable<Integer> {
           .keepsExtra()
           .ifPresent(why -> report.note("documents without a row are left alone: " + why + "."));
       Repair repair = repairs ? new Repair(index, report) : null;
-      try (Watch watch =
-          new Watch(target, Duration.ofSeconds(waitSeconds), report, repair, watching)) {
-        long documents = scan(target, scanning, watch);
-        scanning.clear();
+      try (Watch watch = new Watch(target, Duration.ofSeconds(waitSeconds), report, repair)) {
+        long documents = scan(target, report, watch);
         watch.run();
         report.summarise(documents, repairs);
       }
@@ -95,8 +90,8 @@ public final class VerifyCommand implements Callable<Integer> {
     }
   }
 
-  private long scan(Target target, ProgressBar progress, Watch watch) throws InterruptedException {
-    try (Scan scan = new Scan(target, progress)) {
+  private long scan(Target target, Report report, Watch watch) throws InterruptedException {
+    try (Scan scan = new Scan(target, report)) {
       if (target.isPartial()) {
         scan.readRows(scope);
       } else {

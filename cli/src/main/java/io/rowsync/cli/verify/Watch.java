@@ -1,7 +1,6 @@
 package io.rowsync.cli.verify;
 
 import io.rowsync.cli.flow.Scope;
-import io.rowsync.cli.terminal.ProgressBar;
 import io.rowsync.cli.verify.Examiner.Look;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,7 +26,6 @@ final class Watch implements AutoCloseable {
   private final Examiner examiner;
   private final Report report;
   private final @Nullable Repair repair;
-  private final ProgressBar progress;
   private final long waitNanos;
 
   private Spill<Suspect> waiting = new Spill<>(Suspect::read);
@@ -41,14 +39,12 @@ final class Watch implements AutoCloseable {
 
   private boolean pipelineMoved;
 
-  Watch(
-      Target target, Duration wait, Report report, @Nullable Repair repair, ProgressBar progress) {
+  Watch(Target target, Duration wait, Report report, @Nullable Repair repair) {
     this.target = target;
     this.examiner = new Examiner(target);
     this.waitNanos = wait.toNanos();
     this.report = report;
     this.repair = repair;
-    this.progress = progress;
   }
 
   void add(Suspect suspect) {
@@ -77,6 +73,7 @@ final class Watch implements AutoCloseable {
 
   private void round() throws InterruptedException {
     pipelineMoved = false;
+    report.startRound(isDue && repair != null);
     target.index().requireUnchanged();
     try (Spill<Suspect> suspects = waiting;
         Spill<Sighting> walked = new Spill<>(Sighting::read)) {
@@ -98,7 +95,7 @@ final class Watch implements AutoCloseable {
           bytes += suspect.bytes;
           if (++done == suspects.size() || batch.size() == BATCH_IDS || bytes >= BATCH_BYTES) {
             settle(batch);
-            progress.update(done, suspects.size());
+            report.progress(done, suspects.size());
             batch.clear();
             bytes = 0;
           }

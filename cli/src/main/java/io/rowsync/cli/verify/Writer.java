@@ -66,6 +66,9 @@ final class Writer {
 
   /** Refuses a flow whose documents the query does not determine. */
   void requireComparable() {
+    if (sink().appends()) {
+      throw refusal("it appends to a data stream, which keeps every write");
+    }
     if (sink().ignoresKeys()) {
       throw refusal("key.ignore=true gives each record an id of its own");
     }

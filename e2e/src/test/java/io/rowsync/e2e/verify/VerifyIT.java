@@ -306,6 +306,7 @@ class VerifyIT {
 
     Map.of(
             "key.ignore", sink.with("key.ignore", "true"),
+            "data stream", sink.with("write.method", "append"),
             "ingest.pipeline", sink.with("ingest.pipeline", "stamp"),
             "_source", sink.with("index", partial),
             "row 2 of item and row 2 of twin", sink.with("index", checker.index),
