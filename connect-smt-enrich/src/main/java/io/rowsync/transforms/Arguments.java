@@ -126,12 +126,8 @@ final class Arguments {
     if (!text.endsWith("Z")) {
       return OFFSET.matcher(text).replaceFirst("");
     }
-    Instant instant = Instant.parse(text);
-    return Sql.of(
-        "FROM_UNIXTIME(?)",
-        BigDecimal.valueOf(instant.getEpochSecond())
-            .add(BigDecimal.valueOf(instant.get(ChronoField.MICRO_OF_SECOND), 6)));
-  }
+    return Instant.parse(text);
+}
 
   private static DateTimeFormatter utc(String pattern) {
     return DateTimeFormatter.ofPattern(pattern).withZone(ZoneOffset.UTC);

@@ -50,7 +50,7 @@ final class EnrichConfig {
             QUERY,
             ConfigDef.Type.STRING,
             NO_DEFAULT_VALUE,
-            checked(sql -> SelectParser.parse(sql, Set.of(), QUERY)),
+            checked(EnrichConfig::requireSelect),
             HIGH,
             "One SELECT, in which :field or :path.to.field stands for a value of the record.")
         .define(
@@ -123,6 +123,15 @@ final class EnrichConfig {
   @Nullable ZoneId dateTimeZone() {
     String zone = values.getString(TIME_ZONE);
     return zone == null ? null : ZoneId.of(zone);
+  }
+
+  /** A validator cannot see the URL, so a query passes if either dialect reads it. */
+  private static void requireSelect(String sql) {
+    try {
+      SelectParser.parse(sql, Set.of(), QUERY);
+    } catch (SetupException notMySql) {
+      SelectParser.parsePostgres(sql, QUERY);
+    }
   }
 
   private static void requirePath(String path) {

@@ -1,5 +1,6 @@
 package io.rowsync.transforms;
 
+import io.rowsync.source.db.Dialect;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
@@ -7,7 +8,7 @@ import dev.failsafe.FailsafeExecutor;
 import dev.failsafe.RetryPolicy;
 import io.rowsync.source.db.ConnectionSettings;
 import io.rowsync.source.db.Database;
-import io.rowsync.source.db.Sessions;
+
 import io.rowsync.source.db.SqlErrors;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -30,7 +31,7 @@ final class PatientPool implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PatientPool.class);
   private static final long CONNECTION_WAIT_MILLIS = 2000;
 
-  private final ConnectionSettings settings;
+  private final Dialect dialect;
   private final HikariDataSource pool = new HikariDataSource();
   private final FailsafeExecutor<Object> retries =
       Failsafe.with(
@@ -46,13 +47,13 @@ final class PatientPool implements AutoCloseable {
               .build());
 
   PatientPool(ConnectionSettings settings) {
-    this.settings = settings;
-    pool.setDataSource(new SessionSource(new Sessions(settings)));
+    this.dialect = Dialect.of(settings);
+    pool.setDataSource(new SessionSource(dialect));
     // A transform is called by one thread.
     pool.setMaximumPoolSize(1);
     pool.setMinimumIdle(0);
     pool.setReadOnly(true);
-    pool.setConnectionInitSql(Database.USE_SERVER_ZONE);
+    
     pool.setConnectionTimeout(CONNECTION_WAIT_MILLIS);
     pool.setValidationTimeout(CONNECTION_WAIT_MILLIS / 2);
     pool.setInitializationFailTimeout(-1);
@@ -62,7 +63,7 @@ final class PatientPool implements AutoCloseable {
     try {
       return retries.get(
           () -> {
-            try (Database database = new Database(settings, pool::getConnection)) {
+            try (Database database = new Database(dialect, pool::getConnection)) {
               return query.run(database);
             }
           });

@@ -1,6 +1,7 @@
 package io.rowsync.transforms;
 
-import io.rowsync.source.db.Sessions;
+import io.rowsync.source.db.Dialect;
+
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -10,10 +11,10 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The source's sessions, in the form that a pool asks for. */
-record SessionSource(Sessions sessions) implements DataSource {
+record SessionSource(Dialect dialect) implements DataSource {
   @Override
   public Connection getConnection() throws SQLException {
-    return sessions.open();
+    return dialect.openInServerZone();
   }
 
   @Override

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps topics equal to tables and queries on MySQL or MariaDB. */
+/** Keeps topics equal to tables and queries of a SQL database. */
 public final class SqlSourceConnector extends SourceConnector {
   private static final Logger log = LoggerFactory.getLogger(SqlSourceConnector.class);
 

@@ -1,11 +1,12 @@
 package io.rowsync.source.build;
 
 import io.rowsync.source.db.Database;
+import io.rowsync.source.db.Parameter;
 import io.rowsync.source.db.ResultColumn;
 import io.rowsync.source.db.Row;
 import io.rowsync.source.db.SchemaChangedException;
 import io.rowsync.source.db.Sql;
-import io.rowsync.source.db.Values;
+import io.rowsync.source.db.SqlErrors;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -34,13 +35,20 @@ public final class RowTree {
   private static List<RowTree> rows(Database database, Sql sql, Shape shape, MemoryBudget budget)
       throws SQLException {
     List<RowTree> trees = new ArrayList<>();
-    database.stream(
-        sql,
-        columns -> requirePlanned(shape.columns(), columns),
-        row -> {
-          budget.spend(row.weight());
-          trees.add(new RowTree(row, shape));
-        });
+    try {
+      database.stream(
+          sql,
+          columns -> requirePlanned(shape.columns(), columns),
+          row -> {
+            budget.spend(row.weight());
+            trees.add(new RowTree(row, shape));
+          });
+    } catch (SQLException e) {
+      if (SqlErrors.isTooLarge(e)) {
+        throw new MemoryBudget.Exceeded();
+      }
+      throw e;
+    }
     if (shape.computed()) {
       database.requireLastResultWhole();
     }
@@ -88,8 +96,7 @@ public final class RowTree {
   private static List<Object> bind(Shape.Nested nested, List<@Nullable String> texts) {
     List<Object> values = new ArrayList<>(texts.size());
     for (Shape.Cell cell : nested.parameters()) {
-      String text = texts.get(values.size());
-      values.add(text == null ? Sql.NULL : Values.parameter(cell.type(), text));
+      values.add(new Parameter(cell.type(), texts.get(values.size())));
     }
     return values;
   }

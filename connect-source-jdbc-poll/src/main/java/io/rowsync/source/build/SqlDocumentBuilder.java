@@ -5,6 +5,7 @@ import io.rowsync.source.db.Database;
 import io.rowsync.source.db.KeyColumns;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.Syntax;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
   private static final int KEYS_PER_PAGE = 10_000;
 
   private final Database database;
+  private final Syntax syntax;
   private final Root root;
   private final @Nullable ZoneId dateTimeZone;
   private final int mostRows;
@@ -32,6 +34,7 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
   public SqlDocumentBuilder(
       Database database, Root root, @Nullable ZoneId dateTimeZone, int mostRows) {
     this.database = database;
+    this.syntax = database.syntax();
     this.root = root;
     this.dateTimeZone = dateTimeZone;
     this.mostRows = mostRows;
@@ -81,9 +84,12 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
   public Built build(List<String> keys) throws SQLException {
     while (true) {
       List<String> some = keys.subList(0, Math.min(keys.size(), Math.max(2, batchRows)));
+      Sql sql = root.select().apply(columns -> columns.among(some));
+      if (sql.values().size() > syntax.mostValues() && some.size() > 2) {
+        return build(some.subList(0, (some.size() + 1) / 2));
+      }
       try {
-        return new Built(
-            some, read(root.select().apply(columns -> columns.among(some)), some.size()));
+        return new Built(some, read(sql, some.size()));
       } catch (MemoryBudget.Exceeded e) {
         shrink(some.size(), "with key " + some.get(0));
       }
@@ -106,28 +112,29 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
 
   @Override
   public Page<String> keysAfter(@Nullable String key) throws SQLException {
-    return Page.ofKeys(keys(key, " LIMIT " + KEYS_PER_PAGE), KEYS_PER_PAGE);
+    return Page.ofKeys(keys(key, syntax.limit(0, KEYS_PER_PAGE)), KEYS_PER_PAGE);
   }
 
   private Page<Document> limitedPage(@Nullable String after, int rows) throws SQLException {
-    Sql sql = root.select().apply(columns -> columns.between(after, null));
+    Sql sql = root.select().apply(columns -> columns.between(syntax, after, null));
     List<Document> documents =
-        read(sql.plus(" ORDER BY " + root.key().list() + " LIMIT " + rows), rows);
+        read(sql.plus(" ORDER BY " + root.key().list() + syntax.limit(0, rows)), rows);
     return new Page<>(documents, documents.size() < rows ? null : documents.get(rows - 1).key());
   }
 
   /** Finds the page's last key first, so that subqueries too can be held to the range. */
   private Page<Document> boundedPage(@Nullable String after, int rows) throws SQLException {
-    String through = keys(after, " LIMIT " + (rows - 1) + ", 1").stream().findFirst().orElse(null);
+    String through = keys(after, syntax.limit(rows - 1, 1)).stream().findFirst().orElse(null);
     return new Page<>(
-        read(root.select().apply(columns -> columns.between(after, through)), rows), through);
+        read(root.select().apply(columns -> columns.between(syntax, after, through)), rows),
+        through);
   }
 
   private List<String> keys(@Nullable String after, String limit) throws SQLException {
     KeyColumns key = root.key();
     Sql sql =
         Sql.of("SELECT " + key.list() + " FROM " + root.keySource() + " WHERE ")
-            .plus(key.between(after, null))
+            .plus(key.between(syntax, after, null))
             .plus(" ORDER BY " + key.list() + limit);
     return root.keys() == Keys.NOT_CHEAPER
         ? inZone(() -> database.keys(sql, key))

@@ -60,7 +60,7 @@ public final class SourceKeys {
             ConfigDef.Type.PASSWORD,
             NO_DEFAULT_VALUE,
             HIGH,
-            "The database, as jdbc:mysql://HOST:3306/DATABASE or jdbc:mariadb://HOST:3306/DATABASE.")
+            "The database, as jdbc:mysql://HOST:3306/DATABASE, jdbc:mariadb://HOST:3306/DATABASE, jdbc:postgresql://HOST:5432/DATABASE, or the URL of another JDBC driver.")
         .define(USER, ConfigDef.Type.STRING, null, HIGH, "A user with the SELECT privilege.")
         .define(PASSWORD, ConfigDef.Type.PASSWORD, null, HIGH, "That user's password.")
         .define(
@@ -123,7 +123,7 @@ public final class SourceKeys {
             ConfigDef.Type.LIST,
             List.of(),
             MEDIUM,
-            "Columns that rise when a row changes, as table.column. By default a table's ON UPDATE CURRENT_TIMESTAMP column, else its auto-increment key, else the sweep alone.")
+            "Columns that rise when a row changes, as table.column. By default a table's ON UPDATE CURRENT_TIMESTAMP column (outside MySQL and MariaDB, a time with a name like updated_at), else its auto-increment key, else the sweep alone.")
         .define(
             TIME_ZONE,
             ConfigDef.Type.STRING,

@@ -4,7 +4,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -21,38 +20,55 @@ public final class Database implements AutoCloseable {
     T run() throws SQLException;
   }
 
-  /** Moves a session to the zone that other clients get. */
-  public static final String USE_SERVER_ZONE = "SET time_zone=@@global.time_zone";
+  /** Work on the connection itself. */
+  @FunctionalInterface
+  interface Use<T> {
+    T on(Connection connection) throws SQLException;
+  }
+
+  @FunctionalInterface
+  private interface Switch {
+    void set(Connection connection, boolean on) throws SQLException;
+  }
 
   private static final Logger log = LoggerFactory.getLogger(Database.class);
 
-  private static final Set<String> VALUE_CUT = Set.of("1260", "1301");
-
-  private final JdbcDriver driver;
+  private final Dialect dialect;
   private final Work<Connection> connections;
   private @Nullable Connection connection;
+  private boolean inTransaction;
 
   public Database(ConnectionSettings settings) {
-    this(settings, new Sessions(settings)::open);
+    this.dialect = Dialect.of(settings);
+    this.connections = dialect::open;
   }
 
-  /** Takes its connection from a pool of those that {@link Sessions} has opened. */
-  public Database(ConnectionSettings settings, Work<Connection> connections) {
-    this.driver = JdbcDriver.forUrl(settings.url());
+  /** Takes its connection from a pool of those that the dialect has opened. */
+  public Database(Dialect dialect, Work<Connection> connections) {
+    this.dialect = dialect;
     this.connections = connections;
+  }
+
+  public Syntax syntax() {
+    return dialect.syntax;
   }
 
   /** All rows of a result that is known to be small. */
   public List<Row> rows(Sql sql) throws SQLException {
     List<Row> rows = new ArrayList<>();
-    stream(sql, columns -> {}, rows::add);
+    query(sql, columns -> {}, rows::add);
     return rows;
+  }
+
+  /** The one value that a query returns; empty for NULL. */
+  String text(Sql sql) throws SQLException {
+    return rows(sql).get(0).text(0);
   }
 
   /** The keys that a query for just those columns returns. */
   public List<String> keys(Sql sql, KeyColumns key) throws SQLException {
     List<String> keys = new ArrayList<>();
-    stream(sql, columns -> {}, row -> keys.add(key.read(row, 0)));
+    query(sql, columns -> {}, row -> keys.add(key.read(row, 0)));
     return keys;
   }
 
@@ -66,84 +82,122 @@ public final class Database implements AutoCloseable {
   /** Passes on the result's columns, then each row as it arrives. */
   public void stream(Sql sql, Consumer<List<ResultColumn>> onColumns, Consumer<Row> onRow)
       throws SQLException {
-    try (PreparedStatement statement = connection().prepareStatement(sql.text())) {
-      statement.setFetchSize(driver.streamingFetchSize);
-      for (int i = 0; i < sql.values().size(); i++) {
-        Object value = sql.values().get(i);
-        statement.setObject(i + 1, value.equals(Sql.NULL) ? null : value);
-      }
-      try (ResultSet result = statement.executeQuery()) {
-        List<ResultColumn> columns = ResultColumn.of(result.getMetaData());
-        onColumns.accept(columns);
-        while (result.next()) {
-          onRow.accept(read(result, columns.size()));
-        }
-      }
-    } catch (SQLException e) {
-      // A fresh connection also keeps a driver's failover from running without our session.
-      close();
-      throw e;
+    if (dialect.wire.streamsOnlyInTransaction() && !inTransaction) {
+      inTransaction(() -> query(sql, onColumns, onRow));
+    } else {
+      query(sql, onColumns, onRow);
     }
   }
 
   /** Runs several queries against one snapshot. */
   public <T> T inSnapshot(Work<T> work) throws SQLException {
-    return between("START TRANSACTION", work, "COMMIT");
+    return inTransaction(() -> dialect.session.inSnapshot(this, work));
   }
 
-  /** Runs queries in the zone that other clients get. All others run in UTC. */
+  /** Runs queries in the zone that other clients get. */
   public <T> T inServerZone(Work<T> work) throws SQLException {
-    return between(USE_SERVER_ZONE, work, "SET time_zone='+00:00'");
+    return switchedOn(dialect.session::useServerZone, work);
   }
 
-  /** The server cuts an overlong GROUP_CONCAT or CONCAT short with only a warning. */
+  /** Fails if the server cut a computed value short. */
   public void requireLastResultWhole() throws SQLException {
-    for (Row warning : rows(Sql.of("SHOW WARNINGS"))) {
-      if (VALUE_CUT.contains(warning.text(1))) {
-        throw new SetupException(
-            "documents",
-            "The server cut a value short: "
-                + warning.text(2)
-                + ". Raise its max_allowed_packet, or use a nested query.");
-      }
-    }
+    dialect.session.requireLastResultWhole(this);
   }
 
   public boolean isMariaDb() throws SQLException {
-    return Sessions.isMariaDb(connection());
+    return MySqlSession.isMariaDb(connection());
   }
 
-  /** The session's {@code sql_mode}. */
+  /** The {@code sql_mode} of a MySQL session. */
   public Set<String> modes() throws SQLException {
-    return Set.of(rows(Sql.of("SELECT @@sql_mode")).get(0).text(0).split(","));
+    return Set.of(text(Sql.of("SELECT @@sql_mode")).split(","));
   }
 
-  private <T> T between(String before, Work<T> work, String after) throws SQLException {
-    execute(before);
+  Dictionary dictionary() {
+    return dialect.dictionary.apply(this);
+  }
+
+  void execute(String sql) throws SQLException {
+    use(
+        open -> {
+          Session.execute(open, sql);
+          return true;
+        });
+  }
+
+  <T> T use(Use<T> use) throws SQLException {
+    try {
+      return use.on(connection());
+    } catch (SQLException e) {
+      // A fresh connection also keeps a driver's failover from running without our session.
+      close();
+
+      throw e;
+    }
+  }
+
+  /** The transaction ends with the work, however that ends: an idle one would hold up others. */
+  private <T> T inTransaction(Work<T> work) throws SQLException {
+    inTransaction = true;
+    try {
+      return switchedOn((open, on) -> open.setAutoCommit(!on), work);
+    } finally {
+      inTransaction = false;
+    }
+  }
+
+  private <T> T switchedOn(Switch setting, Work<T> work) throws SQLException {
+    set(setting, true);
     try {
       return work.run();
     } finally {
       if (connection != null) {
-        execute(after);
+        set(setting, false);
       }
     }
   }
 
-  private Row read(ResultSet result, int columns) throws SQLException {
-    byte[] @Nullable [] cells = new byte[columns][];
-    for (int i = 0; i < columns; i++) {
-      cells[i] = driver.read(result, i + 1);
-    }
-    return new Row(cells);
+  private void set(Switch setting, boolean on) throws SQLException {
+    use(
+        open -> {
+          setting.set(open, on);
+          return true;
+        });
   }
 
-  private void execute(String sql) throws SQLException {
-    try (Statement statement = connection().createStatement()) {
-      statement.execute(sql);
-    } catch (SQLException e) {
-      close();
-      throw e;
+  private boolean query(Sql sql, Consumer<List<ResultColumn>> onColumns, Consumer<Row> onRow)
+      throws SQLException {
+    return use(
+        open -> {
+          try (PreparedStatement statement = open.prepareStatement(syntax().spell(sql.text()))) {
+            dialect.wire.bind(statement, sql.values());
+            try (ResultSet result = statement.executeQuery()) {
+              List<ResultColumn> columns = columnsOf(result);
+              onColumns.accept(columns);
+              while (result.next()) {
+                onRow.accept(read(result, columns));
+              }
+            }
+          }
+          return true;
+        });
+  }
+
+  private List<ResultColumn> columnsOf(ResultSet result) throws SQLException {
+    int count = result.getMetaData().getColumnCount();
+    List<ResultColumn> columns = new ArrayList<>(count);
+    for (int i = 1; i <= count; i++) {
+      columns.add(dialect.wire.describe(result, i));
     }
+    return columns;
+  }
+
+  private Row read(ResultSet result, List<ResultColumn> columns) throws SQLException {
+    byte[] @Nullable [] cells = new byte[columns.size()][];
+    for (int i = 0; i < cells.length; i++) {
+      cells[i] = dialect.wire.read(result, i + 1, columns.get(i).type());
+    }
+    return new Row(cells);
   }
 
   private Connection connection() throws SQLException {

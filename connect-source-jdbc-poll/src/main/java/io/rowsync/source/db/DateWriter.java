@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Rewrites the server's {@code 2022-08-12 14:42:17.5} as ISO 8601, or as null if it is no date. */
 final class DateWriter {
   private static final int DATE_LENGTH = 10;
-  private static final int LONGEST = "2022-08-12T14:42:17.123456+05:45:30".length();
+  private static final int LONGEST = "2022-08-12T14:42:17.123456789+05:45:30".length();
 
   private final @Nullable ZoneId dateTimeZone;
   private final byte[] text = new byte[LONGEST];
@@ -71,7 +71,11 @@ final class DateWriter {
     return ZoneOffset.ofTotalSeconds(minutes * 60).getId();
   }
 
+  /** Elasticsearch has no infinity, no year above 9999 and none BC. */
   private static boolean isRealDate(byte[] value) {
+    if (value.length < DATE_LENGTH || value[4] != '-' || value[value.length - 1] == 'C') {
+      return false;
+    }
     int month = pair(value, 5);
     int day = pair(value, 8);
     return month >= 1 && day >= 1 && day <= Month.of(month).length(Year.isLeap(year(value)));

@@ -52,7 +52,10 @@ public record KeyColumns(List<Column> columns, List<String> expressions) {
     List<String> values = KeyText.values(key, size());
     return values.size() == size()
         && IntStream.range(0, size())
-            .allMatch(i -> Values.fits(columns.get(i).type(), values.get(i)));
+            .allMatch(
+                i ->
+                    Values.fits(columns.get(i).type(), values.get(i))
+                        && hasLabel(columns.get(i), values.get(i)));
   }
 
   public Sql among(Collection<String> keys) {
@@ -65,14 +68,17 @@ public record KeyColumns(List<Column> columns, List<String> expressions) {
   }
 
   /** Rows past {@code after} up to and including {@code through}; null leaves a side open. */
-  public Sql between(@Nullable String after, @Nullable String through) {
-    Sql lower = after == null ? Sql.TRUE : compare(after, ">", ">");
-    return through == null ? lower : lower.and(compare(through, "<", "<="));
+  public Sql between(Syntax syntax, @Nullable String after, @Nullable String through) {
+    Sql lower = after == null ? Sql.TRUE : compare(syntax, after, ">", ">");
+    return through == null ? lower : lower.and(compare(syntax, through, "<", "<="));
   }
 
-  /** A row comparison written out, because MySQL uses no index for {@code (a,b) > (?,?)}. */
-  private Sql compare(String key, String operator, String lastOperator) {
+  /** PostgreSQL uses an index only for {@code (a,b) > (?,?)}, and MySQL only for it written out. */
+  private Sql compare(Syntax syntax, String key, String operator, String lastOperator) {
     List<Object> parameters = parameters(key);
+    if (syntax == Syntax.POSTGRESQL) {
+      return Sql.of("(" + list() + ")" + lastOperator).plus(Sql.list(parameters).parenthesised());
+    }
     List<Sql> alternatives = new ArrayList<>();
     StringBuilder equalSoFar = new StringBuilder();
     for (int i = 0; i < size(); i++) {
@@ -80,7 +86,11 @@ public record KeyColumns(List<Column> columns, List<String> expressions) {
       alternatives.add(new Sql(equalSoFar + comparison, parameters.subList(0, i + 1)));
       equalSoFar.append(expressions.get(i)).append("=? AND ");
     }
-    return Sql.join(" OR ", alternatives).parenthesised();
+    Sql writtenOut = Sql.join(" OR ", alternatives).parenthesised();
+    // Any server can start an index scan from a bound on the first column.
+    return syntax == Syntax.STANDARD
+        ? Sql.of(expressions.get(0) + operator + "=?", parameters.get(0)).and(writtenOut)
+        : writtenOut;
   }
 
   private List<Object> parameters(String key) {
@@ -92,7 +102,7 @@ public record KeyColumns(List<Column> columns, List<String> expressions) {
       parameters.add(
           column.type() == SqlType.ENUM
               ? column.labels().indexOf(values.get(i)) + 1
-              : Values.parameter(column.type(), values.get(i)));
+              : new Parameter(column.type(), values.get(i)));
     }
     return parameters;
   }
@@ -107,9 +117,16 @@ public record KeyColumns(List<Column> columns, List<String> expressions) {
               + ", which is part of its id. Filter such rows out with WHERE.");
     }
     String text = Values.text(column.type(), value);
-    if (column.type() == SqlType.ENUM && !text.isEmpty() && !column.labels().contains(text)) {
+    if (!hasLabel(column, text)) {
       throw new SchemaChangedException("The key column " + column.name() + " has an unknown label");
     }
     return text;
+  }
+
+  /** MySQL stores a value that is none of an ENUM's labels as empty text. */
+  private static boolean hasLabel(Column column, String text) {
+    return column.labels().isEmpty()
+        || column.labels().contains(text)
+        || (text.isEmpty() && column.type() == SqlType.ENUM);
   }
 }

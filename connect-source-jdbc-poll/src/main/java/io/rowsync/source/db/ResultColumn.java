@@ -1,47 +1,33 @@
 package io.rowsync.source.db;
 
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
-
 /**
  * A column of a result, as the driver describes it.
  *
- * @param table the table that the value comes from; its name is empty for an expression
+ * @param sortable whether ORDER BY may name it
  */
-public record ResultColumn(String label, String typeName, int precision, TableName table) {
-
-  static List<ResultColumn> of(ResultSetMetaData metadata) throws SQLException {
-    List<ResultColumn> columns = new ArrayList<>();
-    for (int i = 1; i <= metadata.getColumnCount(); i++) {
-      columns.add(
-          new ResultColumn(
-              metadata.getColumnLabel(i),
-              metadata.getColumnTypeName(i),
-              metadata.getPrecision(i),
-              new TableName(metadata.getCatalogName(i), metadata.getTableName(i))));
-    }
-    return columns;
+public record ResultColumn(String label, SqlType type, Typing typing, boolean sortable) {
+  /** How far the type can be relied on. */
+  public enum Typing {
+    EXACT,
+    /** A table's column, of whose type the catalogue may know more. */
+    COLUMN,
+    /** An expression or a UNION, whose type varies with the server's plan and the parameters. */
+    EXPRESSION,
+    /** An expression that gives nothing but NULL. */
+    ONLY_NULL
   }
 
-  /**
-   * Whether what was planned for this column can read one that is found later. The type that the
-   * server reports for an expression or a UNION varies with its plan and with the parameters.
-   */
+  /** Whether what was planned for this column can read one that is found later. */
   public boolean readsLike(ResultColumn found) {
     if (!isExpression() && !found.isExpression()) {
-      return type() == found.type();
+      return type == found.type;
     }
-    boolean onlyNull =
-        found.typeName.equalsIgnoreCase("null")
-            || (found.precision == 0 && found.typeName.matches("(?i)(var)?(binary|char)"));
-    boolean readAsText = isExpression() && family(type()) == SqlType.STRING;
-    return onlyNull || readAsText || family(type()) == family(found.type());
+    boolean readAsText = isExpression() && family(type) == SqlType.STRING;
+    return found.typing == Typing.ONLY_NULL || readAsText || family(type) == family(found.type);
   }
 
   private boolean isExpression() {
-    return table.name().isEmpty() || table.database().isEmpty();
+    return typing == Typing.EXPRESSION || typing == Typing.ONLY_NULL;
   }
 
   private static SqlType family(SqlType type) {
@@ -52,9 +38,5 @@ public record ResultColumn(String label, String typeName, int precision, TableNa
           SqlType.INTEGER;
       default -> type;
     };
-  }
-
-  public SqlType type() {
-    return SqlType.of(typeName, precision);
   }
 }

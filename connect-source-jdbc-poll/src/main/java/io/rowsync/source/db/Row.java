@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import org.jspecify.annotations.Nullable;
 
-/** One result row: each value as the bytes that the server sent, untouched by any time zone. */
+/**
+ * One result row: each value as the bytes that the server sent, untouched by the JVM's time zone.
+ * Dates and times are spelt {@code 2022-08-12 14:42:17.5} in every dialect.
+ */
 public final class Row {
   private static final int CELL_OVERHEAD_BYTES = 24;
 

@@ -10,7 +10,7 @@ public record Sql(String text, List<Object> values) {
   public static final Sql TRUE = of("1=1");
 
   /** Stands for NULL among the values. */
-  public static final Object NULL = new Object();
+  public static final Object NULL = new Parameter(SqlType.STRING, null);
 
   public static Sql of(String text, Object... values) {
     return new Sql(text, List.of(values));
@@ -21,6 +21,7 @@ public record Sql(String text, List<Object> values) {
     return value instanceof Sql expression ? expression : of("?", value);
   }
 
+  /** Every statement is composed with these quotes, and {@link Syntax#spell} changes them. */
   public static String quote(String identifier) {
     return '`' + identifier.replace("`", "``") + '`';
   }

@@ -1,10 +1,10 @@
 package io.rowsync.source.db;
 
 import io.rowsync.record.FieldType;
-import java.util.Locale;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** The kinds of column that Rowsync tells apart, and the field type of each. */
 public enum SqlType {
@@ -31,55 +31,53 @@ public enum SqlType {
   /** Text that a field rule declares to be "lat,lon". */
   LAT_LON(FieldType.LAT_LON),
   /** A TIMESTAMP read through UNIX_TIMESTAMP. */
-  EPOCH_SECONDS(FieldType.DATE_TIME);
-
-  private static final Pattern FIRST_WORD = Pattern.compile("[ (]");
+  EPOCH_SECONDS(FieldType.DATE_TIME),
+  /** The text {@code true} or {@code false}. */
+  BOOLEAN(FieldType.BOOLEAN),
+  UUID(FieldType.KEYWORD),
+  /** Text that is matched whole, such as an address, a range or a label of PostgreSQL's enum. */
+  LABEL(FieldType.KEYWORD),
+  INTEGER_ARRAY(INTEGER),
+  DECIMAL_ARRAY(DECIMAL),
+  FLOAT_ARRAY(FLOAT),
+  DOUBLE_ARRAY(DOUBLE),
+  BOOLEAN_ARRAY(BOOLEAN),
+  DATE_ARRAY(DATE),
+  DATETIME_ARRAY(DATETIME),
+  TIMESTAMP_ARRAY(TIMESTAMP),
+  STRING_ARRAY(STRING),
+  LABEL_ARRAY(LABEL),
+  JSON_ARRAY(JSON),
+  BINARY_ARRAY(BINARY);
 
   private final FieldType fieldType;
+  private final @Nullable SqlType element;
 
   SqlType(FieldType fieldType) {
     this.fieldType = fieldType;
+    this.element = null;
   }
 
-  /**
-   * Reads a type as the catalogue or a driver spells it.
-   *
-   * @param bits the width, if the type is BIT
-   */
-  public static SqlType of(String typeName, int bits) {
-    String name = typeName.toLowerCase(Locale.ROOT);
-    return switch (FIRST_WORD.split(name, 2)[0]) {
-      case "tinyint", "smallint", "mediumint", "int", "integer", "year", "boolean" -> INTEGER;
-      case "bigint" -> name.contains("unsigned") ? UNSIGNED_BIGINT : INTEGER;
-      case "decimal" -> DECIMAL;
-      case "float" -> FLOAT;
-      case "double" -> DOUBLE;
-      case "bit" -> bits <= 1 ? ONE_BIT : bits < Long.SIZE ? BITS : SIXTY_FOUR_BITS;
-      case "date" -> DATE;
-      case "datetime" -> DATETIME;
-      case "timestamp" -> TIMESTAMP;
-      case "time" -> TIME;
-      case "tinytext", "text", "mediumtext", "longtext" -> TEXT;
-      case "enum" -> ENUM;
-      case "set" -> SET;
-      case "json" -> JSON;
-      case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob", "vector" -> BINARY;
-      case "point" -> POINT;
-      case "geometry",
-          "linestring",
-          "polygon",
-          "multipoint",
-          "multilinestring",
-          "multipolygon",
-          "geometrycollection",
-          "geomcollection" ->
-          GEOMETRY;
-      default -> STRING;
-    };
+  SqlType(SqlType element) {
+    this.fieldType = element.fieldType;
+    this.element = element;
+  }
+
+  /** The type of an array of these. */
+  SqlType array() {
+    return Stream.of(values())
+        .filter(array -> array.element == this)
+        .findFirst()
+        .orElse(LABEL_ARRAY);
+  }
+
+  /** Null unless this is an array. */
+  @Nullable SqlType element() {
+    return element;
   }
 
   public Schema schema() {
-    return this == SET
+    return this == SET || element != null
         ? SchemaBuilder.array(fieldType.schema()).optional().build()
         : fieldType.schema();
   }
@@ -100,7 +98,7 @@ public enum SqlType {
   public boolean canBeKey() {
     return switch (this) {
       case FLOAT, SET, JSON, POINT, GEOMETRY -> false;
-      default -> true;
+      default -> element == null;
     };
   }
 }

@@ -1,5 +1,6 @@
 package io.rowsync.source.db;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,7 +11,10 @@ import java.util.Optional;
  */
 public record Table(TableName name, List<Column> columns, List<Column> key) {
   public Optional<Column> column(String columnName) {
-    return columns.stream().filter(column -> column.isNamed(columnName)).findFirst();
+    // PostgreSQL lets two columns differ only in case.
+    return columns.stream()
+        .filter(column -> column.isNamed(columnName))
+        .min(Comparator.comparing(column -> !column.name().equals(columnName)));
   }
 
   public List<String> columnNames() {

@@ -2,6 +2,7 @@ package io.rowsync.source.db;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.Base64Variants;
 import com.fasterxml.jackson.core.JacksonException;
@@ -17,6 +18,7 @@ import io.rowsync.record.GeoJsonWriter;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.time.ZoneId;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a column's value, given as the server's bytes, into a document. Not thread-safe. */
@@ -31,10 +33,9 @@ public final class ValueWriter {
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .build();
-  private static final int LONGEST_NUMBER = 512;
 
   private final DateWriter dates;
-  private final char[] digits = new char[LONGEST_NUMBER];
+  private char[] digits = {};
 
   /** With a zone, DATETIME values are written with that zone's offset. */
   public ValueWriter(@Nullable ZoneId dateTimeZone) {
@@ -43,20 +44,21 @@ public final class ValueWriter {
 
   public void write(SqlType type, byte[] value, JsonGenerator json) throws IOException {
     switch (type) {
-      case INTEGER, UNSIGNED_BIGINT, DECIMAL -> writeDigits(value, json);
-      case FLOAT -> json.writeNumber(Float.parseFloat(new String(value, ISO_8859_1)));
-      case DOUBLE -> json.writeNumber(Double.parseDouble(new String(value, ISO_8859_1)));
+      case INTEGER, UNSIGNED_BIGINT -> writeDigits(value, json);
+      case DECIMAL, FLOAT, DOUBLE -> writeFraction(type, value, json);
+      case BOOLEAN -> json.writeBoolean(value[0] == 't');
       // Out of a temporary table the server may send the digit and not the bit.
       case ONE_BIT -> json.writeBoolean(new BigInteger(1, value).testBit(0));
       case BITS, SIXTY_FOUR_BITS -> json.writeNumber(new BigInteger(1, value));
       case DATE, DATETIME, TIMESTAMP -> dates.write(type, value, json);
       case EPOCH_SECONDS -> dates.writeEpoch(value, json);
-      case TIME, STRING, TEXT, ENUM -> json.writeUTF8String(value, 0, value.length);
+      case TIME, STRING, TEXT, ENUM, UUID, LABEL -> json.writeUTF8String(value, 0, value.length);
       case LAT_LON -> json.writeString(value.length == 0 ? null : new String(value, UTF_8));
       case SET -> writeSplit(new String(value, UTF_8), ",", json);
       case JSON -> writeJson(value, json);
       case BINARY -> json.writeBinary(Base64Variants.MIME_NO_LINEFEEDS, value, 0, value.length);
       case POINT, GEOMETRY -> GeoJsonWriter.write(value, json);
+      default -> writeArray(requireNonNull(type.element()), value, json);
     }
   }
 
@@ -73,7 +75,34 @@ public final class ValueWriter {
     json.writeEndArray();
   }
 
+  private void writeArray(SqlType element, byte[] array, JsonGenerator json) throws IOException {
+    json.writeStartArray();
+    for (byte[] value : PostgresText.elements(element, array)) {
+      if (value == null) {
+        json.writeNull();
+      } else {
+        write(element, value, json);
+      }
+    }
+    json.writeEndArray();
+  }
+
+  private void writeFraction(SqlType type, byte[] number, JsonGenerator json) throws IOException {
+    if (!Values.isFinite(number)) {
+      json.writeNull();
+    } else if (type == SqlType.FLOAT) {
+      json.writeNumber(Float.parseFloat(new String(number, ISO_8859_1)));
+    } else if (type == SqlType.DOUBLE) {
+      json.writeNumber(Double.parseDouble(new String(number, ISO_8859_1)));
+    } else {
+      writeDigits(number, json);
+    }
+  }
+
   private void writeDigits(byte[] number, JsonGenerator json) throws IOException {
+    if (digits.length < number.length) {
+      digits = new char[number.length];
+    }
     int length = 0;
     for (int i = Values.zeroFill(number); i < number.length; i++) {
       digits[length++] = (char) number[i];

@@ -3,17 +3,24 @@ package io.rowsync.source.db;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
-/** Converts one value between the server's bytes, its text in a key, and a bound parameter. */
+/** Converts one value between the server's bytes and its text in a key. */
 public final class Values {
   private static final Pattern INTEGER = Pattern.compile("-?\\d{1,20}");
-  private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?(e-?\\d{1,3})?");
+  private static final Pattern NUMBER =
+      Pattern.compile("-?\\d+(\\.\\d+)?([eE][-+]?\\d{1,3})?|NaN|-?Infinity");
+  private static final Pattern UUID_TEXT =
+      Pattern.compile("(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
   private static final Pattern HEX = Pattern.compile("[0-9a-f]*");
-  private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d( [\\d:.]{8,15})?");
+  private static final Pattern DATE =
+      Pattern.compile("\\d{4,7}-\\d\\d-\\d\\d( [\\d:.]{8,18})?( BC)?|-?infinity");
   private static final Pattern TIME = Pattern.compile("-?[\\d:.]{8,16}");
 
   private Values() {}
@@ -38,30 +45,23 @@ public final class Values {
       case DECIMAL, FLOAT, DOUBLE -> NUMBER.matcher(text).matches();
       case BINARY, POINT, GEOMETRY -> text.length() % 2 == 0 && HEX.matcher(text).matches();
       case DATE, DATETIME, TIMESTAMP -> DATE.matcher(text).matches();
+      case UUID -> UUID_TEXT.matcher(text).matches();
+      case BOOLEAN -> text.equals("true") || text.equals("false");
       case TIME -> TIME.matcher(text).matches();
       default -> true;
     };
   }
 
-  /** Numbers are bound as numbers: against text the server would compare them as doubles. */
-  public static Object parameter(SqlType type, String text) {
-    return switch (type) {
-      case INTEGER, UNSIGNED_BIGINT, DECIMAL, ONE_BIT, BITS, SIXTY_FOUR_BITS ->
-          new BigDecimal(text);
-      case FLOAT, DOUBLE -> Double.valueOf(text);
-      case BINARY, POINT, GEOMETRY -> HexFormat.of().parseHex(text);
-      default -> text;
-    };
+  /** An instant as the text of a time in UTC, with no zeros at the end of its fraction. */
+  static String text(Instant instant) {
+    return DateTimeFormatter.ISO_LOCAL_DATE_TIME
+        .format(instant.atOffset(ZoneOffset.UTC))
+        .replace('T', ' ');
   }
 
-  /** A parameter for a trial run. A number must be one, since it can decide a column's type. */
-  public static Object sample(SqlType type) {
-    return switch (type) {
-      case INTEGER, UNSIGNED_BIGINT, ONE_BIT, BITS, SIXTY_FOUR_BITS -> BigDecimal.ZERO;
-      case DECIMAL, FLOAT, DOUBLE -> new BigDecimal("0.0");
-      case BINARY -> new byte[0];
-      default -> Sql.NULL;
-    };
+  /** Whether a number's text is not NaN or an infinity, which JSON cannot hold. */
+  static boolean isFinite(byte[] number) {
+    return Character.isDigit(number[number.length - 1]);
   }
 
   /** How many leading zeros ZEROFILL added to a number. */

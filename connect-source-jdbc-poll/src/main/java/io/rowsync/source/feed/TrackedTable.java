@@ -5,7 +5,6 @@ import io.rowsync.source.db.Column.Trait;
 import io.rowsync.source.db.Database;
 import io.rowsync.source.db.KeyColumns;
 import io.rowsync.source.db.Sql;
-import io.rowsync.source.db.SqlType;
 import io.rowsync.source.db.Table;
 import java.sql.SQLException;
 import java.util.List;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the keys of a table in the order of its tracking column. */
 public final class TrackedTable implements TrackedRows {
   /** No zone is further ahead of another. */
-  private static final String FURTHEST_AHEAD = " + INTERVAL 26 HOUR";
+  private static final int FURTHEST_AHEAD_HOURS = 26;
 
   private final Database database;
   private final String name;
@@ -50,11 +49,16 @@ public final class TrackedTable implements TrackedRows {
     if (!tracking.type().isClock()) {
       return List.of(new TrackedTable(database, table, tracking, suffix, column + " IS NOT NULL"));
     }
-    String now =
-        tracking.type() == SqlType.TIMESTAMP
-            ? "NOW(6)"
-            : "CONVERT_TZ(NOW(6), '+00:00', @@global.time_zone)";
-    String ahead = column + " > " + now + " AND " + column + " <= " + now + FURTHEST_AHEAD;
+    String now = database.syntax().now(tracking.type());
+    String ahead =
+        column
+            + " > "
+            + now
+            + database
+                .syntax()
+                .hoursAfter(now, FURTHEST_AHEAD_HOURS)
+                .map(end -> " AND " + column + " <= " + end)
+                .orElse("");
     return List.of(
         new TrackedTable(database, table, tracking, suffix, column + " <= " + now),
         new TrackedTable(database, table, tracking, suffix + ".ahead", ahead));
@@ -85,8 +89,8 @@ public final class TrackedTable implements TrackedRows {
       throws SQLException {
     Sql sql =
         Sql.of(select)
-            .plus(order.between(after, through))
-            .plus(" ORDER BY " + order.list() + " LIMIT " + limit);
+            .plus(order.between(database.syntax(), after, through))
+            .plus(" ORDER BY " + order.list() + database.syntax().limit(0, limit));
     return database.rows(sql).stream()
         .map(row -> new Change(order.read(row, 0), key.read(row, order.size() - key.size())))
         .toList();
@@ -96,8 +100,8 @@ public final class TrackedTable implements TrackedRows {
   public @Nullable String last(@Nullable String through) throws SQLException {
     Sql sql =
         Sql.of(select)
-            .plus(order.between(null, through))
-            .plus(" ORDER BY " + order.listDescending() + " LIMIT 1");
+            .plus(order.between(database.syntax(), null, through))
+            .plus(" ORDER BY " + order.listDescending() + database.syntax().limit(0, 1));
     return database.rows(sql).stream().findFirst().map(row -> order.read(row, 0)).orElse(null);
   }
 }

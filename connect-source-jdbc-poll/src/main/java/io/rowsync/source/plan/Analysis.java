@@ -9,12 +9,15 @@ import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.SqlErrors;
 import io.rowsync.source.db.Table;
 import io.rowsync.source.db.TableName;
+import io.rowsync.source.sql.Route;
 import io.rowsync.source.sql.Scope;
 import io.rowsync.source.sql.SelectParser;
 import io.rowsync.source.sql.TableGraph;
+import io.rowsync.source.sql.TableUse;
 import io.rowsync.source.sql.TableUse.Ref;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import net.sf.jsqlparser.statement.select.PlainSelect;
@@ -38,7 +41,15 @@ final class Analysis {
   }
 
   Select parse(QuerySpec query) throws SQLException {
-    return SelectParser.parse(query.sql(), database.modes(), query.sqlKey());
+    return switch (database.syntax()) {
+      case MYSQL -> SelectParser.parse(query.sql(), database.modes(), query.sqlKey());
+      case POSTGRESQL -> SelectParser.parsePostgres(query.sql(), query.sqlKey());
+      case STANDARD ->
+          throw new SetupException(
+              query.sqlKey(),
+              "Documents from SQL and Enrich need MySQL, MariaDB or PostgreSQL. From this database,"
+                  + " only the tables in table.include.list can be synced.");
+    };
   }
 
   Scope add(QuerySpec query, PlainSelect select, Function<String, Optional<Ref>> parameters)
@@ -59,5 +70,24 @@ final class Analysis {
       String hint = SqlErrors.unknownColumn(e).map(name -> Nearest.hint(name, known)).orElse("");
       throw new SetupException(query.sqlKey(), SqlErrors.describe(e) + "." + hint);
     }
+  }
+
+  /**
+   * The routes that the server can follow. A parameter takes the type of the column that it meets,
+   * but PostgreSQL refuses to join columns of different types.
+   */
+  Map<TableUse, Route> routesFrom(TableUse main) throws SQLException {
+    Map<TableUse, Route> routes = graph.routesFrom(main);
+    for (Route route : List.copyOf(routes.values())) {
+      try {
+        database.describe(Sql.of("SELECT 1 FROM " + route.outward() + " WHERE 1=0"));
+      } catch (SQLException e) {
+        if (SqlErrors.isPassing(e)) {
+          throw e;
+        }
+        routes.remove(route.end());
+      }
+    }
+    return routes;
   }
 }

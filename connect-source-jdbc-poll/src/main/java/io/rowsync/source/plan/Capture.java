@@ -4,6 +4,7 @@ import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.SourceKeys;
 import io.rowsync.source.db.Database;
 import io.rowsync.source.db.SetupException;
+import io.rowsync.source.db.Syntax;
 import io.rowsync.source.feed.ChangeFeed;
 import io.rowsync.source.time.Time;
 import java.sql.SQLException;
@@ -44,6 +45,11 @@ public interface Capture extends AutoCloseable {
   }
 
   static Capture open(Database database, SourceConfig config, Time time, Runnable wake) {
+    if (config.capture().equals("binlog") && database.syntax() != Syntax.MYSQL) {
+      throw new SetupException(
+          SourceKeys.CAPTURE,
+          "Only MySQL and MariaDB have a binlog. For this database, set capture=poll.");
+    }
     for (Provider provider : ServiceLoader.load(Provider.class, Capture.class.getClassLoader())) {
       if (provider.name().equals(config.capture())) {
         return provider.open(database, config, time, wake);

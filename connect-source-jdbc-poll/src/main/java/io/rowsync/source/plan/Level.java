@@ -16,6 +16,7 @@ import io.rowsync.source.sql.TableUse.Ref;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -59,7 +60,12 @@ final class Level implements NestedPlanner.Parent {
     return width;
   }
 
-  List<String> labels() {
+  /** The columns of the query as it was written. */
+  List<ResultColumn> shown() {
+    return shown;
+  }
+
+  private List<String> labels() {
     return shown.stream().map(ResultColumn::label).toList();
   }
 
@@ -72,8 +78,9 @@ final class Level implements NestedPlanner.Parent {
   Optional<Cell> shownCell(String label) {
     return IntStream.range(0, shown.size())
         .filter(i -> shown.get(i).label().equalsIgnoreCase(label))
-        .mapToObj(this::cell)
-        .findFirst();
+        .boxed()
+        .min(Comparator.comparing(i -> !shown.get(i).label().equals(label)))
+        .map(this::cell);
   }
 
   /** A result column, or else a table's column that the query does not select. */
@@ -103,7 +110,7 @@ final class Level implements NestedPlanner.Parent {
    * The fields that show the result columns.
    *
    * @param taken names that other fields have
-   * @param inServerZone whether the query will run in the server's time zone and not in UTC
+   * @param inServerZone whether TIMESTAMP values will come in the server's zone and not in UTC
    */
   List<Shape.Field> fields(
       Predicate<String> leftOut, Collection<String> taken, boolean inServerZone) {
@@ -135,9 +142,12 @@ final class Level implements NestedPlanner.Parent {
     return fields;
   }
 
-  /** The catalogue knows more than the driver: ENUM, SET, POINT and MariaDB's JSON. */
+  /** The catalogue knows more than MySQL's drivers: ENUM, SET, POINT and MariaDB's JSON. */
   private Cell cell(int index) {
     ResultColumn column = shown.get(index);
+    if (column.typing() == ResultColumn.Typing.EXACT) {
+      return new Cell(index, column.type());
+    }
     Optional<Expression> expression = scope.output(column.label());
     Optional<SqlType> known =
         expression

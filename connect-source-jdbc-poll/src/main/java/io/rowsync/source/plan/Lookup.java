@@ -11,6 +11,7 @@ import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.SqlType;
 import io.rowsync.source.sql.TableUse.Ref;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +45,8 @@ public record Lookup(List<String> parameters, Schema schema, Shape.Nested nested
           }
         };
     Analysis analysis = new Analysis(database, new TableFinder(new Catalog(database))::find);
-    Shape.Nested nested = new NestedPlanner(analysis, true).plan(spec, caller);
+    Shape.Nested nested =
+        new NestedPlanner(analysis, database.syntax().hidesZoneOfInstants()).plan(spec, caller);
     Schema schema = new Shape(List.of(), false, List.of(), List.of(nested)).schema().build();
     return new Lookup(names, schema, nested);
   }
@@ -52,10 +54,16 @@ public record Lookup(List<String> parameters, Schema schema, Shape.Nested nested
   /** The rows for some values, as a JSON object of the {@link #schema}. */
   public byte[] fetch(Database database, List<Object> values, @Nullable ZoneId dateTimeZone)
       throws SQLException {
+    List<Object> bound =
+        values.stream()
+            .map(
+                value ->
+                    value instanceof Instant instant ? database.syntax().instant(instant) : value)
+            .toList();
     MemoryBudget budget = new MemoryBudget(MemoryBudget.LARGEST_DOCUMENT_BYTES);
     try {
       List<RowTree> rows =
-          RowTree.read(database, nested.query().select(List.of(values)), nested.shape(), budget);
+          RowTree.read(database, nested.query().select(List.of(bound)), nested.shape(), budget);
       return new DocumentWriter(dateTimeZone).write(nested, rows);
     } catch (MemoryBudget.Exceeded e) {
       throw new SetupException(

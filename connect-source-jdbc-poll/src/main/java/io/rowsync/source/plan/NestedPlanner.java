@@ -4,9 +4,9 @@ import io.rowsync.source.build.ChildQuery;
 import io.rowsync.source.build.Shape;
 import io.rowsync.source.build.Shape.Cell;
 import io.rowsync.source.config.QuerySpec;
+import io.rowsync.source.db.Parameter;
 import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.SqlType;
-import io.rowsync.source.db.Values;
 import io.rowsync.source.sql.ChildQueries;
 import io.rowsync.source.sql.Scope;
 import io.rowsync.source.sql.TableUse.Ref;
@@ -22,7 +22,7 @@ import net.sf.jsqlparser.statement.select.PlainSelect;
 /**
  * Plans the queries whose rows go into a field of another row.
  *
- * @param inServerZone whether they will run in the server's time zone and not in UTC
+ * @param inServerZone whether their TIMESTAMP values will come in the server's zone and not in UTC
  */
 record NestedPlanner(Analysis analysis, boolean inServerZone) {
 
@@ -58,13 +58,13 @@ record NestedPlanner(Analysis analysis, boolean inServerZone) {
     Scope scope = analysis.add(spec, select, parent::column);
     Sql probe =
         asWritten.fill(
-            name -> Sql.of("?", Values.sample(types.getOrDefault(name, SqlType.STRING))));
+            name -> Sql.of("?", Parameter.sample(types.getOrDefault(name, SqlType.STRING))));
     Level level = new Level(analysis, spec, scope, probe);
     List<Shape.Field> fields = level.fields(label -> false, List.of(), inServerZone);
     List<Shape.Nested> deeper = below(level);
     ChildQuery query =
-        ChildQueries.batch(scope, analysis.graph, types, level.labels().size(), level.width());
-    List<Object> samples = types.values().stream().map(Values::sample).toList();
+        ChildQueries.batch(scope, analysis.graph, types, level.shown(), level.width());
+    List<Object> samples = types.values().stream().<Object>map(Parameter::sample).toList();
     Shape shape =
         new Shape(analysis.describe(spec, query.select(List.of(samples))), true, fields, deeper);
     return new Shape.Nested(nested.name(), nested.single(), parameters, query, shape);

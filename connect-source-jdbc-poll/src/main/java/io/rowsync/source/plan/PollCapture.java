@@ -3,7 +3,7 @@ package io.rowsync.source.plan;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.db.Column;
 import io.rowsync.source.db.Database;
-import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.Syntax;
 import io.rowsync.source.db.Table;
 import io.rowsync.source.feed.ChangeFeed;
 import io.rowsync.source.feed.PollFeed;
@@ -58,6 +58,11 @@ public final class PollCapture implements Capture.Provider {
               ? Tracer.MAIN_TABLE
               : new RouteTracer(database, route, route.key(route.hops().size()));
       int mention = mentions.merge(table.name().name(), 1, Integer::sum);
+      // A trace binds the keys of a page of rows, and the key that it has got to.
+      int mostRows =
+          read.isMain()
+              ? ROWS_PER_SCAN
+              : (database.syntax().mostValues() - route.key(0).size()) / table.key().size();
       for (Column column : columns) {
         for (TrackedRows rows :
             TrackedTable.ranges(database, table, column, mention == 1 ? "" : "#" + mention)) {
@@ -67,21 +72,22 @@ public final class PollCapture implements Capture.Provider {
                   tracer,
                   pace,
                   config.pollLookbackMillis(),
-                  rows.isIndexed() ? ROWS_PER_POLL : ROWS_PER_SCAN));
+                  Math.min(mostRows, rows.isIndexed() ? ROWS_PER_POLL : ROWS_PER_SCAN)));
         }
-        notes.add(table.name() + " is polled by " + column.name() + caveat(table, column) + ".");
+        notes.add(
+            table.name()
+                + " is polled by "
+                + column.name()
+                + caveat(database.syntax(), table, column)
+                + ".");
       }
     }
     return new Capture.Following(feeds, notes, false);
   }
 
-  private static String caveat(Table table, Column column) {
+  private static String caveat(Syntax syntax, Table table, Column column) {
     if (!column.is(Column.Trait.INDEXED)) {
-      return ", seldom if the table is large, until you run: ALTER TABLE "
-          + table.name().quoted()
-          + " ADD INDEX ("
-          + Sql.quote(column.name())
-          + ")";
+      return ", seldom if the table is large, until you run: " + syntax.addIndex(table, column);
     }
     return column.is(Column.Trait.AUTO_INCREMENT) ? " for inserts, and swept for updates" : "";
   }

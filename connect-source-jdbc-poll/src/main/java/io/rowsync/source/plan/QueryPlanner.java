@@ -73,7 +73,7 @@ final class QueryPlanner {
     Scope scope =
         analyse(analysis, parsed instanceof PlainSelect plain ? plain : SelectParser.wrap(parsed));
     Set<Ref> tracked = LastValue.remove(parsed, analysis.graph);
-    if (!Clauses.isLimited(parsed)) {
+    if (!Clauses.isLimited(parsed) && Clauses.distinctOn(parsed).isEmpty()) {
       parsed.setOrderByElements(null);
     }
     Optional<String> obstacle = KeyPushdown.obstacle(scope, analysis.graph);
@@ -97,7 +97,7 @@ final class QueryPlanner {
             scope,
             new RootKey(main.key(), main.asInFrom(), keyCells, DocumentBuilder.Keys.ANY_DOCUMENTS));
 
-    Map<TableUse, Route> routes = graph.routesFrom(main);
+    Map<TableUse, Route> routes = analysis.routesFrom(main);
     List<TableRead> reads = new ArrayList<>();
     for (TableUse use : graph.uses()) {
       List<Column> named =
@@ -147,10 +147,12 @@ final class QueryPlanner {
   private Root root(Analysis analysis, Level level, Scope scope, RootKey key) throws SQLException {
     int keyCell = level.width();
     key.cells().forEach(level::add);
-    // NOW() and DATE_FORMAT must mean what they do in the user's own client. Keys are read in
-    // UTC, though, so a TIMESTAMP among them keeps the whole query there.
+    // NOW() and DATE_FORMAT must mean what they do in the user's own client. MySQL's keys are read
+    // in UTC, though, so a TIMESTAMP among them keeps the whole query there.
     boolean inServerZone =
-        key.columns().columns().stream().noneMatch(column -> column.type() == SqlType.TIMESTAMP);
+        planners.database.syntax().hidesZoneOfInstants()
+            && key.columns().columns().stream()
+                .noneMatch(column -> column.type() == SqlType.TIMESTAMP);
     Identity identity = identity(level, idColumns(level));
     List<String> taken = identity.join() == null ? List.of() : List.of(identity.join().field());
     List<Shape.Field> fields = level.fields(ID_COLUMN::equalsIgnoreCase, taken, inServerZone);

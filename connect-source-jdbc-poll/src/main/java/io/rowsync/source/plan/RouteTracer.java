@@ -25,7 +25,12 @@ public final class RouteTracer implements Tracer {
     this.database = database;
     this.mainKey = route.key(0);
     this.rowKey = rowKey;
-    this.select = "SELECT DISTINCT " + mainKey.list() + " FROM " + route.inward() + " WHERE ";
+    this.select =
+        "SELECT DISTINCT "
+            + mainKey.list()
+            + " FROM "
+            + route.inward(database.syntax())
+            + " WHERE ";
   }
 
   @Override
@@ -33,8 +38,8 @@ public final class RouteTracer implements Tracer {
       throws SQLException {
     Sql sql =
         Sql.of(select)
-            .plus(rowKey.among(rowKeys).and(mainKey.between(after, null)))
-            .plus(" ORDER BY " + mainKey.list() + " LIMIT " + KEYS_PER_PAGE);
+            .plus(rowKey.among(rowKeys).and(mainKey.between(database.syntax(), after, null)))
+            .plus(" ORDER BY " + mainKey.list() + database.syntax().limit(0, KEYS_PER_PAGE));
     return Page.ofKeys(database.keys(sql, mainKey), KEYS_PER_PAGE);
   }
 }

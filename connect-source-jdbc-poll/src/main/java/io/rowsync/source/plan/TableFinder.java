@@ -19,11 +19,12 @@ public final class TableFinder {
 
   /** A name without a database means the URL's. Errors are pinned to the config key. */
   public Table find(TableName given, String configKey) throws SQLException {
-    String database = given.database().isEmpty() ? catalog.defaultDatabase() : given.database();
+    String database =
+        given.database().isEmpty() ? catalog.databaseOf(given.name()) : given.database();
     if (database.isEmpty()) {
       throw new SetupException(
           configKey,
-          "connection.url names no database. Add one there, or write DATABASE."
+          "connection.url names no database, or no schema that exists. Add one there, or write DATABASE."
               + given.name()
               + ".");
     }
@@ -39,7 +40,7 @@ public final class TableFinder {
               .filter(table -> table.database().equals(database) && !table.equals(name))
               .map(TableName::name)
               .toList();
-      String advice = SqlErrors.isMissingTable(e) ? "" : " If it exists, GRANT SELECT on it.";
+
       throw new SetupException(
           configKey,
           "Cannot read table "
@@ -48,7 +49,15 @@ public final class TableFinder {
               + SqlErrors.describe(e)
               + "."
               + Nearest.hint(name.name(), others)
-              + advice);
+              + advice(e));
     }
+  }
+
+  private static String advice(SQLException error) {
+    if (SqlErrors.isRowSecurity(error)) {
+      return " Rows that a policy hides would be deleted. Give the user BYPASSRLS, or to sync only"
+          + " the rows that it may see, run: ALTER ROLE name SET row_security = on";
+    }
+    return SqlErrors.isMissingTable(error) ? "" : " If it exists, GRANT SELECT on it.";
   }
 }

@@ -3,9 +3,11 @@ package io.rowsync.source.sql;
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.source.build.ChildQuery;
+import io.rowsync.source.db.Parameter;
 import io.rowsync.source.db.Row;
 import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.SqlType;
+import io.rowsync.source.db.Syntax;
 import io.rowsync.source.db.Values;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +18,8 @@ import java.util.function.ToIntFunction;
 record ByIntegerColumn(Template template, int parentCell) implements ChildQuery {
   @Override
   public int mostParents() {
-    return 10_000;
+    // The list is bound once for each grouped subquery too, and PostgreSQL binds the fewest.
+    return Math.min(10_000, Syntax.POSTGRESQL.mostValues() / template.names().size());
   }
 
   @Override
@@ -29,7 +32,7 @@ record ByIntegerColumn(Template template, int parentCell) implements ChildQuery 
   public ToIntFunction<Row> parentOf(List<List<Object>> parents) {
     Map<String, Integer> byValue = new HashMap<>();
     for (int i = 0; i < parents.size(); i++) {
-      byValue.put(parents.get(i).get(0).toString(), i);
+      byValue.put(String.valueOf(((Parameter) parents.get(i).get(0)).text()), i);
     }
     return row ->
         requireNonNull(

@@ -1,10 +1,12 @@
 package io.rowsync.source.sql;
 
 import io.rowsync.source.build.ChildQuery;
+import io.rowsync.source.db.ResultColumn;
 import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.SqlType;
 import io.rowsync.source.sql.TableUse.Ref;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,14 +52,14 @@ public final class ChildQueries {
    * Rewrites the query, adding one last column that tells the rows' parents apart.
    *
    * @param parameters each parameter's name and type, in the order in which values will be given
-   * @param shownColumns how many columns the query had as the user wrote it
+   * @param shownColumns the columns of the query as the user wrote it
    * @param parentCell the number of columns that it has now
    */
   public static ChildQuery batch(
       Scope scope,
       TableGraph graph,
       Map<String, SqlType> parameters,
-      int shownColumns,
+      List<ResultColumn> shownColumns,
       int parentCell) {
     PlainSelect select = scope.select();
     breakTies(scope, shownColumns);
@@ -92,7 +94,8 @@ public final class ChildQueries {
     select.setWhere(Clauses.allOf(conditions));
     // By its own label, since in ORDER BY a user's label wins over a column of that name.
     Expression added = Clauses.verbatim(Clauses.addColumn(select, link.column()));
-    select.getOrderByElements().add(0, new OrderByElement().withExpression(added));
+    select.addOrderByElements(new OrderByElement().withExpression(added));
+    Collections.rotate(select.getOrderByElements(), 1);
     if (select.getGroupBy() != null) {
       select.addGroupByColumnReference(added);
     }
@@ -110,19 +113,25 @@ public final class ChildQueries {
   }
 
   /** An order left to the server can differ between batches, which would look like a change. */
-  private static void breakTies(Scope scope, int shownColumns) {
+  private static void breakTies(Scope scope, List<ResultColumn> shownColumns) {
     PlainSelect select = scope.select();
     if (select.getFromItem() instanceof ParenthesedSelect inner
         && inner.getSelect() instanceof Unparsed) {
       return;
     }
     List<String> order = new ArrayList<>();
+    if (select.getOrderByElements() == null) {
+      Clauses.distinctOn(select).forEach(item -> order.add(item.toString()));
+    }
     boolean rowByRow = !Clauses.isGrouped(select) && select.getDistinct() == null;
     if (rowByRow) {
       order.addAll(scope.keys());
     }
     if (!rowByRow || !scope.hasKeysOnly()) {
-      IntStream.rangeClosed(1, shownColumns).mapToObj(String::valueOf).forEach(order::add);
+      IntStream.rangeClosed(1, shownColumns.size())
+          .filter(place -> shownColumns.get(place - 1).sortable())
+          .mapToObj(String::valueOf)
+          .forEach(order::add);
     }
     order.forEach(
         sql ->

@@ -4,8 +4,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Alias;
 import net.sf.jsqlparser.expression.Expression;
@@ -18,6 +18,7 @@ import net.sf.jsqlparser.statement.select.OrderByElement;
 import net.sf.jsqlparser.statement.select.ParenthesedFromItem;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.statement.select.SelectItem;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and edits the clauses of a parsed SELECT. */
@@ -36,6 +37,8 @@ public final class Clauses {
       return sql;
     }
   }
+
+  private static final Pattern TOTALS = Pattern.compile("(?i)\\b(?:ROLLUP|CUBE|GROUPING SETS)\\b");
 
   private Clauses() {}
 
@@ -83,6 +86,13 @@ public final class Clauses {
     return select.getLimit() != null || select.getOffset() != null || select.getFetch() != null;
   }
 
+  /** What PostgreSQL's DISTINCT ON lists. It keeps each group's first row in the query's order. */
+  public static List<SelectItem<?>> distinctOn(Select select) {
+    return select instanceof PlainSelect plain && plain.getDistinct() != null
+        ? Objects.requireNonNullElse(plain.getDistinct().getOnSelectItems(), List.of())
+        : List.of();
+  }
+
   /** Whether an output row can stand for several input rows. */
   public static boolean isGrouped(PlainSelect select) {
     return select.getGroupBy() != null || Parts.of(expressions(select)).hasAggregate;
@@ -91,9 +101,9 @@ public final class Clauses {
   /** Whether an output row depends on rows other than its own. */
   public static boolean looksAcrossRows(PlainSelect select) {
     return isLimited(select)
+        || !distinctOn(select).isEmpty()
         || Parts.of(expressions(select)).hasWindow
-        || (select.getGroupBy() != null
-            && select.getGroupBy().toString().toUpperCase(Locale.ROOT).contains("ROLLUP"));
+        || (select.getGroupBy() != null && TOTALS.matcher(select.getGroupBy().toString()).find());
   }
 
   /** The joins of a FROM, with those in parentheses. */

@@ -32,7 +32,8 @@ public final class KeyPushdown {
     for (Scope scope : outermost.downToFirstTable()) {
       PlainSelect select = scope.select();
       if (Clauses.looksAcrossRows(select) || scope.hasRightJoin()) {
-        return Optional.of("it has a LIMIT, a window function, a ROLLUP or a RIGHT JOIN");
+        return Optional.of(
+            "it has a LIMIT, a DISTINCT ON, a window function, a ROLLUP, or a RIGHT or FULL JOIN");
       }
       if (graph.isShared(scope)) {
         return Optional.of("it starts from a WITH query that it uses twice");

@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
@@ -26,7 +25,8 @@ public final class LastValue {
   /** Logstash's manual pairs the condition with "column < NOW()", which would hide fresh rows. */
   private static final Pattern BEFORE_NOW =
       Pattern.compile(
-          "(?i)\\S+ <=? (?:now|sysdate|current_timestamp|utc_timestamp)(?:\\(\\d?\\))?(?: - INTERVAL \\d+ SECOND)?");
+          "(?i)\\S+ <=? (?:now|sysdate|current_timestamp|utc_timestamp|localtimestamp|clock_timestamp)(?:\\(\\d?\\))?"
+              + "(?: - INTERVAL '?\\d+'? SECONDS?'?)?");
 
   private LastValue() {}
 
@@ -46,7 +46,7 @@ public final class LastValue {
                     .map(
                         on ->
                             Objects.requireNonNullElse(
-                                without(on, scope, tracked), new LongValue(1)))
+                                without(on, scope, tracked), Clauses.verbatim("1=1")))
                     .toList());
       }
       if (mentionsIt(select.getWhere()) || mentionsIt(select.getHaving())) {

@@ -24,7 +24,8 @@ final class Parts extends ExpressionVisitorAdapter<@Nullable Void> {
   private static final Pattern AGGREGATE =
       Pattern.compile(
           "(?i)count|sum|avg|min|max|group_concat|json_(?:array|object)agg|bit_(?:and|or|xor)"
-              + "|std|stddev(?:_pop|_samp)?|variance|var_(?:pop|samp)|st_collect");
+              + "|std|stddev(?:_pop|_samp)?|variance|var_(?:pop|samp)|st_collect"
+              + "|\\w+_agg|xmlagg|bool_(?:and|or)|every|corr|covar_\\w+|regr_\\w+");
 
   final List<Column> columns = new ArrayList<>();
   final List<Select> subqueries = new ArrayList<>();
@@ -75,7 +76,11 @@ final class Parts extends ExpressionVisitorAdapter<@Nullable Void> {
 
   @Override
   public <S> @Nullable Void visit(AnalyticExpression window, S context) {
-    hasWindow = true;
+    boolean over =
+        window.getType() == AnalyticType.OVER || window.getType() == AnalyticType.WITHIN_GROUP_OVER;
+    hasWindow |= over;
+    // FILTER and WITHIN GROUP are parsed as such an expression too.
+    hasAggregate |= !over;
     return super.visit(window, context);
   }
 

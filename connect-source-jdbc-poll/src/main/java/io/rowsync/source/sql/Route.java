@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowsync.source.db.KeyColumns;
 import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.Syntax;
 import io.rowsync.source.db.Table;
 import io.rowsync.source.sql.TableUse.Ref;
 import java.util.List;
@@ -54,10 +55,13 @@ public record Route(List<TableUse> uses, List<List<Link>> hops) {
   }
 
   /** A FROM clause that starts at the far end, and that the server reads in that order. */
-  public String inward() {
+  public String inward(Syntax syntax) {
     StringBuilder from = new StringBuilder(table(hops.size()));
     for (int step = hops.size(); step > 0; step--) {
-      from.append(" STRAIGHT_JOIN ").append(table(step - 1)).append(" ON ").append(condition(step));
+      from.append(syntax.orderedJoin())
+          .append(table(step - 1))
+          .append(" ON ")
+          .append(condition(step));
     }
     return from.toString();
   }

@@ -38,7 +38,10 @@ public final class Scope {
     }
 
     Column spell(String column) {
-      return new Column(new Table(Sql.quote(alias)), Sql.quote(column));
+      // In quotes, PostgreSQL finds a name only in the case in which it is stored.
+      String stored =
+          use == null ? column : use.column(column).map(ref -> ref.column().name()).orElse(column);
+      return new Column(new Table(Sql.quote(alias)), Sql.quote(stored));
     }
   }
 
@@ -121,7 +124,7 @@ public final class Scope {
   }
 
   boolean hasRightJoin() {
-    return joins.stream().anyMatch(joined -> joined.join().isRight());
+    return joins.stream().anyMatch(joined -> joined.join().isRight() || joined.join().isFull());
   }
 
   /** The table column that an expression is, if it is nothing more than one. */
@@ -136,8 +139,8 @@ public final class Scope {
     List<SelectItem<?>> items = select.getSelectItems();
     return items.stream()
         .filter(item -> label.equalsIgnoreCase(labelOf(item)))
+        .min(Comparator.comparing(item -> !label.equals(labelOf(item))))
         .<Expression>map(SelectItem::getExpression)
-        .findFirst()
         .or(() -> items.stream().flatMap(item -> throughStar(item, label).stream()).findFirst());
   }
 

@@ -33,25 +33,40 @@ public final class SelectParser {
   /** Looked for outside quotes, at any depth of the statement. */
   private static final Pattern SIDE_EFFECT =
       Pattern.compile(
-          "(?i)(?<![.:])\\bINTO\\b|\\bFOR +(?:UPDATE|SHARE)\\b|\\bLOCK +IN +SHARE +MODE\\b|:=");
+          "(?i)(?<![.:])\\bINTO\\b|\\bFOR +(?:NO +)?(?:KEY +)?(?:UPDATE|SHARE)\\b|\\bLOCK +IN +SHARE +MODE\\b|:=");
 
   private SelectParser() {}
 
   /**
-   * Gives an {@link Unparsed} for a query that only the server may understand.
+   * Parses a query for MySQL or MariaDB. Gives an {@link Unparsed} for one that only the server may
+   * understand.
    *
    * @param modes the server's {@code sql_mode}
    * @param configKey named in errors
    */
   public static Select parse(String given, Set<String> modes, String configKey) {
-    if (given.length() > LONGEST_SQL) {
+    return parse(new MySqlText(given, modes, configKey));
+  }
+
+  /** The same for PostgreSQL. */
+  public static Select parsePostgres(String given, String configKey) {
+    return parse(new PostgresSqlText(given, configKey));
+  }
+
+  private static Select parse(SqlText text) {
+    String configKey = text.configKey;
+    if (text.sql.length() > LONGEST_SQL) {
       throw new SetupException(
           configKey, "The query is longer than " + LONGEST_SQL + " characters.");
     }
-    String sql = SqlText.respell(given, modes, configKey).replaceFirst(";$", "").strip();
-    requireOneReading(Template.withoutQuoted(sql), configKey);
+    String sql = text.respell().replaceFirst(";$", "").strip();
+    String bare = Template.withoutQuoted(sql);
+    requireOneReading(bare, configKey);
+    if (text.hasUnnamedParameter(bare)) {
+      throw new SetupException(configKey, "Name parameters as :column, not as ? or by number.");
+    }
     try {
-      Statement statement = statement(sql);
+      Statement statement = statement(sql, text.parserDialect());
       if (!(statement instanceof Select select)) {
         throw notOneSelect(configKey);
       }
@@ -81,9 +96,6 @@ public final class SelectParser {
       throw new SetupException(
           configKey, "The query must only read. Remove its " + sideEffect.group() + ".");
     }
-    if (bare.contains("?")) {
-      throw new SetupException(configKey, "Name parameters as :column, not as ?.");
-    }
     int depth = 0;
     for (int i = 0; i < bare.length() && depth >= 0; i++) {
       depth += bare.charAt(i) == '(' ? 1 : bare.charAt(i) == ')' ? -1 : 0;
@@ -93,7 +105,8 @@ public final class SelectParser {
     }
   }
 
-  private static Statement statement(String sql) throws JSQLParserException {
+  private static Statement statement(String sql, AbstractJSqlParser.Dialect dialect)
+      throws JSQLParserException {
     ExecutorService parsing = Executors.newSingleThreadExecutor();
     try {
       return CCJSqlParserUtil.parse(
@@ -101,7 +114,7 @@ public final class SelectParser {
           parsing,
           parser ->
               parser
-                  .withDialect(AbstractJSqlParser.Dialect.MYSQL)
+                  .withDialect(dialect)
                   .withBackslashEscapeCharacter(false)
                   .withTimeOut(PARSE_TIMEOUT_MILLIS));
     } finally {

@@ -25,6 +25,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import net.sf.jsqlparser.expression.CastExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.JdbcNamedParameter;
 import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
@@ -200,7 +201,9 @@ public final class TableGraph {
       all.addAll(right);
       Predicate<Source> constrained =
           source ->
-              all.contains(source) && (right.contains(source) ? !join.isRight() : !join.isLeft());
+              all.contains(source)
+                  && !join.isFull()
+                  && (right.contains(source) ? !join.isRight() : !join.isLeft());
       join.getOnExpressions().forEach(on -> link(on, scope, constrained, context));
       byName.forEach(equality -> link(equality, scope, constrained, context));
     }
@@ -298,7 +301,8 @@ public final class TableGraph {
       Expression from, Expression to, Scope scope, Predicate<Source> constrained, Context context) {
     if (to instanceof Column column && scope.sourceOf(column).filter(constrained).isPresent()) {
       addLink(
-          from instanceof JdbcNamedParameter parameter
+          (from instanceof CastExpression cast ? cast.getLeftExpression() : from)
+                  instanceof JdbcNamedParameter parameter
               ? context.parameters().apply(parameter.getName())
               : scope.resolve(from),
           scope.resolve(to));

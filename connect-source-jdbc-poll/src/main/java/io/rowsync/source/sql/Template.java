@@ -14,12 +14,19 @@ public record Template(List<String> texts, List<String> names) {
   /** As {@link SqlText} leaves it. */
   private static final String QUOTED = "'[^']*+'|`[^`]*+`|/\\*.*?\\*/";
 
+  private static final Pattern QUESTION_MARK = Pattern.compile(QUOTED + "|\\?", Pattern.DOTALL);
   private static final Pattern QUOTED_TEXT = Pattern.compile(QUOTED, Pattern.DOTALL);
+
+  /** Quoted text and the {@code ::} of a cast are matched only to be passed over. */
   private static final Pattern PARAMETER =
-      Pattern.compile(QUOTED + "|:([\\p{L}\\p{N}_$][\\p{L}\\p{N}_$.]*+)", Pattern.DOTALL);
+      Pattern.compile(QUOTED + "|::|:([\\p{L}\\p{N}_$][\\p{L}\\p{N}_$.]*+)", Pattern.DOTALL);
 
   public static Template of(Object statement) {
-    String sql = SqlText.print(statement);
+    // A ? is an operator of PostgreSQL, which its driver wants doubled.
+    String sql =
+        QUESTION_MARK
+            .matcher(SqlText.print(statement))
+            .replaceAll(found -> found.group().equals("?") ? "??" : "$0");
     List<String> texts = new ArrayList<>();
     List<String> names = new ArrayList<>();
     int start = 0;

@@ -9,47 +9,30 @@ import java.sql.Statement;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Opens connections that only read, in UTC, and that no server default can make lose data. */
-public final class Sessions {
-  /** A table that is locked for a backup or a migration must not hold up the task's others. */
-  private static final long LONGEST_LOCK_WAIT_SECONDS = 2;
-
+/** Sessions of MySQL and MariaDB, which run in UTC unless they are moved. */
+record MySqlSession(MySqlDriver driver) implements Session {
   /** Under these a stored zero date cannot be compared, or a CHAR comes back padded. */
   private static final Set<String> UNWANTED_MODES =
       Set.of("NO_ZERO_DATE", "NO_ZERO_IN_DATE", "TRADITIONAL", "PAD_CHAR_TO_FULL_LENGTH");
 
-  /** Lets the server's own timeout, which ends the statement too, strike first. */
-  private static final int NETWORK_SLACK_MILLIS = 1000;
-
   /** MySQL fails to sort a row with JSON that is larger, and allocates only what it uses. */
   private static final int SORT_BUFFER_BYTES = 128 << 20;
 
-  private final ConnectionSettings settings;
-
-  public Sessions(ConnectionSettings settings) {
-    this.settings = settings;
-  }
-
-  public Connection open() throws SQLException {
-    Connection connection = JdbcDriver.forUrl(settings.url()).connect(settings);
-    try {
-      prepare(connection);
-      return connection;
-    } catch (SQLException e) {
-      try (connection) {
-        throw e;
-      }
-    }
-  }
+  private static final Set<String> VALUE_CUT = Set.of("1260", "1301");
 
   static boolean isMariaDb(Connection connection) throws SQLException {
     return connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
   }
 
-  private void prepare(Connection connection) throws SQLException {
+  @Override
+  public Connection connect(ConnectionSettings settings) throws SQLException {
+    return driver.connect(settings);
+  }
+
+  @Override
+  public void prepare(Connection connection, ConnectionSettings settings) throws SQLException {
     long millis = settings.timeout().toMillis();
-    connection.setNetworkTimeout(Runnable::run, (int) millis + NETWORK_SLACK_MILLIS);
-    connection.setAutoCommit(true);
+    settings.limitNetworkWait(connection);
     // MariaDB would turn a long IN list into a subquery, which it plans worse.
     String serverSpecific =
         isMariaDb(connection)
@@ -61,10 +44,30 @@ public final class Sessions {
               + " group_concat_max_len=1073741824, sql_mode='"
               + wantedModes(statement)
               + "', lock_wait_timeout="
-              + Math.max(1, Math.min(LONGEST_LOCK_WAIT_SECONDS, millis / 2000))
+              + settings.lockWaitSeconds()
               + ", "
               + serverSpecific);
       statement.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+    }
+  }
+
+  @Override
+  public void useServerZone(Connection connection, boolean serverZone) throws SQLException {
+    Session.execute(
+        connection, serverZone ? "SET time_zone=@@global.time_zone" : "SET time_zone='+00:00'");
+  }
+
+  /** The server cuts an overlong GROUP_CONCAT or CONCAT short with only a warning. */
+  @Override
+  public void requireLastResultWhole(Database database) throws SQLException {
+    for (Row warning : database.rows(Sql.of("SHOW WARNINGS"))) {
+      if (VALUE_CUT.contains(warning.text(1))) {
+        throw new SetupException(
+            "documents",
+            "The server cut a value short: "
+                + warning.text(2)
+                + ". Raise its max_allowed_packet, or use a nested query.");
+      }
     }
   }
 

@@ -1,0 +1,31 @@
+package io.rowsync.source.db;
+
+import java.sql.SQLException;
+import java.util.List;
+
+/** The part of a dialect that asks the server about its tables. */
+interface Dictionary {
+  /**
+   * An index, whose expressions are listed as empty names.
+   *
+   * @param identifies whether it is unique, covers every row and holds no NULL
+   */
+  record Index(List<String> columns, boolean identifies) {}
+
+  String defaultDatabase() throws SQLException;
+
+  /** Where a query finds a table that it names without a database. */
+  default String databaseOf(String table) throws SQLException {
+    return defaultDatabase();
+  }
+
+  List<TableName> tables() throws SQLException;
+
+  /** Fails as a SELECT would if the table is missing or forbidden. */
+  List<Column> columns(TableName table) throws SQLException;
+
+  /** The primary key comes first. */
+  List<Index> indexes(TableName table) throws SQLException;
+
+  long estimatedRows(TableName table) throws SQLException;
+}
