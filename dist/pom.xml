@@ -156,6 +156,13 @@
                   </excludes>
                 </filter>
               </filters>
+              <relocations>
+                <!-- MVStore shares its classes with H2's JDBC driver, which a user may put beside the plugin. -->
+                <relocation>
+                  <pattern>org.h2</pattern>
+                  <shadedPattern>io.rowsync.shaded.h2</shadedPattern>
+                </relocation>
+              </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">

@@ -65,6 +65,13 @@
       <version>${kafka.newest.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- A database that has no dialect of its own. The version is that of the ledger's MVStore. -->
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.5.252</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>

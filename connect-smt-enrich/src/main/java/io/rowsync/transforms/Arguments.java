@@ -10,7 +10,6 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoField;
 import java.util.Base64;
 import java.util.Date;
 import java.util.HashSet;
@@ -127,7 +126,7 @@ final class Arguments {
       return OFFSET.matcher(text).replaceFirst("");
     }
     return Instant.parse(text);
-}
+  }
 
   private static DateTimeFormatter utc(String pattern) {
     return DateTimeFormatter.ofPattern(pattern).withZone(ZoneOffset.UTC);

@@ -1,6 +1,5 @@
 package io.rowsync.transforms;
 
-import io.rowsync.source.db.Dialect;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.failsafe.Failsafe;
 import dev.failsafe.FailsafeException;
@@ -8,7 +7,7 @@ import dev.failsafe.FailsafeExecutor;
 import dev.failsafe.RetryPolicy;
 import io.rowsync.source.db.ConnectionSettings;
 import io.rowsync.source.db.Database;
-
+import io.rowsync.source.db.Dialect;
 import io.rowsync.source.db.SqlErrors;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -53,7 +52,7 @@ final class PatientPool implements AutoCloseable {
     pool.setMaximumPoolSize(1);
     pool.setMinimumIdle(0);
     pool.setReadOnly(true);
-    
+
     pool.setConnectionTimeout(CONNECTION_WAIT_MILLIS);
     pool.setValidationTimeout(CONNECTION_WAIT_MILLIS / 2);
     pool.setInitializationFailTimeout(-1);

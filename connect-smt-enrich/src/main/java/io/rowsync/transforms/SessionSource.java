@@ -1,7 +1,6 @@
 package io.rowsync.transforms;
 
 import io.rowsync.source.db.Dialect;
-
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;

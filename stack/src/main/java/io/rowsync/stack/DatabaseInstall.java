@@ -34,16 +34,20 @@ record DatabaseInstall(Path server, Path base, List<String> launcher) {
             Path server = installed.get().toRealPath();
             return new DatabaseInstall(server, server.resolve("../..").normalize(), List.of());
           }
-          if (!Apt.isAvailable()) {
-            throw new StackException(
-                "%s is not installed, and there is no apt to fetch it with. Install it and put %s on PATH."
-                    .formatted(engine, program));
-          }
-          Path root =
-              Cache.entry(engine.id(), engine + " with apt", folder -> unpack(engine, folder));
+          Path root = unpacked(engine, program);
           return new DatabaseInstall(
               root.resolve("usr/sbin/" + program), root.resolve("usr"), launcher(root));
         });
+  }
+
+  /** The folder that holds the system's packages of a database. */
+  static Path unpacked(Engine engine, String program) {
+    if (!Apt.isAvailable()) {
+      throw new StackException(
+          "%s is not installed, and there is no apt to fetch it with. Install it and put %s on PATH."
+              .formatted(engine, program));
+    }
+    return Cache.entry(engine.id(), engine + " with apt", folder -> unpack(engine, folder));
   }
 
   List<String> command(Path program, List<String> arguments) {
@@ -56,6 +60,8 @@ record DatabaseInstall(Path server, Path base, List<String> launcher) {
   private static void unpack(Engine engine, Path folder) throws IOException {
     if (engine == Engine.MARIADB) {
       Apt.unpack(folder, "mariadb-server-core", "mariadb-client-core");
+    } else if (engine == Engine.POSTGRESQL) {
+      Apt.unpack(folder, "^postgresql-[0-9]+$");
     } else if (Apt.isDebian()) {
       // Debian's releases carry only MariaDB.
       Apt.unpackFromUnstable(folder, "mysql-server-core");
@@ -64,7 +70,7 @@ record DatabaseInstall(Path server, Path base, List<String> launcher) {
     }
   }
 
-  private static List<String> launcher(Path root) throws IOException {
+  static List<String> launcher(Path root) throws IOException {
     List<Path> folders = find(root, "*-linux-gnu");
     String libraries =
         folders.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));

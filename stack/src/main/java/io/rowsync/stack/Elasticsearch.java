@@ -21,8 +21,6 @@ public final class Elasticsearch extends Server {
   public static final String V7 = "7.17.29";
   public static final String OPENSEARCH = "OpenSearch 2.19.1";
 
-  private static final String NOBODY = "65534";
-
   private final String version;
   private final Tuning tuning;
   private final int port;
@@ -91,16 +89,7 @@ public final class Elasticsearch extends Server {
                 "-XX:+ExitOnOutOfMemoryError",
                 "-Djava.io.tmpdir=" + temp),
             tuning.jvmOptions()));
-    var command = new ArrayList<String>();
-    if (Host.IS_ROOT) {
-      if (Host.find("setpriv").isEmpty()) {
-        throw new StackException(
-            "Elasticsearch refuses to run as root. Run as an ordinary user, or install setpriv (util-linux).");
-      }
-      Host.run("chown", "-R", NOBODY + ":" + NOBODY, folder.toString());
-      command.addAll(
-          List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups"));
-    }
+    var command = new ArrayList<>(Host.withoutRoot(toString(), folder));
     command.addAll(
         List.of(
             "env",

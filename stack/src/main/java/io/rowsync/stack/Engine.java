@@ -5,7 +5,8 @@ import java.util.Locale;
 /** The database servers that a stack can run. */
 public enum Engine {
   MYSQL("MySQL"),
-  MARIADB("MariaDB");
+  MARIADB("MariaDB"),
+  POSTGRESQL("PostgreSQL");
 
   private final String title;
 
@@ -16,6 +17,11 @@ public enum Engine {
   /** The name in JDBC URLs and folders. */
   public String id() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Whether it is MySQL or MariaDB, which share their SQL and have a binlog. */
+  public boolean isLikeMySql() {
+    return this != POSTGRESQL;
   }
 
   @Override

@@ -18,6 +18,8 @@ final class Host {
   static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
   static final boolean IS_ROOT = run("id", "-u").strip().equals("0");
 
+  private static final String NOBODY = "65534";
+
   private Host() {}
 
   /** Looks on PATH, and where servers live although an ordinary user's PATH leaves it out. */
@@ -57,6 +59,20 @@ final class Host {
     String script =
         "exec 3<&0; (read -r _ <&3; kill -9 $$) >/dev/null 2>&1 & exec \"$@\" </dev/null 3<&-";
     return concat(List.of("sh", "-c", script, "sh"), command);
+  }
+
+  /** What goes before a server that refuses to run as root. Under root, nobody gets its folder. */
+  static List<String> withoutRoot(String server, Path folder) {
+    if (!IS_ROOT) {
+      return List.of();
+    }
+    if (find("setpriv").isEmpty()) {
+      throw new StackException(
+          server
+              + " refuses to run as root. Run as an ordinary user, or install setpriv (util-linux).");
+    }
+    run("chown", "-R", NOBODY + ":" + NOBODY, folder.toString());
+    return List.of("setpriv", "--reuid=" + NOBODY, "--regid=" + NOBODY, "--clear-groups");
   }
 
   static List<String> concat(List<String> first, List<String> second) {

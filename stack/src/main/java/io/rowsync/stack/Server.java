@@ -131,7 +131,7 @@ public abstract class Server {
     if (current != null && current.isAlive()) {
       thaw();
       // Process.destroy would close the tether as well.
-      current.toHandle().destroy();
+      signal(stopSignal(), List.of(current.toHandle()));
       Unchecked.run(
           "stop " + name, () -> current.waitFor(STOP_LIMIT.toSeconds(), TimeUnit.SECONDS));
       kill();
@@ -157,15 +157,27 @@ public abstract class Server {
 
   /** Suspends the server with SIGSTOP: its connections stay open and nothing is answered. */
   public final void freeze() {
-    signal("STOP");
+    signal("STOP", workingProcesses());
   }
 
   public final void thaw() {
-    signal("CONT");
+    signal("CONT", workingProcesses());
   }
 
-  private void signal(String signal) {
-    Host.run("sh", "-c", "kill -s " + signal + " " + pid());
+  /** A process may have ended since it was listed. */
+  private static void signal(String signal, List<ProcessHandle> processes) {
+    processes.forEach(
+        each -> Host.run("sh", "-c", "kill -s " + signal + " " + each.pid() + " || true"));
+  }
+
+  /** The signal on which the server shuts down in good order. */
+  String stopSignal() {
+    return "TERM";
+  }
+
+  /** The processes that must be suspended for the server to answer nothing. */
+  List<ProcessHandle> workingProcesses() {
+    return ProcessHandle.of(pid()).stream().toList();
   }
 
   /** The process that does the server's work, if it is running. */

@@ -11,21 +11,31 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One database session, in auto-commit mode until it runs BEGIN. */
 public final class Sql implements AutoCloseable {
   private final Connection connection;
+  private UnaryOperator<String> spelling = UnaryOperator.identity();
 
   Sql(String url, String user, String password) {
     var properties = new Properties();
     properties.putAll(Map.of("user", user, "password", password, "allowMultiQueries", "true"));
+    // So that PostgreSQL, like MySQL, takes text for a value of any type.
+    properties.put("stringtype", "unspecified");
     connection =
         Unchecked.get("connect to " + url, () -> DriverManager.getConnection(url, properties));
   }
 
   public static String quote(String identifier) {
     return "`" + identifier.replace("`", "``") + "`";
+  }
+
+  /** Has every statement from now on rewritten before it runs. */
+  public Sql respelledBy(UnaryOperator<String> respell) {
+    spelling = respell;
+    return this;
   }
 
   /** Runs one statement, or several with semicolons between them. */
@@ -35,7 +45,7 @@ public final class Sql implements AutoCloseable {
         () -> {
           try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
-            statement.execute(script);
+            statement.execute(spelling.apply(script));
           }
         });
   }
@@ -82,7 +92,7 @@ public final class Sql implements AutoCloseable {
   }
 
   private PreparedStatement prepare(String sql, @Nullable Object[] values) throws SQLException {
-    PreparedStatement statement = connection.prepareStatement(sql);
+    PreparedStatement statement = connection.prepareStatement(spelling.apply(sql));
     for (int i = 0; i < values.length; i++) {
       statement.setObject(i + 1, values[i]);
     }

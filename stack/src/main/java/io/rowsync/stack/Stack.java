@@ -50,7 +50,11 @@ public final class Stack implements AutoCloseable {
   /** A database server, with options such as {@code --default-time-zone=+09:00}. */
   public Database database(Engine engine, String... options) {
     return add(
-        engine.id(), home -> new Database(home, engine, tuning, ports.claim(), List.of(options)));
+        engine.id(),
+        home ->
+            engine.isLikeMySql()
+                ? new MySqlDatabase(home, engine, tuning, ports.claim(), List.of(options))
+                : new PostgresDatabase(home, tuning, ports.claim(), List.of(options)));
   }
 
   public Broker broker() {

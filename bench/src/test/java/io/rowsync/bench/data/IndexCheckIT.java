@@ -26,7 +26,7 @@ class IndexCheckIT {
   }
 
   @ParameterizedTest
-  @EnumSource(Engine.class)
+  @EnumSource(value = Engine.class, names = {"MYSQL", "MARIADB"})
   void passesARightIndexAndFailsAWrongOne(Engine engine) {
     Database database = STACK.database(engine);
     Server.startAll(database, ELASTICSEARCH);

@@ -33,7 +33,11 @@ record MySqlWire(MySqlDriver driver) implements Wire {
       typing = onlyNull ? Typing.ONLY_NULL : Typing.EXPRESSION;
     }
     return new ResultColumn(
-        metadata.getColumnLabel(column), MySqlTypes.of(typeName, precision), typing, true);
+        metadata.getColumnLabel(column),
+        MySqlTypes.of(typeName, precision),
+        typing,
+        true,
+        typeName.equalsIgnoreCase("tinyint") && precision == 1);
   }
 
   @Override

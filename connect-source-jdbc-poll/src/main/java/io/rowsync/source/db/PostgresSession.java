@@ -3,7 +3,6 @@ package io.rowsync.source.db;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransactionRollbackException;
-import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Sessions of PostgreSQL. They stay in the server's zone, since each instant names its offset. */
@@ -29,8 +28,7 @@ final class PostgresSession implements Session {
   private static final String SETTINGS =
       """
       SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL READ COMMITTED, READ ONLY;
-      SET statement_timeout = %1$d; SET idle_in_transaction_session_timeout = %1$d;
-      SET lock_timeout = '%2$ds'; SET jit = off; SET standard_conforming_strings = on;
+      SET jit = off; SET standard_conforming_strings = on;
       SET bytea_output = hex; SET IntervalStyle = iso_8601; SET extra_float_digits = 3;
       """;
 
@@ -79,11 +77,16 @@ final class PostgresSession implements Session {
 
   @Override
   public void prepare(Connection connection, ConnectionSettings settings) throws SQLException {
+    long millis = settings.timeout().toMillis();
     settings.limitNetworkWait(connection);
     Session.execute(
         connection,
-        String.format(
-                Locale.ROOT, SETTINGS, settings.timeout().toMillis(), settings.lockWaitSeconds())
+        SETTINGS
+            + ("SET statement_timeout = "
+                + millis
+                + "; SET idle_in_transaction_session_timeout = "
+                + millis)
+            + ("; SET lock_timeout = '" + settings.lockWaitSeconds() + "s';")
             + REFUSE_HIDDEN_ROWS
             + USE_SERVER_ZONE);
   }

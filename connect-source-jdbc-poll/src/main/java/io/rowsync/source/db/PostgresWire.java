@@ -50,11 +50,8 @@ final class PostgresWire implements Wire {
   @Override
   public ResultColumn describe(ResultSet result, int column) throws SQLException {
     PostgresTypes.Type type = types.of(oid(result, column), result.getStatement().getConnection());
-    return new ResultColumn(
-        result.getMetaData().getColumnLabel(column),
-        type.type(),
-        ResultColumn.Typing.EXACT,
-        type.sortable());
+    return ResultColumn.exact(
+        result.getMetaData().getColumnLabel(column), type.type(), type.sortable());
   }
 
   @Override

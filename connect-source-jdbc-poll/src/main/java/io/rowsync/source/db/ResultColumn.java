@@ -4,8 +4,14 @@ package io.rowsync.source.db;
  * A column of a result, as the driver describes it.
  *
  * @param sortable whether ORDER BY may name it
+ * @param tinyintOne whether it is MySQL's TINYINT(1), which other tools take for a boolean
  */
-public record ResultColumn(String label, SqlType type, Typing typing, boolean sortable) {
+public record ResultColumn(
+    String label, SqlType type, Typing typing, boolean sortable, boolean tinyintOne) {
+  static ResultColumn exact(String label, SqlType type, boolean sortable) {
+    return new ResultColumn(label, type, Typing.EXACT, sortable, false);
+  }
+
   /** How far the type can be relied on. */
   public enum Typing {
     EXACT,

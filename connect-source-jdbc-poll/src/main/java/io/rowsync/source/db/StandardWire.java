@@ -46,8 +46,7 @@ record StandardWire(Duration timeout) implements Wire {
   @Override
   public ResultColumn describe(ResultSet result, int column) throws SQLException {
     ResultSetMetaData metadata = result.getMetaData();
-    return new ResultColumn(
-        metadata.getColumnLabel(column), type(metadata, column), ResultColumn.Typing.EXACT, true);
+    return ResultColumn.exact(metadata.getColumnLabel(column), type(metadata, column), true);
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -17,6 +18,8 @@ public enum Syntax {
   POSTGRESQL,
   /** For any other database. */
   STANDARD;
+
+  private static final int LONGEST_NAME = 63;
 
   /** Text in single quotes and hints are matched only to be passed over. */
   private static final Pattern NAME = Pattern.compile("'[^']*+'|/\\*.*?\\*/|`((?:[^`]++|``)*+)`");
@@ -83,23 +86,21 @@ public enum Syntax {
   }
 
   /** The statement that lets a table be read in the order of a column and then its key. */
-  public String addIndex(Table table, Column column) {
-    if (this == MYSQL) {
-      return "ALTER TABLE "
-          + table.name().quoted()
-          + " ADD INDEX ("
-          + Sql.quote(column.name())
-          + ")";
-    }
+  public String indexToPoll(Table table, Column column) {
+    // MySQL adds the key to every index by itself.
+    Stream<Column> key = this == MYSQL ? Stream.empty() : table.key().stream();
+    return createIndex(table, Stream.concat(Stream.of(column), key).distinct().toList());
+  }
+
+  public String createIndex(Table table, List<Column> columns) {
+    String name =
+        table.name().name() + columns.stream().map(Column::name).collect(joining("_", "_", "_idx"));
     return spell(
         "CREATE INDEX %s ON %s (%s)"
             .formatted(
-                Sql.quote(table.name().name() + "_" + column.name()),
+                Sql.quote(name.substring(Math.max(0, name.length() - LONGEST_NAME))),
                 table.name().quoted(),
-                Stream.concat(Stream.of(column), table.key().stream())
-                    .map(part -> Sql.quote(part.name()))
-                    .distinct()
-                    .collect(joining(", "))));
+                columns.stream().map(column -> Sql.quote(column.name())).collect(joining(", "))));
   }
 
   private static String doubleQuoted(MatchResult found) {

@@ -1,12 +1,10 @@
 package io.rowsync.source.inspect;
 
-import static java.util.stream.Collectors.joining;
-
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.db.Catalog;
 import io.rowsync.source.db.Column;
 import io.rowsync.source.db.Database;
-import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.Syntax;
 import io.rowsync.source.db.Table;
 import io.rowsync.source.db.TableName;
 import io.rowsync.source.plan.TableRead;
@@ -21,12 +19,13 @@ import java.util.Set;
 
 /** Finds the columns that the source looks rows up by, and that no index starts with. */
 final class IndexAdvice {
-  private static final int LONGEST_NAME = 63;
+  private final Syntax syntax;
 
   private final SourceConfig config;
   private final Set<TableName> tablesButViews;
 
   IndexAdvice(Database database, SourceConfig config) throws SQLException {
+    this.syntax = database.syntax();
     this.config = config;
     this.tablesButViews = Set.copyOf(new Catalog(database).tables());
   }
@@ -42,7 +41,10 @@ final class IndexAdvice {
       if (config.capture().equals("poll") && table.keyProblem().isEmpty()) {
         for (Column column :
             Tracking.columns(table, config.trackingColumns(), read.namedByQuery())) {
-          require(table, List.of(column), "to poll " + table.name(), purposes);
+          if (!column.is(Column.Trait.INDEXED)) {
+            purposes.putIfAbsent(
+                syntax.indexToPoll(table, column) + ";", "to poll " + table.name());
+          }
         }
       }
       if (!read.isMain()) {
@@ -69,21 +71,11 @@ final class IndexAdvice {
       Table table, List<Column> columns, String purpose, Map<String, String> purposes) {
     if (tablesButViews.contains(table.name())
         && columns.stream().noneMatch(column -> column.is(Column.Trait.INDEXED))) {
-      purposes.putIfAbsent(createIndex(table, columns), purpose);
+      purposes.putIfAbsent(syntax.createIndex(table, columns) + ";", purpose);
     }
   }
 
   private static List<Column> columns(List<Ref> refs) {
     return refs.stream().map(Ref::column).distinct().toList();
-  }
-
-  private static String createIndex(Table table, List<Column> columns) {
-    String name =
-        table.name().name() + columns.stream().map(Column::name).collect(joining("_", "_", "_idx"));
-    return "CREATE INDEX %s ON %s (%s);"
-        .formatted(
-            Sql.quote(name.substring(Math.max(0, name.length() - LONGEST_NAME))),
-            table.name().quoted(),
-            columns.stream().map(column -> Sql.quote(column.name())).collect(joining(", ")));
   }
 }

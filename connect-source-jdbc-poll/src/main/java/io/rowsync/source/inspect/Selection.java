@@ -7,12 +7,15 @@ import io.rowsync.source.db.KeyColumns;
 import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.SqlType;
 import io.rowsync.source.sql.SelectParser;
+import io.rowsync.source.sql.Template;
 import java.sql.SQLException;
 import java.util.List;
+import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a main table that meet a user's condition, whether or not they give a document. */
 public final class Selection {
+  private static final String BEFORE_CONDITION = "SELECT 1 WHERE ";
   private static final int KEYS_PER_PAGE = 10_000;
 
   private final Database database;
@@ -25,17 +28,17 @@ public final class Selection {
     String condition = given.replaceFirst("(?i)^\\s*WHERE\\b", "").replaceFirst(";\\s*$", "");
     String select = "SELECT " + key.list() + " FROM " + root.keySource() + " WHERE ";
     // Parsed bare, so that it cannot close the parenthesis that keeps an OR within the page.
-    var unused = SelectParser.parse("SELECT 1 WHERE " + condition, database.modes(), "--where");
-    // The line break ends a comment.
-    this.start = Sql.of(select + "(" + condition + "\n)");
+    Select parsed = SelectParser.parse(BEFORE_CONDITION + condition, database, "--where");
+    String respelled = Template.of(parsed).fill(name -> Sql.of(":" + name)).text();
+    this.start = Sql.of(select + "(" + respelled.substring(BEFORE_CONDITION.length()) + ")");
   }
 
   /** A page of a walk over their keys, which starts after null. */
   public Page<String> keysAfter(@Nullable String after) throws SQLException {
     Sql sql =
         start
-            .and(key.between(after, null))
-            .plus(" ORDER BY " + key.list() + " LIMIT " + KEYS_PER_PAGE);
+            .and(key.between(database.syntax(), after, null))
+            .plus(" ORDER BY " + key.list() + database.syntax().limit(0, KEYS_PER_PAGE));
     Database.Work<List<String>> reading = () -> database.keys(sql, key);
     // A time in the condition means what it does in the user's own client, but keys are in UTC.
     boolean keyHasZone = key.columns().stream().anyMatch(part -> part.type() == SqlType.TIMESTAMP);

@@ -7,6 +7,7 @@ import io.rowsync.source.db.ResultColumn;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.SqlErrors;
+import io.rowsync.source.db.Syntax;
 import io.rowsync.source.db.Table;
 import io.rowsync.source.db.TableName;
 import io.rowsync.source.sql.Route;
@@ -41,15 +42,13 @@ final class Analysis {
   }
 
   Select parse(QuerySpec query) throws SQLException {
-    return switch (database.syntax()) {
-      case MYSQL -> SelectParser.parse(query.sql(), database.modes(), query.sqlKey());
-      case POSTGRESQL -> SelectParser.parsePostgres(query.sql(), query.sqlKey());
-      case STANDARD ->
-          throw new SetupException(
-              query.sqlKey(),
-              "Documents from SQL and Enrich need MySQL, MariaDB or PostgreSQL. From this database,"
-                  + " only the tables in table.include.list can be synced.");
-    };
+    if (database.syntax() == Syntax.STANDARD) {
+      throw new SetupException(
+          query.sqlKey(),
+          "Documents from SQL and Enrich need MySQL, MariaDB or PostgreSQL. From this database,"
+              + " only the tables in table.include.list can be synced.");
+    }
+    return SelectParser.parse(query.sql(), database, query.sqlKey());
   }
 
   Scope add(QuerySpec query, PlainSelect select, Function<String, Optional<Ref>> parameters)

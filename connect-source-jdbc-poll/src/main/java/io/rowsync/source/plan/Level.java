@@ -179,7 +179,7 @@ final class Level implements NestedPlanner.Parent {
       case BITS -> derived(index, "(", ")+0", SqlType.INTEGER);
       case SIXTY_FOUR_BITS -> derived(index, "(", ")+0", SqlType.UNSIGNED_BIGINT);
       case INTEGER ->
-          has(ReadOption.TINYINT_AS_BOOLEAN) && isTinyintOne(shown.get(index))
+          has(ReadOption.TINYINT_AS_BOOLEAN) && shown.get(index).tinyintOne()
               ? derived(index, "(", ")<>0", SqlType.ONE_BIT)
               : cell;
       case JSON -> has(ReadOption.JSON_AS_TEXT) ? new Cell(index, SqlType.TEXT) : cell;
@@ -190,10 +190,6 @@ final class Level implements NestedPlanner.Parent {
 
   private boolean has(ReadOption option) {
     return spec.options().contains(option);
-  }
-
-  private static boolean isTinyintOne(ResultColumn column) {
-    return column.typeName().equalsIgnoreCase("tinyint") && column.precision() == 1;
   }
 
   private Cell derived(int index, String before, String after, SqlType type) {

@@ -87,7 +87,7 @@ public final class PollCapture implements Capture.Provider {
 
   private static String caveat(Syntax syntax, Table table, Column column) {
     if (!column.is(Column.Trait.INDEXED)) {
-      return ", seldom if the table is large, until you run: " + syntax.addIndex(table, column);
+      return ", seldom if the table is large, until you run: " + syntax.indexToPoll(table, column);
     }
     return column.is(Column.Trait.AUTO_INCREMENT) ? " for inserts, and swept for updates" : "";
   }

@@ -1,6 +1,9 @@
 package io.rowsync.source.sql;
 
+import io.rowsync.source.db.Database;
 import io.rowsync.source.db.SetupException;
+import io.rowsync.source.db.Syntax;
+import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
@@ -46,6 +49,14 @@ public final class SelectParser {
    */
   public static Select parse(String given, Set<String> modes, String configKey) {
     return parse(new MySqlText(given, modes, configKey));
+  }
+
+  /** The same for whichever database this is. The standard's quotes are PostgreSQL's. */
+  public static Select parse(String given, Database database, String configKey)
+      throws SQLException {
+    return database.syntax() == Syntax.MYSQL
+        ? parse(given, database.modes(), configKey)
+        : parsePostgres(given, configKey);
   }
 
   /** The same for PostgreSQL. */

@@ -28,7 +28,7 @@ class BinlogIT {
   private static final Map<String, String> RARE_SWEEP =
       Map.of("sweep.time.percent", "50", "sweep.interval.ms", "3600000");
 
-  @OnEachDatabase
+  @OnEachDatabase(postgres = false)
   void rowsOfEveryKindOfKeyAreFollowed(Pipeline pipeline) {
     Source source = new Source(pipeline);
     Map<String, String> firstKeys =
@@ -93,7 +93,7 @@ class BinlogIT {
     source.awaitEqual("t");
   }
 
-  @OnEachDatabase
+  @OnEachDatabase(postgres = false)
   void aRowFromTheBinlogEqualsOneFromTheFirstLoadAndSwitchingSendsNothingAgain(Pipeline pipeline) {
     Source source = new Source(pipeline);
     pipeline
@@ -129,7 +129,7 @@ class BinlogIT {
     assertThat(values).hasSize(5).contains("{\"id\":1" + rest, "{\"id\":2" + rest);
   }
 
-  @OnEachDatabase
+  @OnEachDatabase(postgres = false)
   void childrenAndLookupsAreTracedFromBothImagesAndUnreadColumnsCostNothing(Pipeline pipeline) {
     Source source = new Source(pipeline);
     Sql sql = pipeline.sql();
@@ -174,7 +174,7 @@ class BinlogIT {
     assertThat(source.metric("d", "full-walks")).isOne();
   }
 
-  @OnEachDatabase
+  @OnEachDatabase(postgres = false)
   void foreignKeyCascadesArrive(Pipeline pipeline) {
     Source source = new Source(pipeline);
     pipeline
@@ -202,7 +202,7 @@ class BinlogIT {
     assertThat(source.metric("item", "full-walks")).isOne();
   }
 
-  @OnEachDatabase
+  @OnEachDatabase(postgres = false)
   void migrationsUnderLoadAndNewTablesLoseNothing(Pipeline pipeline) {
     Source source = new Source(pipeline);
     Sql sql = pipeline.sql();
@@ -253,7 +253,7 @@ class BinlogIT {
     assertThat(pipeline.documents("t").get("1")).hasToString("{\"id\":1,\"w\":8,\"v\":5}");
   }
 
-  @OnEachDatabase
+  @OnEachDatabase(postgres = false)
   void rotationRestartAndPurgeAreSurvivedAndAQuietTableKeepsItsPositionFresh(Pipeline pipeline) {
     Source source = new Source(pipeline);
     // Without GTIDs, MySQL cannot say when a transaction is visible.

@@ -50,7 +50,7 @@ class FailuresIT {
 
     pipeline.sql().execute("DROP TABLE t");
 
-    assertThat(source.awaitFailure()).contains(pipeline.name() + ".t", "doesn't exist");
+    assertThat(source.awaitFailure()).containsPattern("(" + pipeline.name() + "|public)\\.t.* does(n't| not) exist");
     assertThat(source.written("t")).isEqualTo(2);
   }
 
@@ -58,10 +58,10 @@ class FailuresIT {
   void aRevokedGrantFailsTheTaskEvenUnderAPattern(Pipeline pipeline) {
     Source source = new Source(pipeline);
     pipeline.sql().execute(TABLE + "; CREATE TABLE other (id INT PRIMARY KEY)");
-    String select = "SELECT ON " + pipeline.name() + ".t";
+    String select = "SELECT ON t";
     pipeline.start(
         source
-            .asUserWith(select, "SELECT ON " + pipeline.name() + ".other")
+            .asUserWith(select, "SELECT ON other")
             .with(
                 Map.of(
                     "capture", "poll", "error.grace.ms", "2000", "table.poll.interval.ms", "300")));
@@ -73,8 +73,7 @@ class FailuresIT {
     assertThat(source.written("t")).isEqualTo(2);
   }
 
-  @Test
-  void aFrozenThenRestartedDatabaseIsWaitedOutAndShowsInTheMetricsOfAnOldWorker(Pipeline pipeline) {
+  @OnEachDatabase void aFrozenThenRestartedDatabaseIsWaitedOutAndShowsInTheMetricsOfAnOldWorker(Pipeline pipeline) {
     Source source = new Source(pipeline);
     Database database = pipeline.use(pipeline.ownStack().database(pipeline.engine()));
     pipeline.use(Shared.worker(WorkerSpec.OLDEST_KAFKA));

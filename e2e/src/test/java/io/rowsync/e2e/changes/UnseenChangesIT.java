@@ -37,7 +37,7 @@ class UnseenChangesIT {
             .formatted(Source.STAMP));
     String[] tables = {"stamped", "counted", "wall", "bare", "emptied"};
     pipeline.start(
-        pipeline.source().with("poll.lookback.ms", "200").with("sweep.interval.ms", "300"),
+        pipeline.source().with("tracking.columns", "stamped.u,wall.u").with("poll.lookback.ms", "200").with("sweep.interval.ms", "300"),
         pipeline.sink());
     source.awaitEqual(tables);
 
@@ -83,7 +83,7 @@ class UnseenChangesIT {
     Sql sql = pipeline.sql();
     sql.execute(
         """
-        CREATE TABLE t (id INT PRIMARY KEY, v INT, u TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP);
+        CREATE TABLE t (id INT PRIMARY KEY, v INT, u TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP);
         INSERT INTO t VALUES (1,0,'2020-01-01'),(2,0,'2020-01-01'),(3,0,'2037-01-01'),(4,0,NOW() + INTERVAL 3 HOUR)
         """);
     pipeline.start(
@@ -91,14 +91,15 @@ class UnseenChangesIT {
             .source()
             .with("capture", "poll")
             .with("sweep.time.percent", "0")
-            .with("poll.lookback.ms", "15000"),
+            .with("tracking.columns", "t.u").with("poll.lookback.ms", "15000"),
         pipeline.sink());
     source.awaitEqual("t");
 
-    sql.execute("SET @tick = NOW(); UPDATE t SET v=1, u=@tick WHERE id=2");
+    sql.execute("UPDATE t SET v=1, u=NOW() - INTERVAL 1 SECOND WHERE id=2");
     pipeline.await().until(() -> source.written("t") == 5);
     sql.execute(
-        "SET timestamp = UNIX_TIMESTAMP(@tick); UPDATE t SET v=2 WHERE id=2; UPDATE t SET v=1 WHERE id=1; SET timestamp = DEFAULT");
+        "UPDATE t SET v=2 WHERE id=2");
+ sql.update("UPDATE t SET v=1, u=? WHERE id=1", sql.query("SELECT CONCAT(u) AS tick FROM t WHERE id=2").get(0).get("tick"));
     sql.execute("INSERT INTO t VALUES (5,0,NOW() + INTERVAL 8 HOUR)");
 
     source.awaitEqual("t");

@@ -32,7 +32,7 @@ class DocumentsIT {
   @InEachMode
   void documentsFollowEveryTableThatTheyRead(Pipeline pipeline) {
     Items.create(pipeline);
-    pipeline.sql().execute("CREATE VIEW live AS SELECT id, name FROM item WHERE active");
+    pipeline.sql().execute("CREATE VIEW live AS SELECT id, name FROM item WHERE active = 1");
     ConnectorConfig source =
         Items.source(
             pipeline,
@@ -135,7 +135,7 @@ class DocumentsIT {
         .sql()
         .execute(
             "INSERT INTO item (id, name) VALUES (3, 'bare'), (4, 'crowded');"
-                + "INSERT INTO tag (id, item_id, label) SELECT 2 + n, IF(n <= 250, 2, 4), RPAD(n, 60, 'x') FROM "
+                + "INSERT INTO tag (id, item_id, label) SELECT 2 + n, CASE WHEN n <= 250 THEN 2 ELSE 4 END, RPAD(CONCAT(n), 60, 'x') FROM "
                 + Shop.numbers(20_250));
     String joined =
         """

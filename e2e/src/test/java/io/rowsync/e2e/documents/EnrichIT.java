@@ -56,7 +56,7 @@ class EnrichIT {
   @Test
   void givesEveryTypeAsTheSourceDoesOnEachKindOfRecord() throws IOException {
     var enrich = enrich("SELECT * FROM sample WHERE big = :big AND bin = :bin", "single", "true");
-    JsonNode expected = QueryShapesIT.samples().get("1");
+    JsonNode expected = QueryShapesIT.samples(engine).get("1");
     Schema schema =
         SchemaBuilder.struct()
             .field("big", FieldType.UNSIGNED_LONG.schema())
@@ -153,7 +153,7 @@ class EnrichIT {
     assertThatThrownBy(() -> enrich("DELETE FROM tag"))
         .isInstanceOf(ConfigException.class)
         .hasMessageContaining("exactly one SELECT");
-    assertFails(enrich(LABELS, "connection.password", "wrong"), record, "Access denied");
+    assertFails(enrich(LABELS, "connection.password", "wrong"), record, engine.isLikeMySql() ? "Access denied" : "password authentication failed");
     assertFails(enrich("SELECT lable FROM tag"), record, "Did you mean 'label'");
     assertFails(enrich(LABELS, "single", "true"), record, "gave 2 rows");
     assertFails(enrich(LABELS, "target", "id.tags"), record, "'id' is not an object");

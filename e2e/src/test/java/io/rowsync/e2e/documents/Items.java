@@ -1,5 +1,6 @@
 package io.rowsync.e2e.documents;
 
+import io.rowsync.e2e.fixture.TestSql;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.stack.ConnectorConfig;
 import java.util.Map;
@@ -38,7 +39,7 @@ final class Items {
         lines
             .lines()
             .map(line -> line.split(" = ", 2))
-            .collect(Collectors.toMap(pair -> "documents." + pair[0], pair -> pair[1]));
+            .collect(Collectors.toMap(pair -> "documents." + pair[0], pair -> TestSql.respell(pipeline.engine(), pair[1])));
     String names =
         lines
             .lines()

@@ -25,7 +25,7 @@ class QueryLimitsIT {
       "(SELECT item_id, GROUP_CONCAT(label) n FROM tag GROUP BY item_id)";
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"MYSQL", "MARIADB"})
   void groupedSubqueriesReadOnlyTheBatch(Engine engine) throws Exception {
     try (ShopPlanner shop = new ShopPlanner(engine, engine)) {
       shop.admin.execute(
@@ -66,7 +66,7 @@ class QueryLimitsIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"MYSQL", "MARIADB"})
   void sortsRowsLargerThanTheServersSortBuffer(Engine engine) throws Exception {
     try (ShopPlanner shop = new ShopPlanner(engine, engine)) {
       shop.admin.execute("UPDATE place SET facts = JSON_ARRAY(REPEAT('x', 3000000))");
@@ -79,7 +79,7 @@ class QueryLimitsIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"MYSQL", "MARIADB"})
   void readsAQueryAsTheServersModeSays(Engine engine) throws Exception {
     String modes = "&sessionVariables=sql_mode='ANSI_QUOTES,PIPES_AS_CONCAT,NO_BACKSLASH_ESCAPES'";
     try (ShopPlanner shop = new ShopPlanner(engine, engine, modes)) {
@@ -95,7 +95,7 @@ class QueryLimitsIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"MYSQL", "MARIADB"})
   void readsAFileAsWindowsSavesIt(Engine engine, @TempDir Path folder) throws Exception {
     Path file =
         Files.writeString(
@@ -108,7 +108,7 @@ class QueryLimitsIT {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(names = {"MYSQL", "MARIADB"})
   void noticesThatANestedColumnHasAnotherType(Engine engine) throws Exception {
     try (ShopPlanner shop = new ShopPlanner(engine, engine)) {
       DocumentBuilder builder =

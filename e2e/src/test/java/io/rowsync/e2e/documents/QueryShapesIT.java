@@ -34,9 +34,11 @@ class QueryShapesIT {
   /** Small enough that every table takes several batches. */
   private static final int BATCH_ROWS = 2;
 
-  record Shape(
+  private static final List<Engine> MYSQL_DRIVERS = List.of(Engine.MYSQL, Engine.MARIADB);
+
+ record Shape(
       String name,
-      Engine only,
+      List<Engine> only,
       Map<String, String> keys,
       Map<String, JsonNode> gives,
       Map<String, List<String>> traces,
@@ -52,21 +54,21 @@ class QueryShapesIT {
 
   @TestFactory
   List<DynamicNode> shapes() throws IOException {
-    Shape[] shapes = YAML.readValue(ShopPlanner.resource("shapes.yaml"), Shape[].class);
+    
     List<DynamicNode> runs = new ArrayList<>();
     for (Engine engine : Engine.values()) {
-      for (Engine driver : Engine.values()) {
+      for (Engine driver : engine.isLikeMySql() ? MYSQL_DRIVERS : List.of(engine)) {
         ShopPlanner shop = new ShopPlanner(engine, driver);
         shops.add(shop);
         String run = engine + " through the driver of " + driver;
         List<DynamicNode> tests = new ArrayList<>();
-        for (Shape shape : shapes) {
-          if (shape.only() == null || shape.only() == engine) {
+        for (Shape shape : shapes(engine)) {
+          if (shape.only() == null || shape.only().contains(engine)) {
             tests.add(
                 dynamicTest(shape.name(), () -> check(shop, shape, run + ": " + shape.name())));
           }
         }
-        tests.add(dynamicTest("every type", () -> checkTypes(shop, run)));
+        tests.add(dynamicTest("every type", () -> checkTypes(shop, samples(engine), run)));
         runs.add(dynamicContainer(run, tests));
       }
     }
@@ -74,8 +76,13 @@ class QueryShapesIT {
   }
 
   /** The rows of the table sample as documents, by id. */
-  static JsonNode samples() throws IOException {
-    return YAML.readTree(ShopPlanner.resource("sample.yaml"));
+  static JsonNode samples(Engine engine) throws IOException {
+    return YAML.readTree(ShopPlanner.resource(engine.isLikeMySql() ? "sample.yaml" : "sample-postgresql.yaml"));
+  }
+
+  private static Shape[] shapes(Engine engine) throws IOException {
+    String own = engine.isLikeMySql() ? "" : ShopPlanner.resource("shapes-postgresql.yaml");
+    return YAML.readValue(ShopPlanner.resource("shapes.yaml") + own, Shape[].class);
   }
 
   private static void check(ShopPlanner shop, Shape shape, String title) throws SQLException {
@@ -89,7 +96,7 @@ class QueryShapesIT {
     Plan plan = shop.plan(shape.keys(), BATCH_ROWS);
     assertThat(ShopPlanner.documents(plan.builder())).as(title).isEqualTo(shape.gives());
     if (shape.says() != null) {
-      assertThat(plan.following().replace(shop.name, "shop")).as(title).contains(shape.says());
+      assertThat(plan.following().replace(shop.name, "shop").replace("public.", "shop.")).as(title).contains(shape.says());
     }
     for (var trace :
         Objects.requireNonNullElse(shape.traces(), Map.<String, List<String>>of()).entrySet()) {
@@ -100,8 +107,7 @@ class QueryShapesIT {
   }
 
   /** Temporary tables and UNION change how the server sends some types. */
-  private static void checkTypes(ShopPlanner shop, String title) throws IOException, SQLException {
-    JsonNode rows = samples();
+  private static void checkTypes(ShopPlanner shop, JsonNode rows, String title) throws SQLException {
     for (String query :
         List.of(
             "SELECT * FROM sample",

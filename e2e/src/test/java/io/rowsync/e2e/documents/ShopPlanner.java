@@ -1,5 +1,8 @@
 package io.rowsync.e2e.documents;
 
+import io.rowsync.e2e.fixture.TestSql;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,19 +36,22 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class ShopPlanner implements AutoCloseable {
   private static final String STAMP =
       "stamp TIMESTAMP(6) NOT NULL DEFAULT NOW(6) ON UPDATE NOW(6) INVISIBLE, KEY (stamp)";
-  private static final AtomicInteger COUNT = new AtomicInteger();
+  private static final List<String> STAMPED = List.of("country", "brand", "item", "tag", "vote", "shelf", "item_shelf", "stock", "reply");
+ private static final AtomicInteger COUNT = new AtomicInteger();
 
   final String name = "shop" + COUNT.incrementAndGet();
   final Sql admin;
   final Database database;
-  private final Map<String, String> settings = new HashMap<>();
+  private final io.rowsync.stack.Database server;
+ private final Map<String, String> settings = new HashMap<>();
 
   /** The driver is named by the server that it was made for. */
   ShopPlanner(Engine engine, Engine driver, String... urlOptions) throws IOException {
-    var server = Shared.database(engine);
-    admin = server.createDatabase(name);
-    admin.execute(named("CREATE DATABASE OTHER"));
+    server = Shared.database(engine);
+    admin = TestSql.createDatabase(server, name);
+    admin.execute(named(engine.isLikeMySql() ? "CREATE DATABASE OTHER" : "CREATE SCHEMA OTHER"));
     admin.execute(named(resource("tables.sql")).replaceAll("\\bSTAMP\\b", STAMP));
+    admin.execute(named(resource(engine.isLikeMySql() ? "tables-mysql.sql" : "tables-postgresql.sql")));
     settings.put(
         "connection.url",
         "jdbc:%s://127.0.0.1:%d/%s?allowPublicKeyRetrieval=true%s"
@@ -73,7 +79,10 @@ final class ShopPlanner implements AutoCloseable {
   Plan plan(Map<String, String> keys, int batchRows) throws SQLException {
     var all = new HashMap<>(settings);
     all.put("batch.max.rows", String.valueOf(batchRows));
-    keys.forEach((key, value) -> all.put("documents.d." + key, named(value)));
+    keys.forEach((key, value) -> all.put("documents.d." + key, TestSql.respell(server.engine(), named(value))));
+    if (!server.engine().isLikeMySql()) {
+      all.put("tracking.columns", STAMPED.stream().map(table -> table + ".stamp").collect(joining(",")));
+    }
     var config = new SourceConfig(all);
     return new Planners(database, config, Capture.open(database, config, Time.SYSTEM, () -> {}))
         .document(config.documents().get(0))
@@ -116,7 +125,10 @@ final class ShopPlanner implements AutoCloseable {
   private static Map<String, JsonNode> byId(List<Document> documents) {
     var byId = new TreeMap<String, JsonNode>();
     for (Document document : documents) {
-      assertThat(byId.put(document.id(), Json.parse(new String(document.json(), UTF_8)))).isNull();
+      JsonNode json = Json.parse(new String(document.json(), UTF_8));
+      // PostgreSQL has no invisible columns.
+      json.findParents("stamp").forEach(row -> ((ObjectNode) row).remove("stamp"));
+      assertThat(byId.put(document.id(), json)).isNull();
     }
     return byId;
   }
@@ -129,7 +141,10 @@ final class ShopPlanner implements AutoCloseable {
   public void close() {
     try (admin;
         database) {
-      admin.execute(named("DROP DATABASE OTHER; DROP DATABASE " + name));
+      if (server.engine().isLikeMySql()) {
+        admin.execute(named("DROP DATABASE OTHER"));
+      }
+      TestSql.dropDatabase(server, admin, name);
     }
   }
 }

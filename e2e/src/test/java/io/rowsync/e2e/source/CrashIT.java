@@ -9,7 +9,7 @@ import io.rowsync.stack.Worker;
 import java.time.Duration;
 
 class CrashIT {
-  @OnEachDatabase
+  @OnEachDatabase(postgres = false)
   void deliversRowsThatWereReadWhileElasticsearchWasDownAndTheWorkerThenDied(Pipeline pipeline) {
     Elasticsearch elasticsearch = pipeline.use(pipeline.ownStack().elasticsearch(Elasticsearch.V7));
     Worker worker =

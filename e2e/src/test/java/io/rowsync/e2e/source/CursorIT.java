@@ -54,9 +54,8 @@ class CursorIT {
         .execute(
             """
         CREATE TABLE t (shop VARCHAR(8), sku BINARY(16), n INT, u TIMESTAMP NOT NULL, PRIMARY KEY (shop, sku));
-        INSERT INTO t SELECT ELT(1 + n % 3, 'a', 'B', 'c'), UNHEX(RIGHT(SHA2(n, 256), 32)), n, '2025-01-01 10:00:00' FROM
-        """
-                + Shop.numbers(5_000));
+        INSERT INTO t SELECT SUBSTR('aBc', 1 + n % 3, 1), HASH, n, '2025-01-01 10:00:00' FROM
+        """.replace("HASH", pipeline.engine().isLikeMySql() ? "UNHEX(RIGHT(SHA2(n, 256), 32))" : "sha256(int4send(n))") + Shop.numbers(5_000));
     pipeline.start(
         Throttle.hold(pipeline, source(pipeline).with("tracking.columns", "t.u")), pipeline.sink());
 
@@ -142,7 +141,7 @@ class CursorIT {
         """);
   }
 
-  @OnEachDatabase
+  @OnEachDatabase(postgres = false)
   void followsEitherKindOfClockColumnEastAndWestOfTheWorker(Pipeline pipeline) {
     pipeline.use(pipeline.ownStack().database(pipeline.engine()));
     pipeline.start(pipeline.sink());
@@ -175,7 +174,7 @@ class CursorIT {
             });
   }
 
-  @InEachMode
+  @InEachMode(postgres = false)
   void keepsAnUnsignedCursorBeyondTheSignedRangeOverARestart(Pipeline pipeline) {
     pipeline
         .sql()

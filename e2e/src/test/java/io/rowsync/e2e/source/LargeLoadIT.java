@@ -14,7 +14,7 @@ class LargeLoadIT {
   private static final int ROWS = 1_000_002;
   private static final Duration PATIENCE = Duration.ofMinutes(8);
 
-  @OnEachDatabase
+  @OnEachDatabase(postgres = false)
   void loadsAMillionRowsOnASmallHeapReadingEachAboutOnceAndResumesAfterAKill(Pipeline pipeline) {
     // The server's read counters are global, so it is not shared.
     pipeline.use(pipeline.ownStack().database(pipeline.engine(), "--skip-log-bin"));

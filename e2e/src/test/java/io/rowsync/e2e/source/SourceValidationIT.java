@@ -25,7 +25,7 @@ class SourceValidationIT {
                 "connection.password",
                 pipeline,
                 source(pipeline).with("connection.password", "hunter2")))
-        .contains("Access denied")
+        .containsAnyOf("Access denied", "password authentication failed")
         .doesNotContain("hunter2");
   }
 
@@ -34,7 +34,7 @@ class SourceValidationIT {
     ConnectorConfig source =
         source(pipeline).with("connection.url", pipeline.database().url("nowhere"));
 
-    assertThat(errorAt("connection.url", pipeline, source)).contains("Unknown database", "nowhere");
+    assertThat(errorAt("connection.url", pipeline, source)).contains("nowhere").containsAnyOf("Unknown database", "does not exist");
   }
 
   @OnEachDatabase

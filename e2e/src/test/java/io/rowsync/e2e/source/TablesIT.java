@@ -1,5 +1,6 @@
 package io.rowsync.e2e.source;
 
+import io.rowsync.stack.Sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.e2e.fixture.InEachMode;
@@ -33,7 +34,7 @@ class TablesIT {
     tables.add("shop_0");
     pipeline.awaitCount("shop_0", 1);
     tables.forEach(
-        table -> pipeline.sql().execute("INSERT INTO " + table + " VALUES (2, 'later')"));
+        table -> pipeline.sql().execute("INSERT INTO " + Sql.quote(table) + " VALUES (2, 'later')"));
 
     tables.forEach(table -> pipeline.awaitCount(table, 2));
     assertThat(pipeline.written("shop_secret")).isZero();
@@ -61,9 +62,9 @@ class TablesIT {
         .sql()
         .execute(
             """
-        ALTER TABLE t ADD COLUMN price DECIMAL(5, 2) DEFAULT 1.25 AFTER id;
-        INSERT INTO t VALUES (2, 9.99, 'new');
-        """);
+        ALTER TABLE t ADD COLUMN price DECIMAL(5, 2) DEFAULT 1.25%s;
+        INSERT INTO t (id, price, origin) VALUES (2, 9.99, 'new');
+        """.formatted(pipeline.engine().isLikeMySql() ? " AFTER id" : ""));
     pipeline.awaitDocuments(
         "t",
         """
@@ -103,7 +104,7 @@ class TablesIT {
     pipeline
         .sql()
         .execute(
-            "CREATE TABLE " + table + " (id INT AUTO_INCREMENT PRIMARY KEY, origin VARCHAR(20))");
-    pipeline.sql().update("INSERT INTO " + table + " VALUES (1, ?)", table);
+            "CREATE TABLE " + Sql.quote(table) + " (id INT AUTO_INCREMENT PRIMARY KEY, origin VARCHAR(20))");
+    pipeline.sql().update("INSERT INTO " + Sql.quote(table) + " VALUES (1, ?)", table);
   }
 }

@@ -1,5 +1,6 @@
 package io.rowsync.e2e.source;
 
+import io.rowsync.stack.Engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -13,50 +14,59 @@ import java.io.UncheckedIOException;
 import java.util.List;
 
 /**
- * A table with a column for each line of {@code types.txt}, and the documents that it must give.
+ * A table with a column for each line of a database's types file, and the documents that it must give.
  */
 final class TypeTable {
   record Column(String name, String type, String literal, JsonNode value, String mapping) {}
 
-  static final List<Column> COLUMNS = read();
+  private static final String POSTGRES_TYPES = """
+      create type size as enum ('s', 'm'); create type pair as (a int, b text);
+      create domain amount as numeric(7,2); create domain price as amount; create domain ids as int[];
+      """;
 
-  private TypeTable() {}
+ private final Engine engine;
+ final List<Column> columns;
+
+ TypeTable(Engine engine) {
+  this.engine = engine;
+  this.columns = read(engine.isLikeMySql() ? "types.txt" : "types-postgresql.txt");
+ }
 
   /** Row 1 has the values. Row 2 has NULL in every column, although most have a default. */
-  static void create(Sql sql) {
+  void create(Sql sql) {
     sql.execute(
-        "SET sql_mode = 'ALLOW_INVALID_DATES'; CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, "
-            + COLUMNS.stream()
+        (engine.isLikeMySql() ? "SET sql_mode = 'ALLOW_INVALID_DATES';" : POSTGRES_TYPES) + "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, "
+            + columns.stream()
                 .map(column -> column.name() + " " + column.type())
                 .collect(joining(", "))
             + ")");
     insertValues(sql, 1);
-    sql.execute("INSERT INTO t VALUES (2" + ", NULL".repeat(COLUMNS.size()) + ")");
+    sql.execute("INSERT INTO t VALUES (2" + ", NULL".repeat(columns.size()) + ")");
   }
 
-  static void insertValues(Sql sql, int id) {
+  void insertValues(Sql sql, int id) {
     sql.execute(
         "INSERT INTO t VALUES ("
             + id
             + ", "
-            + COLUMNS.stream().map(Column::literal).collect(joining(", "))
+            + columns.stream().map(Column::literal).collect(joining(", "))
             + ")");
   }
 
-  static JsonNode values(int id) {
+  JsonNode values(int id) {
     ObjectNode document = Json.MAPPER.createObjectNode().put("id", id);
-    COLUMNS.forEach(column -> document.set(column.name(), column.value()));
+    columns.forEach(column -> document.set(column.name(), column.value()));
     return document;
   }
 
-  static JsonNode nulls() {
+  JsonNode nulls() {
     ObjectNode document = Json.MAPPER.createObjectNode().put("id", 2);
-    COLUMNS.forEach(column -> document.putNull(column.name()));
+    columns.forEach(column -> document.putNull(column.name()));
     return document;
   }
 
-  private static List<Column> read() {
-    try (InputStream in = TypeTable.class.getResourceAsStream("types.txt")) {
+  private static List<Column> read(String file) {
+    try (InputStream in = TypeTable.class.getResourceAsStream(file)) {
       return new String(in.readAllBytes(), UTF_8)
           .lines()
           .filter(line -> !line.isBlank() && !line.startsWith("#"))

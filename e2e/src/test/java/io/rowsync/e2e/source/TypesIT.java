@@ -1,5 +1,7 @@
 package io.rowsync.e2e.source;
 
+import io.rowsync.e2e.fixture.OnPostgres;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,7 +21,7 @@ import java.util.Set;
 class TypesIT {
   private static final String JSON_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
 
-  @InEachMode
+  @InEachMode(postgres = false)
   void rendersAndMapsEveryType(Pipeline pipeline) {
     syncsTypeTable(pipeline, pipeline.source(), pipeline.sink());
 
@@ -47,8 +49,20 @@ class TypesIT {
         .containsExactly("1", "3");
   }
 
-  @OnEachDatabase
-  void theStockConverterGivesTheSameDocuments(Pipeline pipeline) {
+  @OnPostgres
+  void rendersAndMapsEveryTypeOfPostgres(Pipeline pipeline) {
+    syncsTypeTable(pipeline, pipeline.source(), pipeline.sink());
+
+    for (String query : List.of(
+        "{'term': {'numbers': 3}}",
+        "{'term': {'words.keyword': 'a,b'}}",
+        "{'term': {'uid': 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'}}",
+        "{'range': {'instants': {'gte': '2024-12-31T23:00:00Z', 'lt': '2024-12-31T23:00:01Z'}}}")) {
+      assertThat(find(pipeline, query.replace('\'', '"'))).as(query).containsExactly("1", "3");
+    }
+  }
+
+  @OnEachDatabase void theStockConverterGivesTheSameDocuments(Pipeline pipeline) {
     syncsTypeTable(pipeline, stock(pipeline.source(), true), stock(pipeline.sink(), true));
   }
 
@@ -57,7 +71,7 @@ class TypesIT {
     syncsTypeTable(pipeline, stock(pipeline.source(), false), stock(pipeline.sink(), false));
   }
 
-  @OnEachDatabase
+  @OnEachDatabase(postgres = false)
   void theOtherDatabasesDriverGivesTheSameDocuments(Pipeline pipeline) {
     String format =
         pipeline.engine() == Engine.MYSQL
@@ -113,18 +127,19 @@ class TypesIT {
   /** Checks the first load, a row that comes later, the mapping and a delete. */
   private static void syncsTypeTable(
       Pipeline pipeline, ConnectorConfig source, ConnectorConfig sink) {
-    TypeTable.create(pipeline.sql());
+    TypeTable table = new TypeTable(pipeline.engine());
+ table.create(pipeline.sql());
     pipeline.start(source, sink);
     pipeline.awaitCount("t", 2);
-    assertFields(pipeline, "1", TypeTable.values(1));
-    assertFields(pipeline, "2", TypeTable.nulls());
+    assertFields(pipeline, "1", table.values(1));
+    assertFields(pipeline, "2", table.nulls());
 
-    TypeTable.insertValues(pipeline.sql(), 3);
+    table.insertValues(pipeline.sql(), 3);
     pipeline.sql().execute("DELETE FROM t WHERE id = 2");
-    pipeline.awaitDocuments("t", Map.of("1", TypeTable.values(1), "3", TypeTable.values(3)));
+    pipeline.awaitDocuments("t", Map.of("1", table.values(1), "3", table.values(3)));
 
     JsonNode mapping = pipeline.search().mapping(pipeline.index("t"));
-    assertThat(TypeTable.COLUMNS)
+    assertThat(table.columns)
         .filteredOn(column -> !column.mapping().equals("*"))
         .filteredOn(
             column -> !mapping.path(column.name()).path("type").asText().equals(column.mapping()))

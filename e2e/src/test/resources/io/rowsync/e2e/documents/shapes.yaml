@@ -4,7 +4,7 @@
 #   traces   for a changed row, the keys of the main table that are built again
 #   says     words of the line that is logged
 #   refused  words of the error
-#   only     the one server that has the syntax
+#   only     the servers that have the syntax
 
 - name: expressions and aliases
   keys:
@@ -37,6 +37,7 @@
   traces: {country WHERE code='de': [1, 2], country WHERE code='fr': [3]}
 
 - name: comma join
+  only: [MYSQL, MARIADB]
   keys: {query: "SELECT b.name FROM item i, brand b WHERE i.brand_id = b.id && !i.active"}
   gives: {3: {name: Borel}}
   traces: {brand WHERE id=2: [3]}
@@ -92,6 +93,7 @@
   traces: {shelf WHERE shelf_id=1: [1], shelf WHERE shelf_id=2: [1, 4], item_shelf WHERE item_id=4: [4]}
 
 - name: WHERE, GROUP BY, HAVING and ORDER BY
+  only: [MYSQL, MARIADB]
   keys:
     query: >
       SELECT i.id AS _id, COUNT(t.id) AS tags FROM item i LEFT JOIN tag t ON t.item_id=i.id
@@ -100,6 +102,7 @@
   traces: {tag WHERE id=1: [1]}
 
 - name: DISTINCT over a star
+  only: [MYSQL, MARIADB]
   keys: {query: SELECT DISTINCT s.* FROM shelf s NATURAL JOIN (SELECT shelf_id FROM item_shelf) x}
   gives: {1: {shelf_id: 1, name: kitchen}, 2: {shelf_id: 2, name: gifts}}
   traces: {shelf WHERE shelf_id=2: [2]}
@@ -138,7 +141,7 @@
 - name: WITH as the main table, hiding a table's name
   keys:
     query: >
-      WITH item AS (SELECT id AS k, brand_id FROM item WHERE active)
+      WITH item AS (SELECT id AS k, brand_id FROM item WHERE active = 1)
       SELECT b.name FROM item JOIN brand b ON b.id = brand_id
   gives: {1: {name: Acme}, 2: {name: Acme}}
   traces: {brand WHERE id=1: [1, 2], item WHERE id=4: [4]}
@@ -158,7 +161,7 @@
   says: item is followed by the sweep alone
 
 - name: LATERAL
-  only: MYSQL
+  only: [MYSQL, POSTGRESQL]
   keys:
     query: >
       SELECT x.label FROM item i,
@@ -201,6 +204,7 @@
 # Field rules
 
 - name: object and geo point
+  only: [MYSQL, MARIADB]
   keys:
     query: >
       SELECT details, CONCAT(lat, ',', lon) AS location, POINT(lon, lat) AS spot, facts FROM place
@@ -222,17 +226,20 @@
   gives: {2: {tags: [{l: new}]}}
 
 - name: columns of one name, skipped
+  only: [MYSQL, MARIADB]
   keys: {query: SELECT * FROM shelf s JOIN item_shelf x ON x.shelf_id = s.shelf_id AND x.item_id = 4, fields.shelf_id: skip}
   gives: {2: {name: gifts, item_id: 4}}
 
 # Syntax
 
 - name: quoted, Chinese and keyword names
+  only: [MYSQL, MARIADB]
   keys:
     query: SELECT 表.`名 称` AS 名, `a``b`, final, number, 编号 "no?", 1 AS 'x :y' FROM `商品` 表
   gives: {1: {名: 水蜜桃, a`b: 2, final: 3, number: 4, "no?": 1, "x :y": 1}}
 
 - name: strings
+  only: [MYSQL, MARIADB]
   keys:
     query: |
       SELECT "a""b" a, "x\"y's" b, 'it''s' c, 'a\'b' d, 'c\\' e, '\\\'' f, '; -- # /* :p ? {d} into' g,
@@ -245,6 +252,7 @@
   says: item is polled
 
 - name: comments, blank lines and a semicolon
+  only: [MYSQL, MARIADB]
   keys:
     query: |
       -- it's first
@@ -259,6 +267,7 @@
   says: item is polled
 
 - name: operators
+  only: [MYSQL, MARIADB]
   keys:
     query: >
       SELECT id DIV 2 a, id MOD 2 b, MOD(id, 2) c, id XOR 0 d, parent_id <=> NULL e,
@@ -269,16 +278,18 @@
   says: item is polled
 
 - name: JSON arrows
-  only: MYSQL
+  only: [MYSQL]
   keys: {query: "SELECT facts->>'$.city' city, facts->\"$.n\" n FROM place WHERE facts->>'$.n[0]' = 1"}
   gives: {1: {city: 上海, n: [1, 2]}}
 
 - name: JSON_TABLE
+  only: [MYSQL, MARIADB]
   keys:
     query: SELECT SUM(x.n) total FROM place p, JSON_TABLE(p.facts, '$.n[*]' COLUMNS (n INT PATH '$')) x GROUP BY p.id
   gives: {1: {total: 3}}
 
 - name: syntax that only the server knows
+  only: [MYSQL, MARIADB]
   keys: {query: SELECT id AS _id FROM item WHERE name SOUNDS LIKE 'lump'}
   gives: {2: {}}
   says: parser cannot read it from "SOUNDS LIKE 'lump'"
@@ -325,6 +336,7 @@
 # Logstash
 
 - name: Logstash statement with formatted dates and a lookup
+  only: [MYSQL, MARIADB]
   keys:
     query: >
       SELECT t.id as id,t.`title` as NAME,DATE_FORMAT( t.edited, '%Y-%m-%d %H:%i:%s' ) as lastTime
@@ -373,6 +385,7 @@
 # Time zones
 
 - name: instants are UTC, and functions see the server's zone
+  only: [MYSQL, MARIADB]
   keys:
     query: >
       SELECT sent, edited, DATE_FORMAT(sent, '%H') hour, COALESCE(sent, sent) either,
@@ -460,6 +473,7 @@
   traces: {tag WHERE id=1: [1]}
 
 - name: totals and groups for each parent
+  only: [MYSQL, MARIADB]
   keys:
     query: SELECT id FROM brand
     nested: total, json, states
@@ -488,6 +502,7 @@
   traces: {vote WHERE id=3: [2]}
 
 - name: nested UNION and unparsed query keep their order
+  only: [MYSQL, MARIADB]
   keys:
     query: SELECT id FROM item WHERE id < 3
     nested: words, tags
@@ -506,10 +521,10 @@
 - {name: two statements, keys: {query: SELECT * FROM item; DELETE FROM item}, refused: exactly one SELECT}
 - {name: locking read, keys: {query: SELECT * FROM item LOCK IN SHARE MODE}, refused: must only read}
 - {name: INTO, keys: {query: SELECT id INTO @x FROM item}, refused: Remove its INTO}
-- {name: SQL in a comment, keys: {query: "SELECT id /*! , name */ FROM item"}, refused: inside a /*! comment}
+- {name: SQL in a comment, only: [MYSQL, MARIADB], keys: {query: "SELECT id /*! , name */ FROM item"}, refused: inside a /*! comment}
 - {name: open quote, keys: {query: "SELECT 'id FROM item"}, refused: "' that is never closed"}
 - {name: stray parenthesis, keys: {query: SELECT id FROM item) x JOIN (SELECT 1}, refused: do not pair up}
-- {name: syntax error, keys: {query: SELECT id FORM item}, refused: error in your SQL syntax}
+- {name: syntax error, only: [MYSQL, MARIADB], keys: {query: SELECT id FORM item}, refused: error in your SQL syntax}
 - {name: unknown table, keys: {query: SELECT * FROM itme}, refused: Did you mean}
 - {name: unknown column, keys: {query: SELECT nmae FROM item}, refused: Did you mean}
 - {name: parameter of the main query, keys: {query: SELECT * FROM item WHERE id = :id}, refused: ":id has no value"}

@@ -1,0 +1,108 @@
+package io.rowsync.stack;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A PostgreSQL server: the one on PATH, or else the system's package unpacked into the cache. */
+final class PostgresDatabase extends Database {
+  private final Tuning tuning;
+  private final List<String> extraOptions;
+
+  PostgresDatabase(Path folder, Tuning tuning, int port, List<String> extraOptions) {
+    super(folder, Engine.POSTGRESQL, port);
+    this.tuning = tuning;
+    this.extraOptions = extraOptions;
+  }
+
+  @Override
+  public Sql connect(String database) {
+    Sql sql = super.connect(database.isEmpty() ? "postgres" : database);
+    // The driver starts a session in this JVM's zone, where other clients get the server's.
+    sql.execute("SELECT set_config('TimeZone', current_setting('log_timezone'), false)");
+    return sql;
+  }
+
+  @Override
+  String creation(String name) {
+    return "CREATE DATABASE \"" + name.replace("\"", "\"\"") + "\"";
+  }
+
+  @Override
+  List<String> prepare() throws IOException {
+    Path passwordFile = Files.writeString(folder.resolve("password"), password());
+    Optional<Path> installed = Host.find("postgres");
+    Path server = installed.isPresent() ? installed.get().toRealPath() : copyFromCache();
+    List<String> launcher =
+        Host.concat(
+            Host.withoutRoot(toString(), folder),
+            installed.isPresent() ? List.of() : DatabaseInstall.launcher(folder));
+    String data = "--pgdata=" + folder.resolve("data");
+    Host.run(
+        Host.concat(
+            launcher,
+            List.of(
+                server.resolveSibling("initdb").toString(),
+                data,
+                "--username=" + ADMIN,
+                "--pwfile=" + passwordFile,
+                "--auth=scram-sha-256",
+                "--encoding=UTF8",
+                "--locale=C.UTF-8",
+                "--no-sync")));
+    List<String> command =
+        List.of(
+            server.toString(),
+            "-D" + folder.resolve("data"),
+            "--listen_addresses=" + Ports.HOST,
+            "--port=" + port(),
+            "--unix_socket_directories=",
+            "--max_connections=200",
+            "--shared_buffers=" + tuning.choose("128MB", "2GB"),
+            // In the data folder, so that a killed server leaves nothing in /dev/shm.
+            "--dynamic_shared_memory_type=mmap",
+            // Commits survive a killed server, though not a power cut.
+            "--fsync=off");
+    return Host.concat(launcher, Host.concat(command, extraOptions));
+  }
+
+  @Override
+  void probe() {
+    try (Sql sql = connect("")) {
+      sql.execute(
+          """
+      DO $$ BEGIN
+        CREATE ROLE %s LOGIN PASSWORD '%s' IN ROLE pg_read_all_data;
+      EXCEPTION WHEN duplicate_object THEN END $$"""
+              .formatted(READER, password()));
+    }
+  }
+
+  /** On SIGTERM it would wait for its clients to leave. */
+  @Override
+  String stopSignal() {
+    return "INT";
+  }
+
+  /** Each connection is served by a process of its own. */
+  @Override
+  List<ProcessHandle> workingProcesses() {
+    return processes();
+  }
+
+  /** Copied, because the user that the server runs as may be unable to reach the cache. */
+  private Path copyFromCache() throws IOException {
+    Path root = DatabaseInstall.unpacked(engine(), "postgres");
+    Host.run("cp", "-a", root.resolve("usr").toString(), folder.toString());
+    try (Stream<Path> versions = Files.list(folder.resolve("usr/lib/postgresql"))) {
+      return versions
+          .map(version -> version.resolve("bin/postgres"))
+          .filter(Files::exists)
+          .findFirst()
+          .orElseThrow();
+    }
+  }
+}
