@@ -18,7 +18,6 @@ import io.rowsync.record.GeoJsonWriter;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.time.ZoneId;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a column's value, given as the server's bytes, into a document. Not thread-safe. */

@@ -1,5 +1,7 @@
 package io.rowsync.e2e.documents;
 
+import io.rowsync.e2e.fixture.OnPostgres;
+import io.rowsync.stack.Sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.e2e.fixture.Pipeline;
@@ -71,12 +73,40 @@ class ExamplesIT {
         .containsOnlyKeys("store_2");
   }
 
+  @OnPostgres
+  void theExampleForPostgresIsFollowedByItsPollsAlone(Pipeline pipeline) throws IOException {
+    try (Sql sql = pipeline.database().createDatabase(pipeline.name())) {
+      sql.execute(Files.readString(Project.HOME.resolve("config/shop-postgresql.sql")));
+      pipeline.start(
+          pointedAt(pipeline, Project.example("source-postgresql.json")).with("sweep.time.percent", "0"),
+          pipeline.sink());
+      pipeline.awaitCount("catalog", 2);
+
+      sql.execute(
+          """
+          UPDATE product SET status = 'sold out' WHERE price > 30;
+          INSERT INTO review (product_id, stars, written_at)
+          SELECT id, 2, '2025-04-01 12:00Z' FROM product WHERE price < 30""");
+    }
+
+    pipeline.awaitCount("review", 2);
+    pipeline.awaitDocuments(
+        "catalog",
+        """
+        {"0b6f3c1e-5d0a-4c8e-9a57-2f1d7e4b8c01":
+           {"name":"Steel kettle","price":39.90,"status":"sold out","tags":["kitchen","steel"],
+            "details":{"litres":1.7},"litres":1.7,"reviews":[{"stars":5,"written_at":"2025-03-01T09:00:00Z"}]},
+         "0b6f3c1e-5d0a-4c8e-9a57-2f1d7e4b8c02":
+           {"name":"Desk lamp","price":24.50,"status":"in stock","tags":[],
+            "details":null,"litres":null,"reviews":[{"stars":2,"written_at":"2025-04-01T12:00:00Z"}]}}""");
+  }
+
   private static List<ConnectorConfig> examples() throws IOException {
     try (Stream<Path> files = Files.list(Project.HOME.resolve("config"))) {
       return files
           .filter(file -> file.toString().endsWith(".json"))
           .map(ConnectorConfig::read)
-          .filter(example -> example.config().containsKey("documents"))
+          .filter(example -> example.config().containsKey("documents")).filter(example -> example.config().get("connection.url").startsWith("jdbc:mysql"))
           .toList();
     }
   }

@@ -1,5 +1,6 @@
 package io.rowsync.e2e.source;
 
+import io.rowsync.e2e.fixture.OnPostgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -80,8 +81,24 @@ class SourceValidationIT {
         .contains("Cannot reach the database", "Connection refused");
   }
 
+  @OnPostgres
+  void refusesBinlogCaptureWhereThereIsNoBinlog(Pipeline pipeline) {
+    assertThat(errorAt("capture", pipeline, source(pipeline).with("capture", "binlog"))).contains("Only MySQL and MariaDB", "capture=poll");
+  }
+
+  @OnPostgres
+  void namesAMissingPassword(Pipeline pipeline) {
+    assertThat(errorAt("connection.password", pipeline, source(pipeline).without("connection.password"))).contains("password");
+  }
+
   @Test
-  void namesABrokerThatIsDown(Pipeline pipeline) {
+  void saysWhereTheDriverOfAnotherDatabaseGoes(Pipeline pipeline) {
+    ConnectorConfig source = source(pipeline).with("connection.url", "jdbc:h2:mem:shop;PASSWORD=hunter2");
+
+    assertThat(errorAt("connection.url", pipeline, source)).contains("jdbc:h2", "in one folder").doesNotContain("hunter2");
+  }
+
+  @Test void namesABrokerThatIsDown(Pipeline pipeline) {
     Broker neverStarted = pipeline.ownStack().broker();
     ConnectorConfig source =
         source(pipeline).with("kafka.bootstrap.servers", neverStarted.bootstrapServers());

@@ -18,10 +18,10 @@
   says: item is polled
 - name: casts and slices beside parameters
   keys:
-    query: SELECT id::text, ns[1:1] AS head, ns[:2] AS both FROM sample WHERE id = 1
+    query: SELECT id::text, ns[1:1] AS head, ns[:2] AS two FROM sample WHERE id = 1
     nested: tags
     nested.tags.query: SELECT label::text, (ARRAY[id, :item_id])[2:2] AS n FROM tag WHERE item_id=:item_id::int
-  gives: {1: {id: "1", head: [1], both: [1, 3], tags: [{label: steel, n: [1]}, {label: sale, n: [1]}]}}
+  gives: {1: {id: "1", head: [1], two: [1, 3], tags: [{label: steel, n: [1]}, {label: sale, n: [1]}]}}
   traces: {tag WHERE id=2: [1]}
 - name: operators of jsonb and arrays
   keys:
