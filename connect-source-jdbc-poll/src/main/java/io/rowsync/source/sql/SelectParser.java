@@ -1,10 +1,10 @@
 package io.rowsync.source.sql;
 
-import java.util.Locale;
 import io.rowsync.source.db.Database;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Syntax;
 import java.sql.SQLException;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
@@ -106,7 +106,10 @@ public final class SelectParser {
     Matcher sideEffect = SIDE_EFFECT.matcher(bare);
     if (sideEffect.find()) {
       throw new SetupException(
-          configKey, "The query must only read. Remove its " + sideEffect.group().toUpperCase(Locale.ROOT) + ".");
+          configKey,
+          "The query must only read. Remove its "
+              + sideEffect.group().toUpperCase(Locale.ROOT)
+              + ".");
     }
     int depth = 0;
     for (int i = 0; i < bare.length() && depth >= 0; i++) {
