@@ -51,7 +51,7 @@ public final class Bench implements Runnable {
       description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
   @Nullable Set<Scenario> scenarios;
 
-  @Option(names = "--database", description = "One of ${COMPLETION-CANDIDATES}.")
+  @Option(names = "--database", description = "mariadb (the default) or mysql.")
   Engine engine = Engine.MARIADB;
 
   @Option(
@@ -142,7 +142,10 @@ public final class Bench implements Runnable {
 
   @Override
   public void run() {
-    if (!(scale > 0 && scale <= LARGEST_SCALE) || runs < 1 || seconds < 1) {
+    if (!engine.isLikeMySql()) {
+ throw new ParameterException(spec.commandLine(), "--database must be mysql or mariadb.");
+}
+ if (!(scale > 0 && scale <= LARGEST_SCALE) || runs < 1 || seconds < 1) {
       throw new ParameterException(
           spec.commandLine(),
           "--scale must be above 0 and at most 5; --runs and --seconds at least 1.");

@@ -1,5 +1,6 @@
 package io.rowsync.cli;
 
+import io.rowsync.cli.terminal.Failure;
 import io.rowsync.stack.Broker;
 import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
@@ -46,7 +47,10 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    try (Stack stack = Stack.create(Tuning.FRUGAL)) {
+    if (!engine.isLikeMySql()) {
+ throw Failure.badInput("The demo runs on mysql or mariadb.");
+}
+ try (Stack stack = Stack.create(Tuning.FRUGAL)) {
       Database database = stack.database(engine);
       Broker broker = stack.broker();
       Worker worker =

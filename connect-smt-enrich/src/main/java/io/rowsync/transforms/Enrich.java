@@ -30,7 +30,7 @@ public final class Enrich<R extends ConnectRecord<R>> implements Transformation<
   private record Schemas(Schema record, Schema found) {}
 
   private final Memo<String, Hints> hints = new Memo<>(Hints::new);
-  private final Memo<Schema, String> typesHeaders = new Memo<>(TypesHeader::encode);
+  private final NewValues newValues = new NewValues();
   private final Memo<Schemas, Schema> enrichedSchemas = new Memo<>(this::enrichedSchema);
   private final Arguments arguments = new Arguments();
   private @Nullable Target target;
@@ -95,22 +95,10 @@ public final class Enrich<R extends ConnectRecord<R>> implements Transformation<
                   Object rows = new JsonDocument(lookup.schema(), json).get(field(lookup.schema()));
                   return schema == null ? withoutSchema(rows) : rows;
                 });
-    Headers headers =
-        header != null && enriched != null
-            ? ValueRewriter.withTypes(record, typesHeaders.get(enriched))
-            : record.headers();
-    return record.newRecord(
-        record.topic(),
-        record.kafkaPartition(),
-        record.keySchema(),
-        record.key(),
-        schema,
-        result,
-        record.timestamp(),
-        headers);
-  }
+    return newValues.put(record, result, enriched);
+}
 
-  private @Nullable Schema types(Object value, @Nullable String header) {
+private @Nullable Schema types(Object value, @Nullable String header) {
     if (value instanceof Struct struct) {
       return struct.schema();
     }

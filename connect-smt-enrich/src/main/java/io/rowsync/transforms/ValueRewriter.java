@@ -29,7 +29,7 @@ final class ValueRewriter {
   private final Memo<Schema, Optional<Rewrite>> structs = new Memo<>(schema -> plan(schema, false));
   private final Memo<Schema, Optional<Rewrite>> hinted = new Memo<>(schema -> plan(schema, true));
   private final Memo<String, Hints> hints = new Memo<>(Hints::new);
-  private final Memo<Schema, String> typesHeaders = new Memo<>(TypesHeader::encode);
+  private final NewValues newValues = new NewValues();
   private final Optional<Rewrite> untyped;
 
   ValueRewriter(FieldRule rule) {
@@ -47,31 +47,13 @@ final class ValueRewriter {
     if (rewrite == null) {
       return record;
     }
-    Schema schema = rewrite.schema();
-    Headers headers =
-        types != null && schema != null
-            ? withTypes(record, typesHeaders.get(schema))
-            : record.headers();
-    return record.newRecord(
-        record.topic(),
-        record.kafkaPartition(),
-        record.keySchema(),
-        record.key(),
-        value instanceof Struct ? schema : null,
-        rewrite.apply(value),
-        record.timestamp(),
-        headers);
-  }
+    return newValues.put(record, rewrite.apply(value), rewrite.schema());
+}
 
-  static DataException neitherStructNorMap(Object value) {
+static DataException neitherStructNorMap(Object value) {
     return new DataException(
         "The transform needs a struct or a map, but the value is a %s. Check value.converter."
             .formatted(value.getClass().getSimpleName()));
-  }
-
-  /** A copy of a record's headers whose types header is this one. */
-  static Headers withTypes(ConnectRecord<?> record, String types) {
-    return record.headers().duplicate().remove(TypesHeader.NAME).addString(TypesHeader.NAME, types);
   }
 
   private Optional<Rewrite> rewriteFor(Object value, @Nullable String types) {

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowsync.source.config.DocumentKeys;
 import io.rowsync.source.config.DocumentSpec;
+import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.TopicNames;
 import io.rowsync.source.db.SetupException;
-import io.rowsync.source.db.TableName;
 import io.rowsync.source.plan.Planners;
 import io.rowsync.source.sync.Definition;
 import java.util.Collections;
@@ -27,20 +27,7 @@ public record Assignment(List<NamedTable> tables, List<String> documents) {
   private static final String TASK_KEY = "task.assignment";
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  /**
-   * A table with the name of its documents: its own, with the database unless that is the URL's.
-   */
-  public record NamedTable(String name, TableName table) {
-    static NamedTable of(TableName table, String defaultDatabase) {
-      return new NamedTable(
-          table.database().equals(defaultDatabase) || table.database().isEmpty()
-              ? table.name()
-              : table.toString(),
-          table);
-    }
-  }
-
-  public static Assignment fromTaskConfig(Map<String, String> properties) {
+  static Assignment fromTaskConfig(Map<String, String> properties) {
     try {
       return JSON.readValue(properties.get(TASK_KEY), Assignment.class);
     } catch (JsonProcessingException e) {

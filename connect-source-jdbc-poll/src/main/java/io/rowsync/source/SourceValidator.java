@@ -2,12 +2,10 @@ package io.rowsync.source;
 
 import io.rowsync.plugin.Nearest;
 import io.rowsync.plugin.Validation;
-import io.rowsync.source.Assignment.NamedTable;
 import io.rowsync.source.config.DocumentKeys;
 import io.rowsync.source.config.DocumentSpec;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.SourceKeys;
-import io.rowsync.source.config.TableSelection;
 import io.rowsync.source.db.Catalog;
 import io.rowsync.source.db.Database;
 import io.rowsync.source.db.SetupException;
@@ -26,7 +24,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -63,7 +60,8 @@ final class SourceValidator {
       }
       Planners planners = new Planners(database, config, capture);
       checkPlans(
-          new Assignment(tables(new Catalog(database)), documents).definitions(planners, config));
+          new Assignment(config.tables().select(new Catalog(database), table -> true), documents)
+              .definitions(planners, config));
       checkTrackedTables(planners.tablesRead());
       capture.problems().forEach(problem -> validation.error(SourceKeys.CAPTURE, problem));
     } catch (SetupException e) {
@@ -86,18 +84,6 @@ final class SourceValidator {
                 + ". Check the database's name, and that the user may SELECT from it.");
       }
     }
-  }
-
-  private List<NamedTable> tables(Catalog catalog) throws SQLException {
-    String defaultDatabase = catalog.defaultDatabase();
-    List<TableName> existing = catalog.tables();
-    TableSelection selection = config.tables();
-    return Stream.concat(
-            selection.named(existing, defaultDatabase).stream(),
-            selection.matched(existing, defaultDatabase).stream())
-        .distinct()
-        .map(table -> NamedTable.of(table, defaultDatabase))
-        .toList();
   }
 
   private void checkPlans(List<Definition> definitions) throws SQLException {

@@ -3,7 +3,7 @@ package io.rowsync.source;
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.plugin.Version;
-import io.rowsync.source.Assignment.NamedTable;
+import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.SourceKeys;
 import io.rowsync.source.db.SqlErrors;

@@ -1,6 +1,6 @@
 package io.rowsync.source;
 
-import io.rowsync.source.Assignment.NamedTable;
+import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.TableSelection;
 import io.rowsync.source.db.Catalog;
@@ -54,27 +54,30 @@ final class TableWatcher {
 
   private List<NamedTable> select(
       Catalog catalog, TableSelection selection, List<NamedTable> before) throws SQLException {
-    String defaultDatabase = catalog.defaultDatabase();
-    List<TableName> existing = catalog.tables();
     Set<TableName> followed = before.stream().map(NamedTable::table).collect(Collectors.toSet());
-    Set<TableName> selected = new TreeSet<>(Comparator.comparing(TableName::toString));
-    selected.addAll(selection.named(existing, defaultDatabase));
-    for (TableName table : selection.matched(existing, defaultDatabase)) {
-      if (followed.contains(table) || canBeSynced(catalog, table)) {
-        selected.add(table);
+    Set<NamedTable> selected = new TreeSet<>(Comparator.comparing(each -> each.table().toString()));
+    selected.addAll(
+        selection.select(
+            catalog, table -> followed.contains(table) || canBeSynced(catalog, table)));
+    for (NamedTable known : before) {
+      if (!selected.contains(known) && !wasDropped(catalog, known.table())) {
+        selected.add(known);
       }
     }
-    for (TableName table : followed) {
-      if (!selected.contains(table) && !wasDropped(catalog, table)) {
-        selected.add(table);
-      }
-    }
-    return selected.stream().map(table -> NamedTable.of(table, defaultDatabase)).toList();
+    return List.copyOf(selected);
   }
 
-  /** A new table without a key must not stop the others. It is taken up once it has one. */
+  /** A new table without a key or a grant must not stop the others. It is taken up once it has. */
   private boolean canBeSynced(Catalog catalog, TableName table) throws SQLException {
-    Optional<String> problem = catalog.table(table).keyProblem();
+    Optional<String> problem;
+    try {
+      problem = catalog.table(table).keyProblem();
+    } catch (SQLException e) {
+      if (SqlErrors.isPassing(e)) {
+        throw e;
+      }
+      problem = Optional.of("cannot be read: " + SqlErrors.describe(e));
+    }
     if (problem.isPresent() && warnedOf.add(table)) {
       log.warn(
           "{} matches table.include.list but {}. It is not synced until that changes.",

@@ -1,7 +1,11 @@
 package io.rowsync.source.config;
 
+import io.rowsync.source.db.Catalog;
 import io.rowsync.source.db.TableName;
+import java.sql.SQLException;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.apache.kafka.common.config.ConfigException;
@@ -19,8 +23,27 @@ public record TableSelection(List<String> includes, List<String> excludes) {
     return includes.stream().anyMatch(entry -> !isName(entry));
   }
 
+  /** Decides on a table that only a pattern selects. */
+  @FunctionalInterface
+  public interface Admission {
+    boolean admits(TableName table) throws SQLException;
+  }
+
+  /** The tables listed by name, and those that match a pattern and are admitted. */
+  public List<NamedTable> select(Catalog catalog, Admission admission) throws SQLException {
+    String defaultDatabase = catalog.defaultDatabase();
+    List<TableName> existing = catalog.tables();
+    Set<TableName> selected = new LinkedHashSet<>(named(existing, defaultDatabase));
+    for (TableName table : matched(existing, defaultDatabase)) {
+      if (!selected.contains(table) && admission.admits(table)) {
+        selected.add(table);
+      }
+    }
+    return selected.stream().map(table -> NamedTable.of(table, defaultDatabase)).toList();
+  }
+
   /** The tables listed by name, whether or not they exist. */
-  public List<TableName> named(List<TableName> existing, String defaultDatabase) {
+  List<TableName> named(List<TableName> existing, String defaultDatabase) {
     return includes.stream()
         .filter(TableSelection::isName)
         .map(entry -> spellAsStored(parse(entry, defaultDatabase), existing))
@@ -28,7 +51,7 @@ public record TableSelection(List<String> includes, List<String> excludes) {
         .toList();
   }
 
-  public List<TableName> matched(List<TableName> existing, String defaultDatabase) {
+  List<TableName> matched(List<TableName> existing, String defaultDatabase) {
     List<String> patterns = includes.stream().filter(entry -> !isName(entry)).toList();
     return existing.stream()
         .filter(

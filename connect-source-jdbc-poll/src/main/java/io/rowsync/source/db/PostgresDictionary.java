@@ -12,13 +12,15 @@ import java.util.stream.IntStream;
 
 /** The tables of one PostgreSQL database. */
 record PostgresDictionary(Database database) implements Dictionary {
-  /** A partitioned table stands for its partitions. As in MySQL, one with no grant is not seen. */
+  /**
+   * A partitioned table stands for its partitions. Those that lack a grant are listed, to be
+   * reported.
+   */
   private static final String TABLES =
       """
       SELECT nspname, relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
       WHERE relkind IN ('r', 'p') AND NOT relispartition
         AND nspname !~ '^pg_' AND nspname <> 'information_schema'
-        AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT')
       """;
 
   private static final String SCHEMA_ON_PATH =

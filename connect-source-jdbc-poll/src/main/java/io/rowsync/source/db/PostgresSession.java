@@ -10,7 +10,7 @@ final class PostgresSession implements Session {
   /** The driver logs a URL that it cannot read, password and all, so it is shown none. */
   private static final Pattern URL =
       Pattern.compile(
-          "(?i)jdbc:postgresql://(?:(?:[\\w.-]+|\\[[\\w:.%]+])(?::\\d{1,5})?,?)+/[^/?]*(?:\\?.*)?");
+          "(?i)jdbc:postgresql://(?:(?:[\\w.-]++|\\[[\\w:.%]+])(?::\\d{1,5}+)?,?)++/[^/?]*(?:\\?.*)?");
 
   /**
    * Values are read as text. No statement is kept on the server, where ALTER TABLE would break its

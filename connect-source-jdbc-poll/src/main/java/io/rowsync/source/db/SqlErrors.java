@@ -24,7 +24,7 @@ public final class SqlErrors {
 
   /** The SQLStates of the same, and of a standby's conflict with its primary. */
   private static final Pattern PASSING_STATE =
-      Pattern.compile("08...|53...|57P0[1235]|40001|40P01|55P03|25P03");
+      Pattern.compile("08...|53[0-3]00|57P0[1235]|40001|40P01|55P03|25P03");
 
   private static final Set<Integer> TOO_SLOW = Set.of(1969, 3024);
   private static final String CANCELLED = "57014";

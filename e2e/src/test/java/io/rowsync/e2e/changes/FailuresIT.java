@@ -1,5 +1,7 @@
 package io.rowsync.e2e.changes;
 
+import io.rowsync.e2e.fixture.OnPostgres;
+import io.rowsync.stack.ConnectorConfig;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.e2e.fixture.InEachMode;
@@ -71,6 +73,22 @@ class FailuresIT {
 
     assertThat(source.awaitFailure()).contains("denied", "GRANT SELECT");
     assertThat(source.written("t")).isEqualTo(2);
+  }
+
+  @OnPostgres
+  void aTableWithoutAGrantIsRefusedOrIfItComesLaterHoldsUpNoOther(Pipeline pipeline) {
+    Source source = new Source(pipeline);
+    pipeline.sql().execute(TABLE);
+    ConnectorConfig config = source.asUserWith("SELECT ON t").with("table.poll.interval.ms", "300");
+    pipeline.start(config);
+
+    pipeline.sql().execute(
+        "CREATE TABLE closed (id INT PRIMARY KEY); CREATE TABLE later (id INT PRIMARY KEY);"
+            + "INSERT INTO later VALUES (1); GRANT SELECT ON later TO " + source.account());
+
+    pipeline.await().until(() -> source.written("later") == 1);
+    assertThat(pipeline.worker().log()).contains("public.closed matches table.include.list but cannot be read");
+    assertThat(pipeline.connect().validate(config).get("table.include.list")).contains("public.closed", "GRANT SELECT");
   }
 
   @OnEachDatabase void aFrozenThenRestartedDatabaseIsWaitedOutAndShowsInTheMetricsOfAnOldWorker(Pipeline pipeline) {

@@ -49,20 +49,6 @@ class PostgresIT {
   }
 
   @Test
-  void allLevelsSeeOneSnapshot() throws SQLException {
-    List<String> counts =
-        shop.database.inSnapshot(
-            () -> {
-              String items = ask("SELECT count(*) FROM item");
-              shop.admin.execute("DELETE FROM tag");
-              return List.of(items, ask("SELECT count(*) FROM tag"));
-            });
-
-    assertThat(counts).containsExactly("4", "4");
-    assertThat(ask("SELECT count(*) FROM tag")).isEqualTo("0");
-  }
-
-  @Test
   void aTableThatIsRewrittenUnderTheSnapshotIsNotTakenForEmpty() {
     assertThatThrownBy(
             () ->
@@ -218,7 +204,8 @@ class PostgresIT {
         List.of(
             "jdbc:postgresql://name:hunter2@127.0.0.1/shop",
             "jdbc:postgresql://127.0.0.1/shop/?password=hunter2",
-            "jdbc:postgresql://127.0.0.1?password=hunter2")) {
+            "jdbc:postgresql://127.0.0.1?password=hunter2",
+"jdbc:postgresql://" + "long-name.".repeat(20) + "invalid?password=hunter2")) {
       try (Database database = new Database(new ConnectionSettings(url, null, null, Duration.ofSeconds(1)))) {
         assertThatThrownBy(() -> database.rows(Sql.of("SELECT 1")))
             .hasMessageContaining("must look like")

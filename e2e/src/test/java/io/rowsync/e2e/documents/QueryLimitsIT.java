@@ -1,5 +1,6 @@
 package io.rowsync.e2e.documents;
 
+import io.rowsync.source.db.Row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -118,6 +119,24 @@ class QueryLimitsIT {
       for (List<String> keys : List.of(List.of("1"), List.of("1", "3"))) {
         assertThatThrownBy(() -> builder.build(keys)).isInstanceOf(SchemaChangedException.class);
       }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aSnapshotHoldsAcrossTablesAndThenEnds(Engine engine) throws Exception {
+    try (ShopPlanner shop = new ShopPlanner(engine, engine)) {
+      Sql tags = Sql.of("SELECT id FROM tag");
+      List<Row> seen =
+          shop.database.inSnapshot(
+              () -> {
+                shop.database.rows(Sql.of("SELECT id FROM item"));
+                shop.admin.execute("DELETE FROM tag");
+                return shop.database.rows(tags);
+              });
+
+      assertThat(seen).hasSize(4);
+      assertThat(shop.database.rows(tags)).isEmpty();
     }
   }
 

@@ -74,6 +74,9 @@ class OtherDatabaseIT {
       pipeline.connect().update(source);
       sql.execute("DELETE FROM line WHERE n > 1");
       pipeline.await().untilAsserted(() -> assertThat(pipeline.documents("LINE")).containsOnlyKeys("s1:2024-03-10:1"));
+
+      server.stop();
+      assertThat(pipeline.connect().validate(source).get("connection.url")).contains("Cannot reach the database");
     } finally {
       server.stop();
     }

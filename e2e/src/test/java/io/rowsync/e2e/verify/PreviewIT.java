@@ -51,7 +51,7 @@ class PreviewIT {
     List<String> statements = first.lines().filter(line -> line.contains("CREATE INDEX")).toList();
     assertThat(statements)
         .map(line -> line.replaceAll(".*\\.|[`\";]", ""))
-        .containsExactlyInAnyOrder("item (changed)", "item (brand_id)", "tag (item_id)");
+        .containsExactlyInAnyOrder(pipeline.engine().isLikeMySql() ? "item (changed)" : "item (changed, id)", "item (brand_id)", "tag (item_id)");
 
     statements.forEach(pipeline.sql()::execute);
     assertThat(cli.run("preview", file).succeeded()).contains("The database lacks no index.");
