@@ -143,9 +143,9 @@ public final class Bench implements Runnable {
   @Override
   public void run() {
     if (!engine.isLikeMySql()) {
- throw new ParameterException(spec.commandLine(), "--database must be mysql or mariadb.");
-}
- if (!(scale > 0 && scale <= LARGEST_SCALE) || runs < 1 || seconds < 1) {
+      throw new ParameterException(spec.commandLine(), "--database must be mysql or mariadb.");
+    }
+    if (!(scale > 0 && scale <= LARGEST_SCALE) || runs < 1 || seconds < 1) {
       throw new ParameterException(
           spec.commandLine(),
           "--scale must be above 0 and at most 5; --runs and --seconds at least 1.");

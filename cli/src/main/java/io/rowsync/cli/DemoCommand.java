@@ -48,9 +48,9 @@ final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     if (!engine.isLikeMySql()) {
- throw Failure.badInput("The demo runs on mysql or mariadb.");
-}
- try (Stack stack = Stack.create(Tuning.FRUGAL)) {
+      throw Failure.badInput("The demo runs on mysql or mariadb.");
+    }
+    try (Stack stack = Stack.create(Tuning.FRUGAL)) {
       Database database = stack.database(engine);
       Broker broker = stack.broker();
       Worker worker =

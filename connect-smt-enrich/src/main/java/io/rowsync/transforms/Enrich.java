@@ -21,7 +21,6 @@ import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
-import org.apache.kafka.connect.header.Headers;
 import org.apache.kafka.connect.transforms.Transformation;
 import org.jspecify.annotations.Nullable;
 
@@ -96,9 +95,9 @@ public final class Enrich<R extends ConnectRecord<R>> implements Transformation<
                   return schema == null ? withoutSchema(rows) : rows;
                 });
     return newValues.put(record, result, enriched);
-}
+  }
 
-private @Nullable Schema types(Object value, @Nullable String header) {
+  private @Nullable Schema types(Object value, @Nullable String header) {
     if (value instanceof Struct struct) {
       return struct.schema();
     }

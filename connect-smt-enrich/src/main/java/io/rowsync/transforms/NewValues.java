@@ -1,6 +1,5 @@
 package io.rowsync.transforms;
 
-import org.jspecify.annotations.Nullable;
 import io.rowsync.record.Memo;
 import io.rowsync.record.Records;
 import io.rowsync.record.TypesHeader;
@@ -8,6 +7,7 @@ import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.Headers;
+import org.jspecify.annotations.Nullable;
 
 /** Gives records another value, and keeps their types header true. */
 final class NewValues {
@@ -17,7 +17,11 @@ final class NewValues {
   <R extends ConnectRecord<R>> R put(R record, @Nullable Object value, @Nullable Schema types) {
     Headers headers = record.headers();
     if (types != null && Records.header(record, TypesHeader.NAME) != null) {
-      headers = headers.duplicate().remove(TypesHeader.NAME).addString(TypesHeader.NAME, typesHeaders.get(types));
+      headers =
+          headers
+              .duplicate()
+              .remove(TypesHeader.NAME)
+              .addString(TypesHeader.NAME, typesHeaders.get(types));
     }
     return record.newRecord(
         record.topic(),

@@ -13,7 +13,6 @@ import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
-import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,9 +47,9 @@ final class ValueRewriter {
       return record;
     }
     return newValues.put(record, rewrite.apply(value), rewrite.schema());
-}
+  }
 
-static DataException neitherStructNorMap(Object value) {
+  static DataException neitherStructNorMap(Object value) {
     return new DataException(
         "The transform needs a struct or a map, but the value is a %s. Check value.converter."
             .formatted(value.getClass().getSimpleName()));

@@ -26,7 +26,9 @@ class IndexCheckIT {
   }
 
   @ParameterizedTest
-  @EnumSource(value = Engine.class, names = {"MYSQL", "MARIADB"})
+  @EnumSource(
+      value = Engine.class,
+      names = {"MYSQL", "MARIADB"})
   void passesARightIndexAndFailsAWrongOne(Engine engine) {
     Database database = STACK.database(engine);
     Server.startAll(database, ELASTICSEARCH);
