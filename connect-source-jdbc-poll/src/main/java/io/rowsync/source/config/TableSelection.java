@@ -43,7 +43,7 @@ public record TableSelection(List<String> includes, List<String> excludes) {
   }
 
   /** The tables listed by name, whether or not they exist. */
-  List<TableName> named(List<TableName> existing, String defaultDatabase) {
+  public List<TableName> named(List<TableName> existing, String defaultDatabase) {
     return includes.stream()
         .filter(TableSelection::isName)
         .map(entry -> spellAsStored(parse(entry, defaultDatabase), existing))

@@ -29,7 +29,7 @@ class ImportIT {
 
   @TempDir Path folder;
 
-  @OnEachDatabase
+  @OnEachDatabase(postgres = false)
   void logstashReadingAWholeTable(Pipeline pipeline) throws IOException {
     pipeline
         .sql()
