@@ -133,7 +133,7 @@ class VerifyIT {
         Map.of(
             "item", "SELECT i.name FROM item i WHERE i.active = 1",
             "gift", "SELECT number AS _id, name FROM gift"));
-    for (String id : "2 3 4 12 13 99".split(" ")) {
+    for (String id : List.of("2", "3", "4", "12", "13", "99")) {
       checker.put(id, "{\"name\": \"old\"}");
     }
 
