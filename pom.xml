@@ -22,6 +22,7 @@
     <module>connect-source-jdbc-poll</module>
     <module>connect-source-binlog</module>
     <module>connect-sink-elasticsearch</module>
+    <module>connect-source-elasticsearch</module>
     <module>connect-smt-enrich</module>
     <module>dist</module>
     <module>stack</module>
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>io.rowsync</groupId>
         <artifactId>connect-sink-elasticsearch</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rowsync</groupId>
+        <artifactId>connect-source-elasticsearch</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -43,6 +43,10 @@
     </dependency>
     <dependency>
       <groupId>io.rowsync</groupId>
+      <artifactId>connect-source-elasticsearch</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.rowsync</groupId>
       <artifactId>connect-smt-enrich</artifactId>
     </dependency>
     <!-- Only Connector/J's X DevAPI uses Protobuf. -->

@@ -49,6 +49,16 @@
     </dependency>
     <dependency>
       <groupId>io.rowsync</groupId>
+      <artifactId>connect-source-elasticsearch</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.rowsync</groupId>
       <artifactId>connect-smt-enrich</artifactId>
       <exclusions>
         <exclusion>

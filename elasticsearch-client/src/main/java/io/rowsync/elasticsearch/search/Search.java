@@ -61,9 +61,10 @@ public final class Search {
     return with("query", narrowed);
   }
 
-  /** Reads one shard of each index, and from the same copy for as long as that is up. */
-  public Search withShard(int shard) {
-    return new Search(index, body, type, "_shards:" + shard + "|rowsync");
+  /** Reads one shard of each index, on that node if it has a copy. */
+  public Search withShard(int shard, String nodeId) {
+    String node = nodeId.isEmpty() ? "" : "|_prefer_nodes:" + nodeId;
+    return new Search(index, body, type, "_shards:" + shard + node);
   }
 
   String index() {

@@ -1,0 +1,67 @@
+package io.rowsync.reader;
+
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.search.Search;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a reader for each of the task's parts, as indices come and go behind the name. */
+final class Assignments implements AutoCloseable {
+  private final ReaderConfig config;
+  private final Cluster cluster;
+  private final OffsetStorageReader offsets;
+  private final List<Search> searches;
+  private Map<Map<String, String>, Assigned> current = new LinkedHashMap<>();
+
+  Assignments(ReaderConfig config, Cluster cluster, OffsetStorageReader offsets) {
+    this.config = config;
+    this.cluster = cluster;
+    this.offsets = offsets;
+    searches = config.searches().stream().map(config.columns()::neededOf).toList();
+  }
+
+  Collection<Assigned> update() {
+    Map<Map<String, String>, Assigned> updated = new LinkedHashMap<>();
+    for (Shard shard : Shard.list(cluster, config.index())) {
+      for (int search = 0; search < searches.size() && config.isOwn(shard); search++) {
+        Part part = new Part(shard, search);
+        Assigned known = current.get(part.partition());
+        updated.put(
+            part.partition(),
+            known != null && known.part().equals(part) ? known : assign(part, known));
+      }
+    }
+    current.forEach(
+        (partition, old) -> {
+          if (!old.equals(updated.get(partition))) {
+            old.reader().close();
+          }
+        });
+    current = updated;
+    return updated.values();
+  }
+
+  /** A shard that has only moved goes on from where it was, which is ahead of the stored offset. */
+  private Assigned assign(Part part, @Nullable Assigned before) {
+    String identity = part.shard().uuid() + "/" + config.fingerprint(part.search());
+    Map<String, ?> offset =
+        before != null ? before.position().toOffset() : offsets.offset(part.partition());
+    Position position = Position.resume(offset, identity);
+    Search search = part.narrow(searches.get(part.search()));
+    return new Assigned(
+        part,
+        position,
+        config.follows()
+            ? new Follower(cluster, config, part, search, position)
+            : new OnceReader(cluster, config, search, position));
+  }
+
+  @Override
+  public void close() {
+    current.values().forEach(assigned -> assigned.reader().close());
+  }
+}

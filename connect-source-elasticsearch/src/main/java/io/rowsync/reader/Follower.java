@@ -1,0 +1,132 @@
+package io.rowsync.reader;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Verdict;
+import io.rowsync.elasticsearch.search.Hit;
+import io.rowsync.elasticsearch.search.Page;
+import io.rowsync.elasticsearch.search.Pager;
+import io.rowsync.elasticsearch.search.Search;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.connect.errors.ConnectException;
+
+/**
+ * Follows a shard in passes. A pass reads every write above the floor that has not been sent, in
+ * the order of the cursor field. The sequence number breaks ties, so a pass needs no point in time.
+ *
+ * <p>The cursor never decides what is new, so a value that is tied, late or missing hides nothing.
+ */
+final class Follower implements PartReader {
+  private final Cluster cluster;
+  private final Shard shard;
+  private final Pager pager;
+  private final Search search;
+  private final Search newestFirst;
+  private final Settling settling;
+  private final Position position;
+
+  Follower(Cluster cluster, ReaderConfig config, Part part, Search search, Position position) {
+    this.cluster = cluster;
+    this.position = position;
+    shard = part.shard();
+    pager = new Pager(cluster, config.batchSize());
+    String cursor = config.cursorField();
+    this.search =
+        search.with(
+            "sort",
+            cursor.isEmpty() || cursor.equals(Part.SEQUENCE)
+                ? List.of(Part.SEQUENCE)
+                : List.of(ascending(cursor), Part.SEQUENCE));
+    newestFirst =
+        part.narrow(Search.of(config.index()))
+            .with("_source", false)
+            .with("sort", Map.of(Part.SEQUENCE, "desc"));
+    settling = new Settling(config.lateWindow().plus(shard.refreshInterval()));
+  }
+
+  /** Another index behind the same name may not map the field. */
+  static Map<String, ?> ascending(String field) {
+    return Map.of(field, Map.of("order", "asc", "unmapped_type", "long"));
+  }
+
+  @Override
+  public List<Hit> read() {
+    if (position.after == null && !beginPass()) {
+      return List.of();
+    }
+    Page page = pager.fetch(unsent(), null);
+    List<Hit> toSend = new ArrayList<>();
+    for (Hit hit : page.hits()) {
+      if (hit.sequence() <= position.passEnd) {
+        toSend.add(hit);
+      } else if (!position.sent.isFull()) {
+        // With no room to remember it, a write waits until it has settled.
+        position.sent.add(hit.sequence());
+        toSend.add(hit);
+      }
+    }
+    position.after = page.isFull() ? page.lastSort() : null;
+    if (position.after == null) {
+      position.floor = Math.max(position.floor, position.passEnd);
+      position.sent.dropUpTo(position.floor);
+    }
+    return toSend;
+  }
+
+  /** False if the shard has no write above the floor. */
+  private boolean beginPass() {
+    Search above = newestFirst.withFilter(Part.writes(position.floor, Position.END));
+    List<Hit> hits = new Pager(cluster, 1).fetch(above, null).hits();
+    if (hits.isEmpty()) {
+      return false;
+    }
+    Hit newest = hits.get(0);
+    if (newest.primaryTerm() > position.term) {
+      // A new primary gives out again the numbers of writes that never reached it.
+      position.term = newest.primaryTerm();
+      position.sent = new SentRanges();
+      settling.forget();
+    }
+    long settled = settling.settled(newest.sequence(), System.nanoTime());
+    position.passEnd = settled > position.floor && isRefreshed() ? settled : position.floor;
+    return true;
+  }
+
+  /** An index that does not refresh itself is left alone for as long as reading can go on. */
+  private boolean isRefreshed() {
+    if (!shard.refreshInterval().isZero()) {
+      return true;
+    }
+    if (!position.sent.isFull()) {
+      return false;
+    }
+    Reply reply = cluster.post(shard.index(), "/_refresh", null);
+    String action = "refresh index '" + shard.index() + "'";
+    if (reply.status() == 403 && reply.verdict() == Verdict.FATAL) {
+      throw new ConnectException(
+          "Cannot " + action + ". Give it a refresh_interval, or grant the privilege maintenance.");
+    }
+    if (reply.status() == 404 || reply.require(action).at("/_shards/failed").asInt() > 0) {
+      throw new PassingFault(reply.status(), "Cannot " + action + " on every shard.");
+    }
+    return true;
+  }
+
+  private Search unsent() {
+    long upTo = position.sent.isFull() ? position.passEnd : Position.END;
+    Map<String, ?> bool =
+        Map.of("filter", Part.writes(position.floor, upTo), "must_not", position.sent.queries());
+    Search unsent = search.withFilter(Map.of("bool", bool));
+    JsonNode after = position.after;
+    return after == null ? unsent : unsent.with("search_after", after);
+  }
+
+  @Override
+  public boolean isCaughtUp() {
+    return position.after == null;
+  }
+}

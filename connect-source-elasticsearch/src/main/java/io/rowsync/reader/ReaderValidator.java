@@ -1,0 +1,106 @@
+package io.rowsync.reader;
+
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.ConnectionCheck;
+import io.rowsync.elasticsearch.ConnectionConfig;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Verdict;
+import io.rowsync.elasticsearch.search.Hit;
+import io.rowsync.elasticsearch.search.Pager;
+import io.rowsync.elasticsearch.search.Search;
+import io.rowsync.plugin.Validation;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.config.Config;
+import org.apache.kafka.connect.errors.ConnectException;
+
+/** Checks the settings, then tries on the cluster what a task would do. */
+final class ReaderValidator {
+  private static final String USER_OF_JDBC = "connection.user";
+
+  private final ReaderConfig config;
+  private final Validation validation;
+  private final ConnectionCheck check;
+
+  private ReaderValidator(ReaderConfig config, Validation validation) {
+    this.config = config;
+    this.validation = validation;
+    check = new ConnectionCheck(config.connection(), validation);
+  }
+
+  static Config validate(Map<String, String> properties) {
+    Validation validation = new Validation(ReaderConfig.definition(), properties);
+    validation.rejectMisspeltKeys(USER_OF_JDBC::equals);
+    // Passing over these would read the wrong documents, or none.
+    Map.of(USER_OF_JDBC, ConnectionConfig.USERNAME, "query", ReaderConfig.SEARCH)
+        .forEach(
+            (wrong, meant) -> {
+              if (properties.containsKey(wrong)) {
+                validation.error(wrong, wrong + " is not a setting. Use '" + meant + "'.");
+              }
+            });
+    if (!validation.hasErrors()) {
+      new ReaderValidator(new ReaderConfig(properties), validation).run();
+    }
+    return validation.result();
+  }
+
+  private void run() {
+    config.connection().problems().forEach(validation::error);
+    if (!config.follows() && !config.cursorField().isEmpty()) {
+      validation.error(ReaderConfig.CURSOR_FIELD, "It needs " + ReaderConfig.MODE + "=follow.");
+    }
+    if (!validation.hasErrors()) {
+      check.run(ReaderConfig.PRIVILEGES, this::ask);
+    }
+  }
+
+  private void ask(Cluster cluster) {
+    Reply reply = Shard.describe(cluster, config.index());
+    if (!check.reached(reply)) {
+      return;
+    }
+    if (reply.status() == 403) {
+      validation.error(
+          config.connection().identityKey(), reply.describe() + " " + ReaderConfig.PRIVILEGES);
+    } else if (reply.verdict() != Verdict.OK) {
+      validation.error(ReaderConfig.INDEX, reply.describe());
+    } else if (!reply.json().isEmpty()) {
+      trySearches(new Pager(cluster, 1));
+    } else if (!config.follows()) {
+      validation.error(ReaderConfig.INDEX, "No open index matches '" + config.index() + "'.");
+    }
+  }
+
+  private void trySearches(Pager pager) {
+    Search all = Search.of(config.index());
+    attempt(ReaderConfig.INDEX, () -> pager.fetch(all, null).hits().forEach(Hit::source));
+    for (Search search : config.searches()) {
+      attempt(ReaderConfig.SEARCH, () -> pager.fetch(search, null));
+    }
+    String cursor = config.cursorField();
+    if (!cursor.isEmpty()) {
+      Search withCursor =
+          all.withFilter(Map.of("exists", Map.of("field", cursor)))
+              .with("sort", List.of(Follower.ascending(cursor)));
+      attempt(
+          ReaderConfig.CURSOR_FIELD,
+          () -> {
+            if (pager.fetch(withCursor, null).hits().isEmpty()
+                && !pager.fetch(all, null).hits().isEmpty()) {
+              throw new ConnectException("No document has the field '" + cursor + "'.");
+            }
+          });
+    }
+  }
+
+  private void attempt(String key, Runnable request) {
+    try {
+      if (!validation.hasErrors()) {
+        request.run();
+      }
+    } catch (RuntimeException e) {
+      validation.error(key, String.valueOf(e.getMessage()));
+    }
+  }
+}

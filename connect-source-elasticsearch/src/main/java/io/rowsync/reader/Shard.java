@@ -1,0 +1,88 @@
+package io.rowsync.reader;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.Reply;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * One shard of an index.
+ *
+ * @param uuid changes when the index is made anew, and its sequence numbers start again
+ * @param primaryNode the id of the node, or nothing while there is no primary
+ * @param refreshInterval zero if the index is refreshed only on request
+ */
+record Shard(String index, String uuid, int number, String primaryNode, Duration refreshInterval) {
+  private static final Pattern TIME = Pattern.compile("(\\d+)\\s*([a-z]+)");
+  private static final Map<String, ChronoUnit> UNITS =
+      Map.of(
+          "ms", ChronoUnit.MILLIS,
+          "s", ChronoUnit.SECONDS,
+          "m", ChronoUnit.MINUTES,
+          "h", ChronoUnit.HOURS,
+          "d", ChronoUnit.DAYS);
+
+  static Reply describe(Cluster cluster, String name) {
+    return cluster.get(
+        name,
+        "/_settings/index.uuid,index.number_of_shards,index.refresh_interval"
+            + "?flat_settings=true&include_defaults=true&expand_wildcards=open");
+  }
+
+  /** The shards behind a name. An index that is gone is waited for. */
+  static List<Shard> list(Cluster cluster, String name) {
+    Reply reply = describe(cluster, name);
+    if (reply.status() == 404) {
+      throw new PassingFault(404, "Cannot read index '" + name + "': " + reply.describe());
+    }
+    Map<String, String> primaries = primaries(cluster, name);
+    List<Shard> shards = new ArrayList<>();
+    reply
+        .require("read index '" + name + "'")
+        .forEachEntry(
+            (index, described) -> {
+              String uuid = setting(described, "index.uuid");
+              Duration refresh = interval(setting(described, "index.refresh_interval"));
+              int count = Integer.parseInt(setting(described, "index.number_of_shards"));
+              for (int number = 0; number < count; number++) {
+                String node = primaries.getOrDefault(index + "/" + number, "");
+                shards.add(new Shard(index, uuid, number, node, refresh));
+              }
+            });
+    return shards;
+  }
+
+  /** Node ids by index and shard number. */
+  private static Map<String, String> primaries(Cluster cluster, String name) {
+    Reply reply = cluster.get(name, "/_search_shards?ignore_unavailable=true");
+    Map<String, String> nodes = new HashMap<>();
+    for (JsonNode copies : reply.require("find the shards of '" + name + "'").path("shards")) {
+      for (JsonNode copy : copies) {
+        if (copy.path("primary").asBoolean()) {
+          nodes.put(
+              copy.path("index").asText() + "/" + copy.path("shard"), copy.path("node").asText(""));
+        }
+      }
+    }
+    return nodes;
+  }
+
+  private static String setting(JsonNode index, String name) {
+    return index.path("settings").path(name).asText(index.path("defaults").path(name).asText());
+  }
+
+  private static Duration interval(String setting) {
+    Matcher time = TIME.matcher(setting.strip().toLowerCase(Locale.ROOT));
+    ChronoUnit unit = time.matches() ? UNITS.get(time.group(2)) : null;
+    return unit == null ? Duration.ZERO : Duration.of(Long.parseLong(time.group(1)), unit);
+  }
+}
