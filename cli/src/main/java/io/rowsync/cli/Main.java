@@ -2,6 +2,7 @@ package io.rowsync.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rowsync.cli.export.ExportCommand;
 import io.rowsync.cli.init.InitCommand;
 import io.rowsync.cli.migrate.ImportCommand;
 import io.rowsync.cli.preview.PreviewCommand;
@@ -39,6 +40,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       // Working on an index
       VerifyCommand.class,
       ReindexCommand.class,
+      ExportCommand.class,
 
       // Showing
       DemoCommand.class,

@@ -1,14 +1,12 @@
 package io.rowsync.cli.connect;
 
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.cli.terminal.Passwords;
 import io.rowsync.stack.ConnectClient;
 import io.rowsync.stack.Http;
 import io.rowsync.stack.StackException;
-import java.io.Console;
-import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import javax.net.ssl.SSLException;
@@ -63,7 +61,9 @@ public final class ConnectOptions {
     String address = checked(url.strip());
     Http http = tls.applyTo(new Http(address));
     if (user != null) {
-      http = http.withPassword(user, password(user));
+      http =
+          http.withPassword(
+              user, Passwords.of(user, passwordFile, PASSWORD_VARIABLE, "--connect-password-file"));
     } else if (passwordFile != null) {
       throw Failure.badInput("--connect-password-file needs --connect-user.");
     }
@@ -85,27 +85,6 @@ public final class ConnectOptions {
       throw notAUrl;
     }
     return address.replaceFirst("(/connectors)?/*$", "");
-  }
-
-  @SuppressWarnings("SystemConsoleNull") // Where there is always a console, it reads no password.
-  private String password(String name) {
-    if (passwordFile != null) {
-      try {
-        return Files.readString(passwordFile).replace("\uFEFF", "").lines().findFirst().orElse("");
-      } catch (IOException e) {
-        throw Failure.badInput("Cannot read " + passwordFile, e);
-      }
-    }
-    String password = System.getenv(PASSWORD_VARIABLE);
-    if (password != null) {
-      return password;
-    }
-    Console console = System.console();
-    char[] typed = console == null ? null : console.readPassword("Password of %s: ", name);
-    if (typed == null) {
-      throw Failure.badInput("Set " + PASSWORD_VARIABLE + ", or give --connect-password-file.");
-    }
-    return new String(typed);
   }
 
   private void requireWorker(Http http, String address) {
