@@ -89,6 +89,7 @@ class PluginJarIT {
         .contains(
             "io.rowsync.source.SqlSourceConnector " + Project.VERSION,
             "io.rowsync.sink.IndexSinkConnector " + Project.VERSION,
+            "io.rowsync.reader.IndexSourceConnector " + Project.VERSION,
             "io.rowsync.json.DocumentConverter " + Project.VERSION);
   }
 

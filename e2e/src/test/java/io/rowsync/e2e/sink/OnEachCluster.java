@@ -11,7 +11,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Runs each test of a subclass on every kind of search server. The tests take a Pipeline. */
 @ParameterizedClass(name = "{0}")
 @ValueSource(strings = {Elasticsearch.V8, Elasticsearch.V7, Elasticsearch.OPENSEARCH})
-abstract class OnEachCluster {
+public abstract class OnEachCluster {
   @Parameter String version;
 
   @BeforeEach
