@@ -96,7 +96,7 @@ public final class Servers implements AutoCloseable {
     return stack.program(name, setup);
   }
 
-  String elasticsearchUrl() {
+  public String elasticsearchUrl() {
     return elasticsearch.url();
   }
 

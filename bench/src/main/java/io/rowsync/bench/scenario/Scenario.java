@@ -12,6 +12,7 @@ public enum Scenario {
   LATENCY,
   AT_REST,
   VERIFY,
+  EXPORT,
   WIDE,
   JOINED,
   ENRICH,
@@ -19,7 +20,7 @@ public enum Scenario {
   MAPPING,
   MEMORY;
 
-  private static final long WIDE_ROWS = 300_000;
+  static final long WIDE_ROWS = 300_000;
 
   public Table run(Rig rig, Plan plan) {
     return switch (this) {
@@ -32,6 +33,7 @@ public enum Scenario {
       case LATENCY -> new Latency(rig, plan).run();
       case AT_REST -> new AtRest(rig, plan).run();
       case VERIFY -> new Verify(rig, plan).run();
+      case EXPORT -> new ExportRate(rig, plan).run();
       case JOINED -> new Joined(rig, plan).run();
       case ENRICH -> new EnrichCost(rig, plan).run();
       case SHAPES -> new OtherShapes(rig, plan).run();
