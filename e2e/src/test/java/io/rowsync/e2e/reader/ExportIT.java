@@ -51,9 +51,10 @@ class ExportIT {
     String file =
         cli.write(
             "search.json",
-            "\uFEFF[{\"query\":{\"range\":{\"n\":{\"lt\":3}}},\"sort\":{\"n\":\"desc\"},\r\n"
-                + "\"aggregations\":{\"top\":{\"terms\":{\"field\":\"n\"}}}},\r\n"
-                + "{\"query\":{\"match\":{\"n\":3}}}]");
+            """
+            \uFEFF[{"query":{"range":{"n":{"lt":3}}},"sort":{"n":"desc"},\r
+              "aggregations":{"top":{"terms":{"field":"n"}}}},\r
+             {"query":{"match":{"n":3}}}]""");
 
     Cli.Result result =
         export(
