@@ -1,5 +1,6 @@
 package io.rowsync.cli.init;
 
+import io.rowsync.source.db.Syntax;
 import io.rowsync.source.db.Database;
 import io.rowsync.source.db.Row;
 import io.rowsync.source.db.Sql;
@@ -24,10 +25,23 @@ record ForeignKey(
       ORDER BY table_schema, table_name, constraint_name, ordinal_position
       """;
 
+  /** PostgreSQL's information_schema shows a constraint only to a user who may do more than read. */
+  private static final String POSTGRESQL =
+      """
+      SELECT conname, cs.nspname, c.relname, ca.attname, ps.nspname, p.relname, pa.attname
+      FROM pg_constraint CROSS JOIN unnest(conkey, confkey) WITH ORDINALITY part (child, parent, place)
+      JOIN pg_class c ON c.oid = conrelid JOIN pg_namespace cs ON cs.oid = c.relnamespace
+      JOIN pg_class p ON p.oid = confrelid JOIN pg_namespace ps ON ps.oid = p.relnamespace
+      JOIN pg_attribute ca ON ca.attrelid = c.oid AND ca.attnum = part.child
+      JOIN pg_attribute pa ON pa.attrelid = p.oid AND pa.attnum = part.parent
+      WHERE contype = 'f' AND has_table_privilege(c.oid, 'SELECT') AND has_table_privilege(p.oid, 'SELECT')
+      ORDER BY cs.nspname, c.relname, conname, place
+      """;
+
   /** The keys between tables that the user can see. */
   static List<ForeignKey> all(Database database, List<TableName> visible) throws SQLException {
     Map<List<String>, List<Row>> byConstraint = new LinkedHashMap<>();
-    for (Row row : database.rows(Sql.of(MYSQL))) {
+    for (Row row : database.rows(Sql.of(database.syntax() == Syntax.MYSQL ? MYSQL : POSTGRESQL))) {
       byConstraint
           .computeIfAbsent(List.of(row.text(0), row.text(1), row.text(2)), key -> new ArrayList<>())
           .add(row);

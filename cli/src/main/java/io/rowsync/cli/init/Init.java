@@ -1,5 +1,6 @@
 package io.rowsync.cli.init;
 
+import io.rowsync.source.db.Syntax;
 import io.rowsync.cli.generate.Connector;
 import io.rowsync.cli.generate.Login;
 import io.rowsync.cli.generate.Passwords;
@@ -76,6 +77,9 @@ record Init(InitCommand options) {
   }
 
   private List<Proposal> propose(Database database) throws SQLException {
+    if (database.syntax() == Syntax.STANDARD) {
+      throw Failure.badInput("Documents can be proposed for MySQL, MariaDB and PostgreSQL only.");
+    }
     Catalog catalog = new Catalog(database);
     String home = catalog.defaultDatabase();
     if (home.isEmpty()

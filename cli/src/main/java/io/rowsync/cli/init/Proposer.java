@@ -261,8 +261,8 @@ final class Proposer {
     return alias + "." + Sql.quote(name);
   }
 
-  private static String forServer(String sql) {
-    return sql;
+  private String forServer(String sql) {
+    return database.syntax().spell(sql);
   }
 
   private String spell(TableName table) {
