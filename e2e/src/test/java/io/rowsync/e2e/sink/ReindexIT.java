@@ -223,6 +223,21 @@ class ReindexIT {
         .untilAsserted(() -> assertThat(rig.sink.search.document(name, "7")).contains(merged));
   }
 
+  @Test
+  void whatCannotWorkIsRefusedBeforeAnythingStarts(Pipeline pipeline) throws Exception {
+    var rig = new ReindexRig(pipeline, folder);
+    var config = rig.sink.config();
+
+    assertThat(rig.reindex(config).failed(2)).contains("not deployed");
+    assertThat(rig.reindex(config, "--abort").failed(2)).contains("No reindex");
+    assertThat(rig.reindex(config, "--topic", "other").failed(2)).contains("topic other");
+    assertThat(rig.reindex(config.with("index", "all"), "--topic", rig.sink.topic).failed(2))
+        .contains("several into one");
+    assertThat(rig.reindex(config.with("write.method", "append")).failed(2))
+        .contains("data stream");
+    assertThat(rig.connectors()).isEmpty();
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void theManualsRestCallsWorkAsWritten(boolean plainIndex, Pipeline pipeline) throws Exception {
