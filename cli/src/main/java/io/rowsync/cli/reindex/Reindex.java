@@ -68,7 +68,7 @@ final class Reindex implements AutoCloseable {
   void complete(boolean force, boolean deleteOld) {
     if (!indices.areSwitched()) {
       build(force);
-      switchOver(deleteOld);
+      switchOver(force, deleteOld);
     }
     List<Replay> open = underWay();
     open.forEach(Replay::handOver);
@@ -118,8 +118,11 @@ final class Reindex implements AutoCloseable {
     if (replacements.isEmpty()) {
       throw Failure.of("The replay has created no index. Give it up with --abort.");
     }
-    if (!force) {
-      checks.requireDocuments(replacements);
+    // Counting refreshes them, which leaves little for the refresh during the switch.
+    for (Replacement replacement : replacements) {
+      System.out.printf(
+          "%s has %d documents.%n",
+          replacement.successor(), indices.count(replacement.successor()));
     }
   }
 
@@ -132,7 +135,7 @@ final class Reindex implements AutoCloseable {
     return replacements;
   }
 
-  private void switchOver(boolean deleteOld) {
+  private void switchOver(boolean force, boolean deleteOld) {
     System.out.printf(
         "Stopping %s for the switch. After an interruption, run this again to resume it.%n",
         names());
@@ -140,6 +143,10 @@ final class Reindex implements AutoCloseable {
       replays.forEach(replay -> replay.live().stop());
       catchUp.finish();
       replays.forEach(replay -> replay.copy().stop());
+      // Only now do both stand still, at about the same offsets.
+      if (!force) {
+        checks.requireDocuments(indices.replacements());
+      }
       indices.switchOver(!deleteOld);
     } catch (RuntimeException failure) {
       try {

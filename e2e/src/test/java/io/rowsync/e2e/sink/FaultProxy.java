@@ -86,7 +86,10 @@ public final class FaultProxy implements AutoCloseable {
     fault = next;
   }
 
-  /** Hears of each other request but GET, with its body, before the client has the answer. */
+  /**
+   * Hears of each other successful request but GET, with its body, before the client has the
+   * answer.
+   */
   void afterChange(BiConsumer<String, String> listener) {
     afterChange = listener;
   }
@@ -104,7 +107,9 @@ public final class FaultProxy implements AutoCloseable {
           path.contains(endpoint)
               ? fault.answer(new Bulk(target, path, body))
               : target.send(exchange.getRequestMethod(), path, body.isEmpty() ? null : body);
-      if (!path.contains("/_bulk") && !exchange.getRequestMethod().equals("GET")) {
+      if (reply.isSuccess()
+          && !path.contains("/_bulk")
+          && !exchange.getRequestMethod().equals("GET")) {
         afterChange.accept(exchange.getRequestMethod() + " " + path, body);
       }
       byte[] bytes = reply.body().getBytes(UTF_8);
