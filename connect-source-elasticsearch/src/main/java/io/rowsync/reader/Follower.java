@@ -24,6 +24,8 @@ final class Follower implements PartReader {
   private final Cluster cluster;
   private final Shard shard;
   private final Pager pager;
+  private final SequencePager bySequence;
+  private final String cursor;
   private final Search search;
   private final Search newestFirst;
   private final Settling settling;
@@ -34,13 +36,9 @@ final class Follower implements PartReader {
     this.position = position;
     shard = part.shard();
     pager = new Pager(cluster, config.batchSize());
-    String cursor = config.cursorField();
-    this.search =
-        search.with(
-            "sort",
-            cursor.isEmpty() || cursor.equals(Part.SEQUENCE)
-                ? List.of(Part.SEQUENCE)
-                : List.of(ascending(cursor), Part.SEQUENCE));
+    bySequence = new SequencePager(pager);
+    cursor = config.cursorField();
+    this.search = search;
     newestFirst =
         part.narrow(Search.of(config.index()))
             .with("_source", false)
@@ -58,7 +56,7 @@ final class Follower implements PartReader {
     if (position.after == null && !beginPass()) {
       return List.of();
     }
-    Page page = pager.fetch(unsent(), null);
+    Page page = fetchUnsent();
     List<Hit> toSend = new ArrayList<>();
     for (Hit hit : page.hits()) {
       if (hit.sequence() <= position.passEnd) {
@@ -116,13 +114,18 @@ final class Follower implements PartReader {
     return true;
   }
 
-  private Search unsent() {
+  private Page fetchUnsent() {
     long upTo = position.sent.isFull() ? position.passEnd : Position.END;
     Map<String, ?> bool =
         Map.of("filter", Part.writes(position.floor, upTo), "must_not", position.sent.queries());
     Search unsent = search.withFilter(Map.of("bool", bool));
     JsonNode after = position.after;
-    return after == null ? unsent : unsent.with("search_after", after);
+    if (cursor.isEmpty() || cursor.equals(Part.SEQUENCE)) {
+      long last = after == null ? position.floor : after.path(0).asLong();
+      return bySequence.fetch(unsent, last, null);
+    }
+    Search sorted = unsent.with("sort", List.of(ascending(cursor), Part.SEQUENCE));
+    return pager.fetch(after == null ? sorted : sorted.with("search_after", after), null);
   }
 
   @Override

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class OnceReader implements PartReader {
   private final Cluster cluster;
-  private final Pager pager;
+  private final SequencePager pager;
   private final Search search;
   private final Duration keepAlive;
   private final Position position;
@@ -30,9 +30,9 @@ final class OnceReader implements PartReader {
 
   OnceReader(Cluster cluster, ReaderConfig config, Search search, Position position) {
     this.cluster = cluster;
-    this.search = search.with("sort", Part.SEQUENCE);
+    this.search = search;
     this.position = position;
-    pager = new Pager(cluster, config.batchSize());
+    pager = new SequencePager(new Pager(cluster, config.batchSize()));
     keepAlive = config.keepAlive();
   }
 
@@ -57,7 +57,7 @@ final class OnceReader implements PartReader {
       opened = true;
     }
     try {
-      return pager.fetch(search.withFilter(Part.writes(position.floor, Position.END)), view);
+      return pager.fetch(search, position.floor, view);
     } catch (ContextLost e) {
       close();
       throw new PassingFault(404, String.valueOf(e.getMessage()));
