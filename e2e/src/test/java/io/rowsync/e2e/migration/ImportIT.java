@@ -1,5 +1,7 @@
 package io.rowsync.e2e.migration;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.e2e.fixture.Cli;
@@ -35,7 +37,7 @@ class ImportIT {
         .sql()
         .execute(
             """
-            CREATE TABLE MEMBERS (M_GUID CHAR(8) PRIMARY KEY, NAME VARCHAR(20), Paid TINYINT(1), Level TINYINT,
+            CREATE TABLE MEMBERS (M_GUID CHAR(8) PRIMARY KEY, NAME VARCHAR(20), Paid TINYINT(1), Level TINYINT(2),
               Born DATE, Joined DATETIME, Seen TIMESTAMP(3) NULL, Likes SET('a', 'b'), Extra JSON);
             SET time_zone = '+08:00';
             INSERT INTO MEMBERS VALUES
@@ -192,8 +194,24 @@ class ImportIT {
     assertThat(pipeline.documents(pipeline.topic("audit_log"))).isEmpty();
   }
 
-  @Test
-  void writesNothingIfALineCannotBeCarriedOver() {
+  @Test void addaxJob(Pipeline pipeline) throws IOException {
+String host = """
+    {"rack": "%s", "serial": 9007199254740993, "position": "41.5,-70.25", "owner": "ops",
+     "since": "2020-01-02T03:04:05.000+08:00"}""";
+Map.of("1", "north", "2", "south", "3", "north").forEach((id, rack) -> pipeline.search().http().put("/" + pipeline.index("hosts") + "/_doc/" + id + "?refresh=true", Json.parse(host.formatted(rack))));
+
+String out = importFiles(pipeline, "job", Database.READER, "hosts.json");
+Written.start(folder, pipeline);
+
+assertThat(out).contains("rowsync export", "aggregations");
+String topic = "rowsync." + pipeline.name() + "_hosts";
+pipeline.await().ignoreExceptions().until(() -> pipeline.topics().written(topic) >= 2);
+assertThat(pipeline.topics().read(topic)).extracting(record -> new String(record.value(), UTF_8))
+  .containsOnly("""
+      {"since":"2020-01-02T03:04:05.000+08:00","serial":9007199254740993,"position":"41.5,-70.25","rack":"north"}""");
+}
+
+@Test void writesNothingIfALineCannotBeCarriedOver() {
     Cli cli = new Cli(folder);
     cli.write(
         "a.conf",

@@ -220,6 +220,7 @@ final class JdbcInput {
                         "type never took effect, as the statement has a column of that name.");
               } else {
                 event.put("type", new Event.Constant(type));
+if (query.open()) { migration.report().check(settings.place("type"), "The statement is taken to have no column called type. Such a column keeps its value, and Logstash branched on that."); }
               }
             });
     List<String> tags = settings.texts("tags");
