@@ -148,6 +148,18 @@ class ImporterTest {
   }
 
   @Test
+  void readsAStatementInTheDialectOfItsDatabase() throws IOException {
+    run(
+        "a.conf",
+        PIPELINE
+            .replace("mysql", "postgresql")
+            .replace("extra", "extra #>> '{a}' AS more, at::date AS day")
+            .replace("%{id}", "%{day}"));
+
+    assertThat(config("i-source")).containsEntry("documents.i.id", "day");
+  }
+
+  @Test
   void joinsThePartsOfAPipeline() throws IOException {
     int cut = PIPELINE.indexOf("filter");
 

@@ -37,7 +37,7 @@ record MySqlWire(MySqlDriver driver) implements Wire {
         MySqlTypes.of(typeName, precision),
         typing,
         true,
-        typeName.equalsIgnoreCase("tinyint") && precision == 1);
+        typeName.equalsIgnoreCase("tinyint") && metadata.getColumnDisplaySize(column) == 1);
   }
 
   @Override

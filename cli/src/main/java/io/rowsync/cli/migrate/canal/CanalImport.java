@@ -60,7 +60,7 @@ public final class CanalImport {
   private void read(Settings file) {
     Application.Source source = application.sourceOf(file);
     List<Application.Target> targets = application.targetsOf(file);
-    Mapping mapping = new Mapping(file.block("esMapping"), migration);
+    Mapping mapping = new Mapping(file.block("esMapping"), source.login(), migration);
     file.unneeded("The connectors' tasks work side by side.", "concurrent");
     file.unneeded("There is no version setting.", "esVersion");
     file.finish();

@@ -1,5 +1,6 @@
 package io.rowsync.cli.migrate.canal;
 
+import io.rowsync.cli.generate.Login;
 import io.rowsync.cli.migrate.input.Migration;
 import io.rowsync.cli.migrate.input.Node;
 import io.rowsync.cli.migrate.input.Place;
@@ -29,7 +30,7 @@ final class Mapping {
   private final Query query;
   private final Migration migration;
 
-  Mapping(Settings settings, Migration migration) {
+  Mapping(Settings settings, Login database, Migration migration) {
     this.settings = settings;
     this.migration = migration;
     place = settings.place();
@@ -38,7 +39,7 @@ final class Mapping {
             settings.required("_index", "index"), settings.node("_index", "index").place());
     upserts = settings.flag("upsert", false);
     batch = settings.count("commitBatch");
-    query = Query.of(settings.required("sql"), settings.place("sql"));
+    query = Query.of(settings.required("sql"), database, settings.place("sql"));
     keys.put("query", query.sql());
     keys.put(
         "options", ReadOption.JSON_AS_TEXT.spelling() + "," + ReadOption.SET_AS_TEXT.spelling());

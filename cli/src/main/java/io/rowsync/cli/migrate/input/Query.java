@@ -1,5 +1,6 @@
 package io.rowsync.cli.migrate.input;
 
+import io.rowsync.cli.generate.Login;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.sql.SelectParser;
 import java.util.List;
@@ -21,11 +22,14 @@ import net.sf.jsqlparser.statement.select.SelectItem;
  * @param condition its WHERE, or all of it if that cannot be told
  */
 public record Query(String sql, List<String> labels, boolean open, String condition) {
-  public static Query of(String given, Place place) {
+  public static Query of(String given, Login database, Place place) {
     String sql = given.strip().replaceFirst(";$", "");
     Select select;
     try {
-      select = SelectParser.parse(sql, Set.of(), "query");
+      select =
+          database.url().matches("(?i)jdbc:postgresql:.*")
+              ? SelectParser.parsePostgres(sql, "query")
+              : SelectParser.parse(sql, Set.of(), "query");
     } catch (SetupException e) {
       throw place.refuse(String.valueOf(e.getMessage()));
     }

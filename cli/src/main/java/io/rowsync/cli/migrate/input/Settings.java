@@ -78,6 +78,9 @@ public final class Settings {
   }
 
   public Refusal missing(String key) {
+    if (node.members().containsKey(key)) {
+      return place(key).refuse(key + " is empty.");
+    }
     for (String given : node.members().keySet()) {
       if (!known.contains(given) && !Nearest.hint(given, List.of(key)).isEmpty()) {
         return place(given).refuse(key + " is missing. Is '" + given + "' meant to be it?");

@@ -44,6 +44,13 @@ record DocumentId(List<Event.Field> parts, Place place) {
                 + name
                 + ". Compute it in the statement.");
       }
+      if (field instanceof Event.Column column && column.converted()) {
+        report.check(
+            place,
+            "The id is "
+                + column.label()
+                + " before convert. If that can be text such as 007, CAST it in the statement.");
+      }
       parts.add(field);
     }
     parts.add(new Event.Constant(template.substring(start)));

@@ -33,8 +33,16 @@ final class Event {
   /** What a field holds. */
   sealed interface Field {}
 
-  /** A result column's value. */
-  record Column(String label) implements Field {}
+  /**
+   * A result column's value.
+   *
+   * @param converted whether a filter made an integer of it, which it usually was already
+   */
+  record Column(String label, boolean converted) implements Field {
+    Column(String label) {
+      this(label, false);
+    }
+  }
 
   /** A text, or for tags a list of them. */
   record Constant(Object value) implements Field {}

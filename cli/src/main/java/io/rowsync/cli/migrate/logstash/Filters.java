@@ -109,7 +109,9 @@ final class Filters {
                         + (CONVERSIONS.contains(type) ? "" : Nearest.hint(type, CONVERSIONS)));
           }
           byType.computeIfAbsent(type, key -> new ArrayList<>()).add(name);
-          if (type.equals("float") || type.equals("boolean")) {
+          if (type.equals("integer") && field instanceof Event.Column column) {
+            event.put(name, new Event.Column(column.label(), true));
+          } else if (!type.equals("string")) {
             event.put(name, new Event.Derived());
           }
         });

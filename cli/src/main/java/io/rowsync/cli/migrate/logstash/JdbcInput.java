@@ -43,7 +43,7 @@ final class JdbcInput {
     this.settings = settings;
     this.migration = migration;
     database = login(settings, migration);
-    query = Statements.ofInput(settings, migration.report());
+    query = Statements.ofInput(settings, database, migration.report());
     boolean lowercase = settings.flag("lowercase_column_names", true);
     event = new Event(query, lowercase);
     documentKeys.put(
@@ -220,7 +220,13 @@ final class JdbcInput {
                         "type never took effect, as the statement has a column of that name.");
               } else {
                 event.put("type", new Event.Constant(type));
-if (query.open()) { migration.report().check(settings.place("type"), "The statement is taken to have no column called type. Such a column keeps its value, and Logstash branched on that."); }
+                if (query.open()) {
+                  migration
+                      .report()
+                      .check(
+                          settings.place("type"),
+                          "The statement is taken to have no column called type. Such a column keeps its value, and Logstash branched on that.");
+                }
               }
             });
     List<String> tags = settings.texts("tags");

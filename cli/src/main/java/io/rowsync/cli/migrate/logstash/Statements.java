@@ -1,5 +1,6 @@
 package io.rowsync.cli.migrate.logstash;
 
+import io.rowsync.cli.generate.Login;
 import io.rowsync.cli.migrate.input.Node;
 import io.rowsync.cli.migrate.input.Place;
 import io.rowsync.cli.migrate.input.Query;
@@ -38,7 +39,7 @@ final class Statements {
   private Statements() {}
 
   /** The input's statement, with no parameter left but {@code :sql_last_value}. */
-  static Query ofInput(Settings jdbc, Report report) {
+  static Query ofInput(Settings jdbc, Login database, Report report) {
     Optional<String> inline = jdbc.text("statement");
     Optional<String> path = jdbc.text("statement_filepath");
     if (inline.isPresent() == path.isPresent()) {
@@ -60,7 +61,7 @@ final class Statements {
                         ? value.literal()
                         : literal(value, jdbc))
             .toList();
-    return Query.of(fill(sql, named, positional, place), place);
+    return Query.of(fill(sql, named, positional, place), database, place);
   }
 
   /** Puts SQL in the place of each {@code :name} and each {@code ?}. */

@@ -41,7 +41,9 @@ record StreamingLookup(Settings filter, JdbcInput input, Migration migration) {
     Place statement = filter.place("statement");
     Query query =
         Query.of(
-            Statements.fill(filter.required("statement"), named, positional, statement), statement);
+            Statements.fill(filter.required("statement"), named, positional, statement),
+            database,
+            statement);
 
     Map<String, String> keys = input.documentKeys;
     if (input.event.surelyHas(target)
