@@ -1,9 +1,9 @@
 package io.rowsync.cli.init;
 
-import io.rowsync.source.db.Syntax;
 import io.rowsync.source.db.Database;
 import io.rowsync.source.db.Row;
 import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.Syntax;
 import io.rowsync.source.db.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,7 +25,9 @@ record ForeignKey(
       ORDER BY table_schema, table_name, constraint_name, ordinal_position
       """;
 
-  /** PostgreSQL's information_schema shows a constraint only to a user who may do more than read. */
+  /**
+   * PostgreSQL's information_schema shows a constraint only to a user who may do more than read.
+   */
   private static final String POSTGRESQL =
       """
       SELECT conname, cs.nspname, c.relname, ca.attname, ps.nspname, p.relname, pa.attname

@@ -1,6 +1,5 @@
 package io.rowsync.cli.init;
 
-import io.rowsync.source.db.Syntax;
 import io.rowsync.cli.generate.Connector;
 import io.rowsync.cli.generate.Login;
 import io.rowsync.cli.generate.Passwords;
@@ -11,6 +10,7 @@ import io.rowsync.source.db.ConnectionSettings;
 import io.rowsync.source.db.Database;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.SqlErrors;
+import io.rowsync.source.db.Syntax;
 import io.rowsync.source.db.Table;
 import io.rowsync.source.db.TableName;
 import io.rowsync.source.plan.TableFinder;

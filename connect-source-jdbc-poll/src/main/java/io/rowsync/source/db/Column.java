@@ -17,6 +17,8 @@ public record Column(String name, SqlType type, List<String> labels, Set<Trait> 
     STAMPED_ON_UPDATE,
     MICROSECONDS,
     INVISIBLE,
+    /** MySQL's signed TINYINT(1), which other tools take for a boolean. */
+    TINYINT_ONE,
     /** An index starts with this column. */
     INDEXED
   }

@@ -95,6 +95,7 @@ record MySqlDictionary(Database database) implements Dictionary {
         .with(Trait.AUTO_INCREMENT, notes.contains("auto_increment"))
         .with(Trait.STAMPED_ON_UPDATE, notes.contains("on update"))
         .with(Trait.INVISIBLE, notes.contains("invisible"))
+        .with(Trait.TINYINT_ONE, typeName.equals("tinyint(1)"))
         .with(Trait.MICROSECONDS, type.isClock() && typeName.contains("(6)"));
   }
 

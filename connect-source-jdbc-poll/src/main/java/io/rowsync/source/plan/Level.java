@@ -6,6 +6,7 @@ import io.rowsync.source.build.Shape.Cell;
 import io.rowsync.source.config.FieldRule;
 import io.rowsync.source.config.QuerySpec;
 import io.rowsync.source.config.ReadOption;
+import io.rowsync.source.db.Column.Trait;
 import io.rowsync.source.db.ResultColumn;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
@@ -179,13 +180,22 @@ final class Level implements NestedPlanner.Parent {
       case BITS -> derived(index, "(", ")+0", SqlType.INTEGER);
       case SIXTY_FOUR_BITS -> derived(index, "(", ")+0", SqlType.UNSIGNED_BIGINT);
       case INTEGER ->
-          has(ReadOption.TINYINT_AS_BOOLEAN) && shown.get(index).tinyintOne()
+          has(ReadOption.TINYINT_AS_BOOLEAN) && isTinyintOne(shown.get(index))
               ? derived(index, "(", ")<>0", SqlType.ONE_BIT)
               : cell;
       case JSON -> has(ReadOption.JSON_AS_TEXT) ? new Cell(index, SqlType.TEXT) : cell;
       case SET -> has(ReadOption.SET_AS_TEXT) ? new Cell(index, SqlType.STRING) : cell;
       default -> cell;
     };
+  }
+
+  /** The catalogue is asked first, since a result does not always report the declared width. */
+  private boolean isTinyintOne(ResultColumn result) {
+    return scope
+        .output(result.label())
+        .flatMap(scope::resolve)
+        .map(ref -> ref.column().is(Trait.TINYINT_ONE))
+        .orElse(result.tinyintOne());
   }
 
   private boolean has(ReadOption option) {

@@ -1,7 +1,6 @@
 package io.rowsync.e2e.migration;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.e2e.fixture.Cli;
@@ -194,24 +193,37 @@ class ImportIT {
     assertThat(pipeline.documents(pipeline.topic("audit_log"))).isEmpty();
   }
 
-  @Test void addaxJob(Pipeline pipeline) throws IOException {
-String host = """
+  @Test
+  void addaxJob(Pipeline pipeline) throws IOException {
+    String host =
+        """
     {"rack": "%s", "serial": 9007199254740993, "position": "41.5,-70.25", "owner": "ops",
      "since": "2020-01-02T03:04:05.000+08:00"}""";
-Map.of("1", "north", "2", "south", "3", "north").forEach((id, rack) -> pipeline.search().http().put("/" + pipeline.index("hosts") + "/_doc/" + id + "?refresh=true", Json.parse(host.formatted(rack))));
+    Map.of("1", "north", "2", "south", "3", "north")
+        .forEach(
+            (id, rack) ->
+                pipeline
+                    .search()
+                    .http()
+                    .put(
+                        "/" + pipeline.index("hosts") + "/_doc/" + id + "?refresh=true",
+                        Json.parse(host.formatted(rack))));
 
-String out = importFiles(pipeline, "job", Database.READER, "hosts.json");
-Written.start(folder, pipeline);
+    String out = importFiles(pipeline, "job", Database.READER, "hosts.json");
+    Written.start(folder, pipeline);
 
-assertThat(out).contains("rowsync export", "aggregations");
-String topic = "rowsync." + pipeline.name() + "_hosts";
-pipeline.await().ignoreExceptions().until(() -> pipeline.topics().written(topic) >= 2);
-assertThat(pipeline.topics().read(topic)).extracting(record -> new String(record.value(), UTF_8))
-  .containsOnly("""
+    assertThat(out).contains("rowsync export", "aggregations");
+    String topic = "rowsync." + pipeline.name() + "_hosts";
+    pipeline.await().ignoreExceptions().until(() -> pipeline.topics().written(topic) >= 2);
+    assertThat(pipeline.topics().read(topic))
+        .extracting(record -> new String(record.value(), UTF_8))
+        .containsOnly(
+            """
       {"since":"2020-01-02T03:04:05.000+08:00","serial":9007199254740993,"position":"41.5,-70.25","rack":"north"}""");
-}
+  }
 
-@Test void writesNothingIfALineCannotBeCarriedOver() {
+  @Test
+  void writesNothingIfALineCannotBeCarriedOver() {
     Cli cli = new Cli(folder);
     cli.write(
         "a.conf",
