@@ -54,10 +54,12 @@ class PluginJarIT {
   void statesTheLicencesOfWhatItBundles() throws IOException {
     assertThat(text(Project.PLUGIN_JAR, "META-INF/licenses/THIRD-PARTY.txt"))
         .containsPattern("Universal FOSS Exception.*mysql-connector-j")
-        .containsPattern("LGPL.*mariadb-java-client").containsPattern("BSD.*postgresql");
+        .containsPattern("LGPL.*mariadb-java-client")
+        .containsPattern("BSD.*postgresql");
     assertThat(entries(Project.PLUGIN_JAR))
         .contains("META-INF/licenses/LICENSE", "META-INF/licenses/LGPL-2.1.txt")
-        .anyMatch(name -> name.matches("META-INF/licenses/postgresql-.*/LICENSE")).anyMatch(name -> name.matches("META-INF/licenses/mysql-connector-j-.*/LICENSE"));
+        .anyMatch(name -> name.matches("META-INF/licenses/postgresql-.*/LICENSE"))
+        .anyMatch(name -> name.matches("META-INF/licenses/mysql-connector-j-.*/LICENSE"));
   }
 
   @Test

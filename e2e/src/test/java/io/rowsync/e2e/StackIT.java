@@ -23,7 +23,7 @@ class StackIT {
     String version = pipeline.sql().query("SELECT VERSION() AS v").get(0).get("v");
 
     assertThat(version.contains("PostgreSQL")).isEqualTo(pipeline.engine() == Engine.POSTGRESQL);
- assertThat(version.contains("MariaDB")).isEqualTo(pipeline.engine() == Engine.MARIADB);
+    assertThat(version.contains("MariaDB")).isEqualTo(pipeline.engine() == Engine.MARIADB);
   }
 
   @Test

@@ -1,13 +1,13 @@
 package io.rowsync.e2e.changes;
 
-import io.rowsync.e2e.fixture.OnPostgres;
-import io.rowsync.stack.ConnectorConfig;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
+import io.rowsync.e2e.fixture.OnPostgres;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
+import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.WorkerSpec;
 import java.time.Duration;
@@ -52,7 +52,8 @@ class FailuresIT {
 
     pipeline.sql().execute("DROP TABLE t");
 
-    assertThat(source.awaitFailure()).containsPattern("(" + pipeline.name() + "|public)\\.t.* does(n't| not) exist");
+    assertThat(source.awaitFailure())
+        .containsPattern("(" + pipeline.name() + "|public)\\.t.* does(n't| not) exist");
     assertThat(source.written("t")).isEqualTo(2);
   }
 
@@ -82,16 +83,22 @@ class FailuresIT {
     ConnectorConfig config = source.asUserWith("SELECT ON t").with("table.poll.interval.ms", "300");
     pipeline.start(config);
 
-    pipeline.sql().execute(
-        "CREATE TABLE closed (id INT PRIMARY KEY); CREATE TABLE later (id INT PRIMARY KEY);"
-            + "INSERT INTO later VALUES (1); GRANT SELECT ON later TO " + source.account());
+    pipeline
+        .sql()
+        .execute(
+            "CREATE TABLE closed (id INT PRIMARY KEY); CREATE TABLE later (id INT PRIMARY KEY);"
+                + "INSERT INTO later VALUES (1); GRANT SELECT ON later TO "
+                + source.account());
 
     pipeline.await().until(() -> source.written("later") == 1);
-    assertThat(pipeline.worker().log()).contains("public.closed matches table.include.list but cannot be read");
-    assertThat(pipeline.connect().validate(config).get("table.include.list")).contains("public.closed", "GRANT SELECT");
+    assertThat(pipeline.worker().log())
+        .contains("public.closed matches table.include.list but cannot be read");
+    assertThat(pipeline.connect().validate(config).get("table.include.list"))
+        .contains("public.closed", "GRANT SELECT");
   }
 
-  @OnEachDatabase void aFrozenThenRestartedDatabaseIsWaitedOutAndShowsInTheMetricsOfAnOldWorker(Pipeline pipeline) {
+  @OnEachDatabase
+  void aFrozenThenRestartedDatabaseIsWaitedOutAndShowsInTheMetricsOfAnOldWorker(Pipeline pipeline) {
     Source source = new Source(pipeline);
     Database database = pipeline.use(pipeline.ownStack().database(pipeline.engine()));
     pipeline.use(Shared.worker(WorkerSpec.OLDEST_KAFKA));

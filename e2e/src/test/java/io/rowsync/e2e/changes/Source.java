@@ -21,7 +21,8 @@ import org.awaitility.Awaitility;
 
 /** Watches and steers a pipeline's source connector. */
 record Source(Pipeline pipeline) {
-  static final String STAMP = "u TIMESTAMP(6) NOT NULL DEFAULT CURRENT_TIMESTAMP(6) ON UPDATE CURRENT_TIMESTAMP(6), KEY (u)";
+  static final String STAMP =
+      "u TIMESTAMP(6) NOT NULL DEFAULT CURRENT_TIMESTAMP(6) ON UPDATE CURRENT_TIMESTAMP(6), KEY (u)";
 
   String name() {
     return pipeline.name() + "-source";
@@ -156,7 +157,10 @@ record Source(Pipeline pipeline) {
   /** The source as a new user who has only these privileges, such as "SELECT ON db.*". */
   ConnectorConfig asUserWith(String... privileges) {
     Sql sql = pipeline.sql();
-    sql.execute(pipeline.engine().isLikeMySql() ? "CREATE USER IF NOT EXISTS " + account() + " IDENTIFIED BY 'secret'" : "CREATE USER " + account() + " PASSWORD 'secret'");
+    sql.execute(
+        pipeline.engine().isLikeMySql()
+            ? "CREATE USER IF NOT EXISTS " + account() + " IDENTIFIED BY 'secret'"
+            : "CREATE USER " + account() + " PASSWORD 'secret'");
     for (String privilege : privileges) {
       sql.execute("GRANT " + privilege + " TO " + account());
     }

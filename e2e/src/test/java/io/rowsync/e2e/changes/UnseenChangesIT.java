@@ -37,7 +37,11 @@ class UnseenChangesIT {
             .formatted(Source.STAMP));
     String[] tables = {"stamped", "counted", "wall", "bare", "emptied"};
     pipeline.start(
-        pipeline.source().with("tracking.columns", "stamped.u,wall.u").with("poll.lookback.ms", "200").with("sweep.interval.ms", "300"),
+        pipeline
+            .source()
+            .with("tracking.columns", "stamped.u,wall.u")
+            .with("poll.lookback.ms", "200")
+            .with("sweep.interval.ms", "300"),
         pipeline.sink());
     source.awaitEqual(tables);
 
@@ -91,15 +95,17 @@ class UnseenChangesIT {
             .source()
             .with("capture", "poll")
             .with("sweep.time.percent", "0")
-            .with("tracking.columns", "t.u").with("poll.lookback.ms", "15000"),
+            .with("tracking.columns", "t.u")
+            .with("poll.lookback.ms", "15000"),
         pipeline.sink());
     source.awaitEqual("t");
 
     sql.execute("UPDATE t SET v=1, u=NOW() - INTERVAL 1 SECOND WHERE id=2");
     pipeline.await().until(() -> source.written("t") == 5);
-    sql.execute(
-        "UPDATE t SET v=2 WHERE id=2");
- sql.update("UPDATE t SET v=1, u=? WHERE id=1", sql.query("SELECT CONCAT(u) AS tick FROM t WHERE id=2").get(0).get("tick"));
+    sql.execute("UPDATE t SET v=2 WHERE id=2");
+    sql.update(
+        "UPDATE t SET v=1, u=? WHERE id=1",
+        sql.query("SELECT CONCAT(u) AS tick FROM t WHERE id=2").get(0).get("tick"));
     sql.execute("INSERT INTO t VALUES (5,0,NOW() + INTERVAL 8 HOUR)");
 
     source.awaitEqual("t");

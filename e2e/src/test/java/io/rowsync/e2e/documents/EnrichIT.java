@@ -153,9 +153,12 @@ class EnrichIT {
     assertThatThrownBy(() -> enrich("DELETE FROM tag"))
         .isInstanceOf(ConfigException.class)
         .hasMessageContaining("exactly one SELECT");
-    assertFails(enrich(LABELS, "connection.password", "wrong"), record, engine.isLikeMySql() ? "Access denied" : "password authentication failed");
+    assertFails(
+        enrich(LABELS, "connection.password", "wrong"),
+        record,
+        engine.isLikeMySql() ? "Access denied" : "password authentication failed");
     assertFails(enrich(LABELS, "connection.url", "jdbc:other:shop"), record, "need MySQL");
- assertFails(enrich("SELECT lable FROM tag"), record, "Did you mean 'label'");
+    assertFails(enrich("SELECT lable FROM tag"), record, "Did you mean 'label'");
     assertFails(enrich(LABELS, "single", "true"), record, "gave 2 rows");
     assertFails(enrich(LABELS, "target", "id.tags"), record, "'id' is not an object");
     assertFails(

@@ -1,14 +1,14 @@
 package io.rowsync.e2e.documents;
 
-import io.rowsync.e2e.fixture.OnPostgres;
-import io.rowsync.stack.Sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.e2e.fixture.OnPostgres;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Elasticsearch;
+import io.rowsync.stack.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,7 +78,8 @@ class ExamplesIT {
     try (Sql sql = pipeline.database().createDatabase(pipeline.name())) {
       sql.execute(Files.readString(Project.HOME.resolve("config/shop-postgresql.sql")));
       pipeline.start(
-          pointedAt(pipeline, Project.example("source-postgresql.json")).with("sweep.time.percent", "0"),
+          pointedAt(pipeline, Project.example("source-postgresql.json"))
+              .with("sweep.time.percent", "0"),
           pipeline.sink());
       pipeline.awaitCount("catalog", 2);
 
@@ -106,7 +107,8 @@ class ExamplesIT {
       return files
           .filter(file -> file.toString().endsWith(".json"))
           .map(ConnectorConfig::read)
-          .filter(example -> example.config().containsKey("documents")).filter(example -> example.config().get("connection.url").startsWith("jdbc:mysql"))
+          .filter(example -> example.config().containsKey("documents"))
+          .filter(example -> example.config().get("connection.url").startsWith("jdbc:mysql"))
           .toList();
     }
   }

@@ -1,7 +1,7 @@
 package io.rowsync.e2e.documents;
 
-import io.rowsync.e2e.fixture.TestSql;
 import io.rowsync.e2e.fixture.Pipeline;
+import io.rowsync.e2e.fixture.TestSql;
 import io.rowsync.stack.ConnectorConfig;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -39,7 +39,10 @@ final class Items {
         lines
             .lines()
             .map(line -> line.split(" = ", 2))
-            .collect(Collectors.toMap(pair -> "documents." + pair[0], pair -> TestSql.respell(pipeline.engine(), pair[1])));
+            .collect(
+                Collectors.toMap(
+                    pair -> "documents." + pair[0],
+                    pair -> TestSql.respell(pipeline.engine(), pair[1])));
     String names =
         lines
             .lines()

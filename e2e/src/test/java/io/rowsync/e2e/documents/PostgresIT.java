@@ -1,21 +1,9 @@
 package io.rowsync.e2e.documents;
 
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.io.IOException;
-import io.rowsync.source.db.SqlErrors;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rowsync.stack.Engine;
-import io.rowsync.stack.Json;
 import io.rowsync.source.build.Document;
 import io.rowsync.source.build.DocumentBuilder;
 import io.rowsync.source.db.Catalog;
@@ -23,10 +11,23 @@ import io.rowsync.source.db.ConnectionSettings;
 import io.rowsync.source.db.Database;
 import io.rowsync.source.db.SchemaChangedException;
 import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.SqlErrors;
 import io.rowsync.source.db.TableName;
 import io.rowsync.source.feed.ChangeFeed;
 import io.rowsync.source.feed.DirtyKeys;
 import io.rowsync.source.sync.Definition.Plan;
+import io.rowsync.stack.Engine;
+import io.rowsync.stack.Json;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** What could make PostgreSQL lose rows, hold up others or read too much, with no Connect. */
 class PostgresIT {
@@ -66,7 +67,8 @@ class PostgresIT {
   @Test
   void noTransactionOutlivesABuildEvenOneThatFails() throws SQLException {
     DocumentBuilder builder = builder(ITEMS_WITH_TAGS);
-    String state = "SELECT state FROM pg_stat_activity WHERE pid = " + ask("SELECT pg_backend_pid()");
+    String state =
+        "SELECT state FROM pg_stat_activity WHERE pid = " + ask("SELECT pg_backend_pid()");
     // More runs than the driver needs by default to keep a statement's plan.
     for (int run = 0; run < 8; run++) {
       assertThat(builder.build(List.of("1")).documents()).hasSize(1);
@@ -75,20 +77,26 @@ class PostgresIT {
 
     shop.admin.execute("ALTER TABLE item ADD colour text DEFAULT 'red'");
 
-    assertThatThrownBy(() -> builder.build(List.of("1"))).isInstanceOf(SchemaChangedException.class);
+    assertThatThrownBy(() -> builder.build(List.of("1")))
+        .isInstanceOf(SchemaChangedException.class);
     assertThat(shop.admin.query(state)).containsExactly(Map.of("state", "idle"));
-    assertThat(ShopPlanner.documents(builder(ITEMS_WITH_TAGS)).get("1").path("colour").asText()).isEqualTo("red");
+    assertThat(ShopPlanner.documents(builder(ITEMS_WITH_TAGS)).get("1").path("colour").asText())
+        .isEqualTo("red");
   }
 
   @Test
   void sessionsOnlyReadAndGiveUpOnLocksAndSlowQueries() throws SQLException {
     shop.admin.execute("BEGIN; LOCK TABLE tag");
     try (Database impatient = connect(io.rowsync.stack.Database.ADMIN, Duration.ofSeconds(3))) {
-      assertThatThrownBy(() -> impatient.rows(Sql.of("DELETE FROM item RETURNING id"))).hasMessageContaining("read-only");
+      assertThatThrownBy(() -> impatient.rows(Sql.of("DELETE FROM item RETURNING id")))
+          .hasMessageContaining("read-only");
       assertThatThrownBy(() -> impatient.rows(Sql.of("SELECT * FROM tag")))
           .matches(error -> SqlErrors.isPassing((Exception) error));
       assertThat(impatient.rows(Sql.of("SHOW statement_timeout")).get(0).text(0)).isEqualTo("3s");
-      assertThatThrownBy(() -> impatient.rows(Sql.of("SELECT pg_cancel_backend(pg_backend_pid()), pg_sleep(60)")))
+      assertThatThrownBy(
+              () ->
+                  impatient.rows(
+                      Sql.of("SELECT pg_cancel_backend(pg_backend_pid()), pg_sleep(60)")))
           .matches(error -> SqlErrors.isTooSlow((Exception) error));
     }
   }
@@ -96,13 +104,16 @@ class PostgresIT {
   @Test
   void rowsThatAPolicyHidesAreAnErrorUnlessTheUserAsksForThat() throws SQLException {
     DocumentBuilder planned = builder(ITEMS_WITH_TAGS);
-    shop.admin.execute("ALTER TABLE tag ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON tag USING (id = 1)");
+    shop.admin.execute(
+        "ALTER TABLE tag ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON tag USING (id = 1)");
 
-    assertThatThrownBy(() -> planned.build(List.of("1"))).hasMessageContaining("row-level security");
+    assertThatThrownBy(() -> planned.build(List.of("1")))
+        .hasMessageContaining("row-level security");
     assertThatThrownBy(() -> builder(ITEMS_WITH_TAGS)).hasMessageContainingAll("tag", "BYPASSRLS");
 
     setForReader("row_security = on");
-    assertThat(ShopPlanner.documents(builder(ITEMS_WITH_TAGS)).get("1").findValuesAsText("label")).containsExactly("steel");
+    assertThat(ShopPlanner.documents(builder(ITEMS_WITH_TAGS)).get("1").findValuesAsText("label"))
+        .containsExactly("steel");
   }
 
   @Test
@@ -182,7 +193,9 @@ class PostgresIT {
 
   @Test
   void moreKeysThanAStatementCanBindAreBuiltInParts() throws SQLException {
-    DocumentBuilder builder = shop.plan(Map.of("query", "SELECT n AS _id FROM generate_series(1, 70000) n"), 10).builder();
+    DocumentBuilder builder =
+        shop.plan(Map.of("query", "SELECT n AS _id FROM generate_series(1, 70000) n"), 10)
+            .builder();
     List<String> keys = IntStream.rangeClosed(1, 70_000).mapToObj(String::valueOf).toList();
 
     DocumentBuilder.Built built = builder.build(keys);
@@ -193,7 +206,8 @@ class PostgresIT {
   @Test
   void rowsThatOverflowOneFetchAreReadInSmallerBatches() throws SQLException {
     shop.admin.execute("INSERT INTO item (id) SELECT generate_series(5, 80)");
-    DocumentBuilder builder = builder(Map.of("query", "SELECT repeat('x', 1000000) AS large FROM item"));
+    DocumentBuilder builder =
+        builder(Map.of("query", "SELECT repeat('x', 1000000) AS large FROM item"));
 
     assertThat(builder.documentsAfter(null).items()).hasSizeBetween(1, 16);
   }
@@ -205,8 +219,9 @@ class PostgresIT {
             "jdbc:postgresql://name:hunter2@127.0.0.1/shop",
             "jdbc:postgresql://127.0.0.1/shop/?password=hunter2",
             "jdbc:postgresql://127.0.0.1?password=hunter2",
-"jdbc:postgresql://" + "long-name.".repeat(20) + "invalid?password=hunter2")) {
-      try (Database database = new Database(new ConnectionSettings(url, null, null, Duration.ofSeconds(1)))) {
+            "jdbc:postgresql://" + "long-name.".repeat(20) + "invalid?password=hunter2")) {
+      try (Database database =
+          new Database(new ConnectionSettings(url, null, null, Duration.ofSeconds(1)))) {
         assertThatThrownBy(() -> database.rows(Sql.of("SELECT 1")))
             .hasMessageContaining("must look like")
             .hasMessageNotContaining("hunter2");
@@ -224,13 +239,21 @@ class PostgresIT {
 
   private Database connect(String user, Duration timeout) {
     Map<String, String> settings = shop.connection();
-    return new Database(new ConnectionSettings(settings.get("connection.url"), user, settings.get("connection.password"), timeout));
+    return new Database(
+        new ConnectionSettings(
+            settings.get("connection.url"), user, settings.get("connection.password"), timeout));
   }
 
   /** Takes effect with the next connection, and only in this test's database. */
   private void setForReader(String... settings) {
     for (String setting : settings) {
-      shop.admin.execute("ALTER ROLE " + io.rowsync.stack.Database.READER + " IN DATABASE " + shop.name + " SET " + setting);
+      shop.admin.execute(
+          "ALTER ROLE "
+              + io.rowsync.stack.Database.READER
+              + " IN DATABASE "
+              + shop.name
+              + " SET "
+              + setting);
     }
     shop.database.close();
   }

@@ -1,11 +1,11 @@
 package io.rowsync.e2e.documents;
 
-import io.rowsync.source.db.Row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.source.build.DocumentBuilder;
+import io.rowsync.source.db.Row;
 import io.rowsync.source.db.SchemaChangedException;
 import io.rowsync.source.db.Sql;
 import io.rowsync.stack.Engine;

@@ -36,7 +36,7 @@ class QueryShapesIT {
 
   private static final List<Engine> MYSQL_DRIVERS = List.of(Engine.MYSQL, Engine.MARIADB);
 
- record Shape(
+  record Shape(
       String name,
       List<Engine> only,
       Map<String, String> keys,
@@ -54,7 +54,7 @@ class QueryShapesIT {
 
   @TestFactory
   List<DynamicNode> shapes() throws IOException {
-    
+
     List<DynamicNode> runs = new ArrayList<>();
     for (Engine engine : Engine.values()) {
       for (Engine driver : engine.isLikeMySql() ? MYSQL_DRIVERS : List.of(engine)) {
@@ -77,7 +77,8 @@ class QueryShapesIT {
 
   /** The rows of the table sample as documents, by id. */
   static JsonNode samples(Engine engine) throws IOException {
-    return YAML.readTree(ShopPlanner.resource(engine.isLikeMySql() ? "sample.yaml" : "sample-postgresql.yaml"));
+    return YAML.readTree(
+        ShopPlanner.resource(engine.isLikeMySql() ? "sample.yaml" : "sample-postgresql.yaml"));
   }
 
   private static Shape[] shapes(Engine engine) throws IOException {
@@ -96,7 +97,9 @@ class QueryShapesIT {
     Plan plan = shop.plan(shape.keys(), BATCH_ROWS);
     assertThat(ShopPlanner.documents(plan.builder())).as(title).isEqualTo(shape.gives());
     if (shape.says() != null) {
-      assertThat(plan.following().replace(shop.name, "shop").replace("public.", "shop.")).as(title).contains(shape.says());
+      assertThat(plan.following().replace(shop.name, "shop").replace("public.", "shop."))
+          .as(title)
+          .contains(shape.says());
     }
     for (var trace :
         Objects.requireNonNullElse(shape.traces(), Map.<String, List<String>>of()).entrySet()) {
@@ -107,7 +110,8 @@ class QueryShapesIT {
   }
 
   /** Temporary tables and UNION change how the server sends some types. */
-  private static void checkTypes(ShopPlanner shop, JsonNode rows, String title) throws SQLException {
+  private static void checkTypes(ShopPlanner shop, JsonNode rows, String title)
+      throws SQLException {
     for (String query :
         List.of(
             "SELECT * FROM sample",

@@ -81,7 +81,8 @@ class RandomWritesIT {
 
   private static Map<String, JsonNode> expected(Sql sql) {
     var documents = new TreeMap<String, JsonNode>();
-    for (Map<String, String> item : sql.query("SELECT id, name, brand_id FROM item WHERE active = 1")) {
+    for (Map<String, String> item :
+        sql.query("SELECT id, name, brand_id FROM item WHERE active = 1")) {
       String id = item.get("id");
       ObjectNode document = Json.MAPPER.createObjectNode().put("name", item.get("name"));
       List<String> brand = column(sql, "SELECT name FROM brand WHERE id = ?", item.get("brand_id"));

@@ -1,13 +1,13 @@
 package io.rowsync.e2e.documents;
 
-import io.rowsync.e2e.fixture.TestSql;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.e2e.fixture.Shared;
+import io.rowsync.e2e.fixture.TestSql;
 import io.rowsync.source.build.Document;
 import io.rowsync.source.build.DocumentBuilder;
 import io.rowsync.source.build.Page;
@@ -36,14 +36,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class ShopPlanner implements AutoCloseable {
   private static final String STAMP =
       "stamp TIMESTAMP(6) NOT NULL DEFAULT NOW(6) ON UPDATE NOW(6) INVISIBLE, KEY (stamp)";
-  private static final List<String> STAMPED = List.of("country", "brand", "item", "tag", "vote", "shelf", "item_shelf", "stock", "reply");
- private static final AtomicInteger COUNT = new AtomicInteger();
+  private static final List<String> STAMPED =
+      List.of("country", "brand", "item", "tag", "vote", "shelf", "item_shelf", "stock", "reply");
+  private static final AtomicInteger COUNT = new AtomicInteger();
 
   final String name = "shop" + COUNT.incrementAndGet();
   final Sql admin;
   final Database database;
   private final io.rowsync.stack.Database server;
- private final Map<String, String> settings = new HashMap<>();
+  private final Map<String, String> settings = new HashMap<>();
 
   /** The driver is named by the server that it was made for. */
   ShopPlanner(Engine engine, Engine driver, String... urlOptions) throws IOException {
@@ -51,7 +52,8 @@ final class ShopPlanner implements AutoCloseable {
     admin = TestSql.createDatabase(server, name);
     admin.execute(named(engine.isLikeMySql() ? "CREATE DATABASE OTHER" : "CREATE SCHEMA OTHER"));
     admin.execute(named(resource("tables.sql")).replaceAll("\\bSTAMP\\b", STAMP));
-    admin.execute(named(resource(engine.isLikeMySql() ? "tables-mysql.sql" : "tables-postgresql.sql")));
+    admin.execute(
+        named(resource(engine.isLikeMySql() ? "tables-mysql.sql" : "tables-postgresql.sql")));
     settings.put(
         "connection.url",
         "jdbc:%s://127.0.0.1:%d/%s?allowPublicKeyRetrieval=true%s"
@@ -79,9 +81,13 @@ final class ShopPlanner implements AutoCloseable {
   Plan plan(Map<String, String> keys, int batchRows) throws SQLException {
     var all = new HashMap<>(settings);
     all.put("batch.max.rows", String.valueOf(batchRows));
-    keys.forEach((key, value) -> all.put("documents.d." + key, TestSql.respell(server.engine(), named(value))));
+    keys.forEach(
+        (key, value) ->
+            all.put("documents.d." + key, TestSql.respell(server.engine(), named(value))));
     if (!server.engine().isLikeMySql()) {
-      all.put("tracking.columns", STAMPED.stream().map(table -> table + ".stamp").collect(joining(",")));
+      all.put(
+          "tracking.columns",
+          STAMPED.stream().map(table -> table + ".stamp").collect(joining(",")));
     }
     var config = new SourceConfig(all);
     return new Planners(database, config, Capture.open(database, config, Time.SYSTEM, () -> {}))

@@ -55,7 +55,13 @@ class CursorIT {
             """
         CREATE TABLE t (shop VARCHAR(8), sku BINARY(16), n INT, u TIMESTAMP NOT NULL, PRIMARY KEY (shop, sku));
         INSERT INTO t SELECT SUBSTR('aBc', 1 + n % 3, 1), HASH, n, '2025-01-01 10:00:00' FROM
-        """.replace("HASH", pipeline.engine().isLikeMySql() ? "UNHEX(RIGHT(SHA2(n, 256), 32))" : "sha256(int4send(n))") + Shop.numbers(5_000));
+        """
+                    .replace(
+                        "HASH",
+                        pipeline.engine().isLikeMySql()
+                            ? "UNHEX(RIGHT(SHA2(n, 256), 32))"
+                            : "sha256(int4send(n))")
+                + Shop.numbers(5_000));
     pipeline.start(
         Throttle.hold(pipeline, source(pipeline).with("tracking.columns", "t.u")), pipeline.sink());
 

@@ -1,22 +1,23 @@
 package io.rowsync.e2e.source;
 
-import java.util.List;
-import java.util.Map;
-import java.sql.Connection;
-import java.sql.Statement;
-import java.sql.DriverManager;
-import java.nio.file.Path;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.h2.tools.Server;
+
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Json;
 import io.rowsync.stack.WorkerSpec;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import org.h2.tools.Server;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** H2, in server mode, stands for any database that brings its own driver. */
 class OtherDatabaseIT {
@@ -40,11 +41,21 @@ class OtherDatabaseIT {
        "CODE": "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11", "FACTS": {"k": [1]}}""";
 
   @Test
-  void syncsPlainTablesAndRefusesTheRest(Pipeline pipeline, @TempDir Path plugins) throws Exception {
+  void syncsPlainTablesAndRefusesTheRest(Pipeline pipeline, @TempDir Path plugins)
+      throws Exception {
     Path folder = Files.createDirectory(plugins.resolve("rowsync"));
     Files.copy(Project.PLUGIN_JAR, folder.resolve("rowsync-connect.jar"));
-    Files.copy(Path.of(Server.class.getProtectionDomain().getCodeSource().getLocation().toURI()), folder.resolve("h2.jar"));
-    pipeline.useOwnWorker(spec -> new WorkerSpec(spec.cluster(), spec.kafkaVersion(), List.of(plugins), spec.jvmOptions(), spec.properties()));
+    Files.copy(
+        Path.of(Server.class.getProtectionDomain().getCodeSource().getLocation().toURI()),
+        folder.resolve("h2.jar"));
+    pipeline.useOwnWorker(
+        spec ->
+            new WorkerSpec(
+                spec.cluster(),
+                spec.kafkaVersion(),
+                List.of(plugins),
+                spec.jvmOptions(),
+                spec.properties()));
     System.setProperty("h2.bindAddress", "127.0.0.1");
     Server server = Server.createTcpServer("-tcpPort", "0").start();
     try (Connection admin = DriverManager.getConnection("jdbc:h2:mem:shop", "sa", "secret");
@@ -55,36 +66,55 @@ class OtherDatabaseIT {
               .named(pipeline.name() + "-source")
               .with(
                   Map.of(
-                      "connection.url", "jdbc:h2:tcp://127.0.0.1:" + server.getPort() + "/mem:shop",
-                      "connection.user", "sa",
-                      "connection.password", "secret",
-                      "kafka.bootstrap.servers", Shared.broker().bootstrapServers(),
-                      "topic.prefix", pipeline.topic("")));
+                      "connection.url",
+                      "jdbc:h2:tcp://127.0.0.1:" + server.getPort() + "/mem:shop",
+                      "connection.user",
+                      "sa",
+                      "connection.password",
+                      "secret",
+                      "kafka.bootstrap.servers",
+                      Shared.broker().bootstrapServers(),
+                      "topic.prefix",
+                      pipeline.topic("")));
       refusesDocumentsAndBinlog(pipeline, source);
 
       pipeline.start(source.with("sweep.time.percent", "0"), pipeline.sink());
       pipeline.awaitDocuments("ITEM", Map.of("1", Json.parse(FIRST_ITEM)));
       pipeline.awaitCount("LINE", 1500);
 
-      sql.execute("INSERT INTO item (sold) VALUES (NULL); UPDATE line SET v = 1, updated_at = LOCALTIMESTAMP");
+      sql.execute(
+          "INSERT INTO item (sold) VALUES (NULL); UPDATE line SET v = 1, updated_at = LOCALTIMESTAMP");
       pipeline.awaitCount("ITEM", 2);
-      assertThat(pipeline.documents("ITEM").get("2").valueStream().filter(value -> !value.isNull())).hasSize(1);
-      pipeline.await().untilAsserted(() -> assertThat(pipeline.documents("LINE").values()).allMatch(line -> line.path("V").asInt() == 1));
+      assertThat(pipeline.documents("ITEM").get("2").valueStream().filter(value -> !value.isNull()))
+          .hasSize(1);
+      pipeline
+          .await()
+          .untilAsserted(
+              () ->
+                  assertThat(pipeline.documents("LINE").values())
+                      .allMatch(line -> line.path("V").asInt() == 1));
 
       pipeline.connect().update(source);
       sql.execute("DELETE FROM line WHERE n > 1");
-      pipeline.await().untilAsserted(() -> assertThat(pipeline.documents("LINE")).containsOnlyKeys("s1:2024-03-10:1"));
+      pipeline
+          .await()
+          .untilAsserted(
+              () -> assertThat(pipeline.documents("LINE")).containsOnlyKeys("s1:2024-03-10:1"));
 
       server.stop();
-      assertThat(pipeline.connect().validate(source).get("connection.url")).contains("Cannot reach the database");
+      assertThat(pipeline.connect().validate(source).get("connection.url"))
+          .contains("Cannot reach the database");
     } finally {
       server.stop();
     }
   }
 
   private static void refusesDocumentsAndBinlog(Pipeline pipeline, ConnectorConfig source) {
-    assertThat(pipeline.connect().validate(source.with("capture", "binlog")).get("capture")).contains("Only MySQL and MariaDB");
-    ConnectorConfig documents = source.with(Map.of("documents", "d", "documents.d.query", "SELECT id FROM item"));
-    assertThat(pipeline.connect().validate(documents).get("documents.d.query")).contains("need MySQL, MariaDB or PostgreSQL");
+    assertThat(pipeline.connect().validate(source.with("capture", "binlog")).get("capture"))
+        .contains("Only MySQL and MariaDB");
+    ConnectorConfig documents =
+        source.with(Map.of("documents", "d", "documents.d.query", "SELECT id FROM item"));
+    assertThat(pipeline.connect().validate(documents).get("documents.d.query"))
+        .contains("need MySQL, MariaDB or PostgreSQL");
   }
 }

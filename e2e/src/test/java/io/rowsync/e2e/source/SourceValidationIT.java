@@ -1,10 +1,10 @@
 package io.rowsync.e2e.source;
 
-import io.rowsync.e2e.fixture.OnPostgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowsync.e2e.fixture.OnEachDatabase;
+import io.rowsync.e2e.fixture.OnPostgres;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shop;
 import io.rowsync.stack.Broker;
@@ -35,7 +35,9 @@ class SourceValidationIT {
     ConnectorConfig source =
         source(pipeline).with("connection.url", pipeline.database().url("nowhere"));
 
-    assertThat(errorAt("connection.url", pipeline, source)).contains("nowhere").containsAnyOf("Unknown database", "does not exist");
+    assertThat(errorAt("connection.url", pipeline, source))
+        .contains("nowhere")
+        .containsAnyOf("Unknown database", "does not exist");
   }
 
   @OnEachDatabase
@@ -83,22 +85,30 @@ class SourceValidationIT {
 
   @OnPostgres
   void refusesBinlogCaptureWhereThereIsNoBinlog(Pipeline pipeline) {
-    assertThat(errorAt("capture", pipeline, source(pipeline).with("capture", "binlog"))).contains("Only MySQL and MariaDB", "capture=poll");
+    assertThat(errorAt("capture", pipeline, source(pipeline).with("capture", "binlog")))
+        .contains("Only MySQL and MariaDB", "capture=poll");
   }
 
   @OnPostgres
   void namesAMissingPassword(Pipeline pipeline) {
-    assertThat(errorAt("connection.password", pipeline, source(pipeline).without("connection.password"))).contains("password");
+    assertThat(
+            errorAt(
+                "connection.password", pipeline, source(pipeline).without("connection.password")))
+        .contains("password");
   }
 
   @Test
   void saysWhereTheDriverOfAnotherDatabaseGoes(Pipeline pipeline) {
-    ConnectorConfig source = source(pipeline).with("connection.url", "jdbc:h2:mem:shop;PASSWORD=hunter2");
+    ConnectorConfig source =
+        source(pipeline).with("connection.url", "jdbc:h2:mem:shop;PASSWORD=hunter2");
 
-    assertThat(errorAt("connection.url", pipeline, source)).contains("jdbc:h2", "in one folder").doesNotContain("hunter2");
+    assertThat(errorAt("connection.url", pipeline, source))
+        .contains("jdbc:h2", "in one folder")
+        .doesNotContain("hunter2");
   }
 
-  @Test void namesABrokerThatIsDown(Pipeline pipeline) {
+  @Test
+  void namesABrokerThatIsDown(Pipeline pipeline) {
     Broker neverStarted = pipeline.ownStack().broker();
     ConnectorConfig source =
         source(pipeline).with("kafka.bootstrap.servers", neverStarted.bootstrapServers());

@@ -1,12 +1,12 @@
 package io.rowsync.e2e.source;
 
-import io.rowsync.stack.Sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.stack.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -34,7 +34,8 @@ class TablesIT {
     tables.add("shop_0");
     pipeline.awaitCount("shop_0", 1);
     tables.forEach(
-        table -> pipeline.sql().execute("INSERT INTO " + Sql.quote(table) + " VALUES (2, 'later')"));
+        table ->
+            pipeline.sql().execute("INSERT INTO " + Sql.quote(table) + " VALUES (2, 'later')"));
 
     tables.forEach(table -> pipeline.awaitCount(table, 2));
     assertThat(pipeline.written("shop_secret")).isZero();
@@ -64,7 +65,8 @@ class TablesIT {
             """
         ALTER TABLE t ADD COLUMN price DECIMAL(5, 2) DEFAULT 1.25%s;
         INSERT INTO t (id, price, origin) VALUES (2, 9.99, 'new');
-        """.formatted(pipeline.engine().isLikeMySql() ? " AFTER id" : ""));
+        """
+                .formatted(pipeline.engine().isLikeMySql() ? " AFTER id" : ""));
     pipeline.awaitDocuments(
         "t",
         """
@@ -104,7 +106,9 @@ class TablesIT {
     pipeline
         .sql()
         .execute(
-            "CREATE TABLE " + Sql.quote(table) + " (id INT AUTO_INCREMENT PRIMARY KEY, origin VARCHAR(20))");
+            "CREATE TABLE "
+                + Sql.quote(table)
+                + " (id INT AUTO_INCREMENT PRIMARY KEY, origin VARCHAR(20))");
     pipeline.sql().update("INSERT INTO " + Sql.quote(table) + " VALUES (1, ?)", table);
   }
 }

@@ -1,11 +1,11 @@
 package io.rowsync.e2e.source;
 
-import io.rowsync.stack.Engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.stack.Engine;
 import io.rowsync.stack.Json;
 import io.rowsync.stack.Sql;
 import java.io.IOException;
@@ -14,28 +14,31 @@ import java.io.UncheckedIOException;
 import java.util.List;
 
 /**
- * A table with a column for each line of a database's types file, and the documents that it must give.
+ * A table with a column for each line of a database's types file, and the documents that it must
+ * give.
  */
 final class TypeTable {
   record Column(String name, String type, String literal, JsonNode value, String mapping) {}
 
-  private static final String POSTGRES_TYPES = """
+  private static final String POSTGRES_TYPES =
+      """
       create type size as enum ('s', 'm'); create type pair as (a int, b text);
       create domain amount as numeric(7,2); create domain price as amount; create domain ids as int[];
       """;
 
- private final Engine engine;
- final List<Column> columns;
+  private final Engine engine;
+  final List<Column> columns;
 
- TypeTable(Engine engine) {
-  this.engine = engine;
-  this.columns = read(engine.isLikeMySql() ? "types.txt" : "types-postgresql.txt");
- }
+  TypeTable(Engine engine) {
+    this.engine = engine;
+    this.columns = read(engine.isLikeMySql() ? "types.txt" : "types-postgresql.txt");
+  }
 
   /** Row 1 has the values. Row 2 has NULL in every column, although most have a default. */
   void create(Sql sql) {
     sql.execute(
-        (engine.isLikeMySql() ? "SET sql_mode = 'ALLOW_INVALID_DATES';" : POSTGRES_TYPES) + "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, "
+        (engine.isLikeMySql() ? "SET sql_mode = 'ALLOW_INVALID_DATES';" : POSTGRES_TYPES)
+            + "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, "
             + columns.stream()
                 .map(column -> column.name() + " " + column.type())
                 .collect(joining(", "))

@@ -1,12 +1,11 @@
 package io.rowsync.e2e.source;
 
-import io.rowsync.e2e.fixture.OnPostgres;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
+import io.rowsync.e2e.fixture.OnPostgres;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.stack.ConnectorConfig;
@@ -14,6 +13,7 @@ import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Engine;
 import io.rowsync.stack.WorkerSpec;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -53,16 +53,18 @@ class TypesIT {
   void rendersAndMapsEveryTypeOfPostgres(Pipeline pipeline) {
     syncsTypeTable(pipeline, pipeline.source(), pipeline.sink());
 
-    for (String query : List.of(
-        "{'term': {'numbers': 3}}",
-        "{'term': {'words.keyword': 'a,b'}}",
-        "{'term': {'uid': 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'}}",
-        "{'range': {'instants': {'gte': '2024-12-31T23:00:00Z', 'lt': '2024-12-31T23:00:01Z'}}}")) {
+    for (String query :
+        List.of(
+            "{'term': {'numbers': 3}}",
+            "{'term': {'words.keyword': 'a,b'}}",
+            "{'term': {'uid': 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'}}",
+            "{'range': {'instants': {'gte': '2024-12-31T23:00:00Z', 'lt': '2024-12-31T23:00:01Z'}}}")) {
       assertThat(find(pipeline, query.replace('\'', '"'))).as(query).containsExactly("1", "3");
     }
   }
 
-  @OnEachDatabase void theStockConverterGivesTheSameDocuments(Pipeline pipeline) {
+  @OnEachDatabase
+  void theStockConverterGivesTheSameDocuments(Pipeline pipeline) {
     syncsTypeTable(pipeline, stock(pipeline.source(), true), stock(pipeline.sink(), true));
   }
 
@@ -128,7 +130,7 @@ class TypesIT {
   private static void syncsTypeTable(
       Pipeline pipeline, ConnectorConfig source, ConnectorConfig sink) {
     TypeTable table = new TypeTable(pipeline.engine());
- table.create(pipeline.sql());
+    table.create(pipeline.sql());
     pipeline.start(source, sink);
     pipeline.awaitCount("t", 2);
     assertFields(pipeline, "1", table.values(1));

@@ -48,10 +48,14 @@ class PreviewIT {
     String first = cli.run("preview", file).succeeded();
     assertThat(first).contains("item is polled by changed", "tag is followed by the sweep alone");
     assertThat(first.lines().filter(line -> line.startsWith("{\"_index\""))).hasSize(3);
-    List<String> statements = first.lines().filter(line -> line.contains("CREATE INDEX")).toList();
+    List<String> statements =
+        first.lines().filter(line -> line.strip().startsWith("CREATE INDEX")).toList();
     assertThat(statements)
         .map(line -> line.replaceAll(".*\\.|[`\";]", ""))
-        .containsExactlyInAnyOrder(pipeline.engine().isLikeMySql() ? "item (changed)" : "item (changed, id)", "item (brand_id)", "tag (item_id)");
+        .containsExactlyInAnyOrder(
+            pipeline.engine().isLikeMySql() ? "item (changed)" : "item (changed, id)",
+            "item (brand_id)",
+            "tag (item_id)");
 
     statements.forEach(pipeline.sql()::execute);
     assertThat(cli.run("preview", file).succeeded()).contains("The database lacks no index.");
