@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns an Addax or DataX job into a reader, and into the command that does the same. */
 public final class AddaxImport {
+  private static final int SMALLEST_PAGE = 2;
+  private static final int LARGEST_PAGE = 10_000;
   private static final Pattern TIME = Pattern.compile("(\\d{1,6})(ms|s|m|h|d)");
   private static final Map<String, ChronoUnit> UNITS =
       Map.of(
@@ -172,7 +174,7 @@ public final class AddaxImport {
                 .check(
                     parameter.place(),
                     "Without scroll, Addax read only the first page of hits. The reader reads them all."));
-    parameter.count("batchSize").ifPresent(size -> keys.put("batch.size", size.toString()));
+    parameter.count("batchSize").ifPresent(this::setPageSize);
     List<Map<String, @Nullable Object>> searches =
         parameter.blocks("search").stream()
             .map(search -> search(search, scroll.isPresent()))
@@ -192,7 +194,7 @@ public final class AddaxImport {
       }
     }
     if (scrolls) {
-      search.count("size").ifPresent(size -> keys.put("batch.size", size.toString()));
+      search.count("size").ifPresent(this::setPageSize);
     }
     search.refuse("The reader reads every hit. Narrow the query instead.", "size", "from");
     if (List.of("_doc").equals(search.node("sort").items().stream().map(Node::plain).toList())) {
@@ -215,6 +217,10 @@ public final class AddaxImport {
         "_source");
     search.finish();
     return body;
+  }
+
+  private void setPageSize(int hits) {
+    keys.put("batch.size", String.valueOf(Math.min(Math.max(hits, SMALLEST_PAGE), LARGEST_PAGE)));
   }
 
   private void readWriter(Settings writer) {
