@@ -17,9 +17,10 @@ public record Template(List<String> texts, List<String> names) {
   private static final Pattern QUESTION_MARK = Pattern.compile(QUOTED + "|\\?", Pattern.DOTALL);
   private static final Pattern QUOTED_TEXT = Pattern.compile(QUOTED, Pattern.DOTALL);
 
-  /** Quoted text and the {@code ::} of a cast are matched only to be passed over. */
+  /** Quoted text and the colons of casts and slices are matched only to be passed over. */
   private static final Pattern PARAMETER =
-      Pattern.compile(QUOTED + "|::|:([\\p{L}\\p{N}_$][\\p{L}\\p{N}_$.]*+)", Pattern.DOTALL);
+      Pattern.compile(
+          QUOTED + "|::|\\[:\\d|:([\\p{L}\\p{N}_$][\\p{L}\\p{N}_$.]*+)", Pattern.DOTALL);
 
   public static Template of(Object statement) {
     // A ? is an operator of PostgreSQL, which its driver wants doubled.
