@@ -1,5 +1,11 @@
 package io.rowsync.bench;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.concurrent.Callable;
+import io.rowsync.bench.scenario.Chart;
+import io.rowsync.bench.scenario.Table;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.rowsync.bench.rig.Canal;
@@ -40,7 +46,7 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     showDefaultValues = true)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-public final class Bench implements Runnable {
+public final class Bench implements Callable<Integer> {
   private static final Path HOME = Path.of(System.getProperty("rowsync.home", ""));
   private static final double LARGEST_SCALE = 5;
 
@@ -86,6 +92,9 @@ public final class Bench implements Runnable {
       paramLabel = "TEXT",
       description = "Measures only the shapes with this in their title.")
   String shape = "";
+
+ @Option(names = "--chart", paramLabel = "FILE", description = "Writes a bar chart, as SVG.")
+ @Nullable Path chartFile;
 
   @Option(names = "--skip-untuned", description = "Leaves out Rowsync with stock converters.")
   boolean skipUntuned;
@@ -141,7 +150,7 @@ public final class Bench implements Runnable {
   }
 
   @Override
-  public void run() {
+  public Integer call() throws IOException {
     if (!engine.isLikeMySql()) {
       throw new ParameterException(spec.commandLine(), "--database must be mysql or mariadb.");
     }
@@ -172,8 +181,8 @@ public final class Bench implements Runnable {
       worker = worker.withPlugins(peers).withProperty("plugin.discovery", "hybrid_warn");
     }
     try (var servers = new Servers(engine, elasticsearch, worker)) {
-      measure(new Rig(servers, rowsync, profile == null ? null : new Profiler(profile)), plan);
-    }
+      measure(new Rig(servers, rowsync, profile == null ? null : new Profiler(profile)), plan); }
+ return 0;
   }
 
   /** Rowsync comes last, so that the next scenario can go on from its index. */
@@ -204,9 +213,10 @@ public final class Bench implements Runnable {
     return contenders;
   }
 
-  private void measure(Rig rig, Plan plan) {
+  private void measure(Rig rig, Plan plan) throws IOException {
     PrintWriter out = spec.commandLine().getOut();
     String heap = "";
+ var chart = new Chart();
     for (Scenario scenario :
         scenarios == null ? EnumSet.allOf(Scenario.class) : EnumSet.copyOf(scenarios)) {
       if (!heap.equals(scenario.workerHeap())) {
@@ -215,8 +225,10 @@ public final class Bench implements Runnable {
         rig.servers().start(heap);
       }
       rig.log("Measuring " + scenario);
-      out.println(scenario.run(rig, plan));
-    }
+      Table table = scenario.run(rig, plan);
+ out.println(table);
+ if (scenario != Scenario.MAPPING) { chart.add(table); } }
+ if (chartFile != null) { Files.writeString(chartFile, chart.svg()); }
     out.printf(
         "%s; Java %s; %d %s cores.%n",
         rig.servers().describe(),

@@ -59,9 +59,11 @@ final class FirstLoad {
             "Pipeline / Elasticsearch");
     String ceilingCpu = Table.seconds(ceiling.median().cpu().elasticsearch());
     table.row("Ceiling", ceiling.rates(), "", "", "", "", "", ceilingCpu, "");
-    results.forEach(
+    table.bar("Ceiling", ceiling.median().rate(), "rows/s");
+ results.forEach(
         (pipeline, runs) -> {
           Cpu cpu = runs.median().cpu();
+ table.bar(pipeline.title(), runs.median().rate(), "rows/s");
           table.row(
               pipeline.title(),
               runs.rates(),

@@ -1,5 +1,7 @@
 package io.rowsync.bench.scenario;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rowsync.bench.data.Dataset;
 import io.rowsync.bench.data.RowGenerator;
 import io.rowsync.bench.data.Users;
@@ -20,7 +22,8 @@ import java.util.stream.Stream;
 
 /** Documents from a join and a grouped subquery: the first load, then changes to each table. */
 final class Joined {
-  private static final long USERS = 200_000;
+  private static final String FIRST_LOAD = "First load";
+ private static final long USERS = 200_000;
 
   /** One change touches this part of the users. */
   private static final int CHANGED_PART = 10;
@@ -49,18 +52,15 @@ final class Joined {
   Table run() {
     var contenders = new ArrayList<>(plan.joinPeers());
     contenders.addAll(List.of(rig.rowsync(), RowsyncPipelines.withBinlog(rig.rowsync())));
+    var table = new Table("Joined documents: " + Table.whole(users) + " users", Stream.concat(Stream.of("Work"), contenders.stream().map(Contender::title)).toArray(String[]::new));
     Map<String, List<String>> rows = new LinkedHashMap<>();
     for (Contender contender : contenders) {
       measure(contender)
           .forEach(
               (work, figure) ->
                   rows.computeIfAbsent(work, first -> new ArrayList<>(List.of(first))).add(figure));
+table.bar(contender.title(), requireNonNull(results.get(FIRST_LOAD)).median().rate(), "first load, documents/s");
     }
-    var table =
-        new Table(
-            "Joined documents: " + Table.whole(users) + " users",
-            Stream.concat(Stream.of("Work"), contenders.stream().map(Contender::title))
-                .toArray(String[]::new));
     rows.values().forEach(row -> table.row(row.toArray(String[]::new)));
     return table;
   }
@@ -71,7 +71,7 @@ final class Joined {
     changeEachTable(rig.settled(contender, dataset), inserts);
     results.clear();
     for (int run = 0; run < plan.runs(); run++) {
-      record("First load", rig.load(contender, dataset));
+      record(FIRST_LOAD, rig.load(contender, dataset));
     }
     Sync sync = rig.settled(contender, dataset);
     for (int run = 0; run < plan.runs(); run++) {

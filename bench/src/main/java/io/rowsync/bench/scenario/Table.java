@@ -1,5 +1,8 @@
 package io.rowsync.bench.scenario;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -8,6 +11,8 @@ import java.util.Locale;
 public final class Table {
   private final String title;
   private final List<String> lines = new ArrayList<>();
+ private final Map<String, Double> bars = new LinkedHashMap<>();
+ private String barsUnit = "";
 
   Table(String title, String... headings) {
     this.title = title;
@@ -18,6 +23,13 @@ public final class Table {
   void row(String... cells) {
     lines.add("| " + String.join(" | ", cells) + " |");
   }
+
+  /** Adds a figure to the chart. */
+  void bar(String label, double value, String unit) { bars.put(label, value); barsUnit = unit; }
+
+  Map<String, Double> bars() { return bars; }
+
+  String barsTitle() { return title + " (" + barsUnit + ")"; }
 
   static String whole(long value) {
     return whole((double) value);

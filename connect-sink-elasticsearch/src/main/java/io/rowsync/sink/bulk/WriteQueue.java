@@ -33,6 +33,7 @@ public final class WriteQueue {
   private final Deque<Lane> ready = new ArrayDeque<>();
 
   private final Deque<Rejection> rejections = new ArrayDeque<>();
+  private final Gathering gathering = new Gathering(System.nanoTime());
   private int records;
   private long bytes;
   private @Nullable Throwable failure;
@@ -92,6 +93,7 @@ public final class WriteQueue {
       append(lane.waiting, write);
     }
     if (!writes.isEmpty()) {
+      gathering.added(writes.size(), now);
       notifyAll();
     }
   }
@@ -114,9 +116,11 @@ public final class WriteQueue {
 
   /** Waits for a write, then takes what is there, at most one for each document. */
   synchronized List<Claim> take(int maxCount, long maxRequestBytes) throws InterruptedException {
-    while (!hasReady()) {
-      wait();
+    while (!hasReady() || shouldGather(maxCount)) {
+      long nanos = hasReady() ? gathering.nanosToWait(System.nanoTime()) : Long.MAX_VALUE;
+      TimeUnit.NANOSECONDS.timedWait(this, nanos);
     }
+    gathering.requested(System.nanoTime());
     List<Claim> claims = new ArrayList<>(Math.min(maxCount, ready.size()));
     long requestBytes = 0;
     while (!ready.isEmpty() && claims.size() < maxCount) {
@@ -129,6 +133,14 @@ public final class WriteQueue {
       claims.add(lane.claim);
     }
     return claims;
+  }
+
+  /** Waiting must not hold up the consumer, so it stops well before the queue is full. */
+  private boolean shouldGather(int maxCount) {
+    return ready.size() < maxCount
+        && records < maxRecords / 2
+        && bytes < maxBytes / 2
+        && gathering.nanosToWait(System.nanoTime()) > 0;
   }
 
   synchronized boolean hasReady() {
