@@ -1,5 +1,10 @@
 package io.rowsync.bench.rig;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.io.IOException;
+import io.rowsync.stack.StackException;
+
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.bench.data.Dataset;
@@ -90,6 +95,13 @@ public final class Servers implements AutoCloseable {
 
   public Site site(Dataset dataset, String prefix) {
     return new Site(dataset, database, broker.bootstrapServers(), prefix);
+  }
+
+  String databasePassword() { return database.password(); }
+
+  /** An empty folder that goes when the servers do. */
+  Path newFolder() {
+    try { return Files.createTempDirectory(stack.folder(), "work-"); } catch (IOException e) { throw new StackException("Could not create a folder", e); }
   }
 
   Program program(String name, Program.Setup setup) {

@@ -1,5 +1,7 @@
 package io.rowsync.bench.scenario;
 
+import io.rowsync.bench.rig.CommandLine;
+
 import io.rowsync.bench.data.Dataset;
 import io.rowsync.bench.data.Tables;
 import io.rowsync.bench.rig.Cpu;
@@ -44,15 +46,13 @@ final class Verify {
             "Elasticsearch CPU");
     addRow(table, "First load", Table.rate(first.rate()), first, first);
     var runs = new Runs();
-    try {
-      List<String> files = saveConnectors();
-      // Elasticsearch has not compiled its searches yet.
-      verify(files, rows);
-      for (int run = 0; run < plan.runs(); run++) {
-        runs.add(verify(files, rows));
-      }
-    } catch (IOException e) {
-      throw new StackException("Could not run rowsync verify", e);
+    var commands = new CommandLine(rig.servers(), "-Xmx" + HEAP);
+    String[] verify = {"verify", commands.save("source"), commands.save("sink")};
+    String expected = ": " + Table.whole(rows) + " compared, no drift.";
+    // Elasticsearch has not compiled its searches yet.
+    commands.time(rows, expected, verify);
+    for (int run = 0; run < plan.runs(); run++) {
+      runs.add(commands.time(rows, expected, verify));
     }
     addRow(table, "Verify", runs.rates(), runs.median(), first);
     return table;
@@ -67,34 +67,4 @@ final class Verify {
         Table.seconds(load.cpu().elasticsearch()));
   }
 
-  /** The worker runs one pipeline at a time. */
-  private List<String> saveConnectors() throws IOException {
-    ConnectClient connect = rig.servers().worker().client();
-    List<String> files = new ArrayList<>();
-    for (var name : connect.request("GET", "/connectors", null)) {
-      Path file = Files.createTempFile("rowsync-bench-", ".json");
-      file.toFile().deleteOnExit();
-      Files.writeString(file, Json.write(connect.config(name.asText()).orElseThrow()));
-      files.add(file.toString());
-    }
-    return files;
-  }
-
-  private Load verify(List<String> files, long rows) throws IOException {
-    Path launcher = Path.of(System.getProperty("rowsync.home", "."), "rowsync");
-    var command = new ProcessBuilder(launcher.toString(), "verify").redirectErrorStream(true);
-    command.command().addAll(files);
-    command.environment().merge("JDK_JAVA_OPTIONS", "-Xmx" + HEAP, (own, heap) -> own + " " + heap);
-    Cpu before = rig.servers().cpu();
-    var watch = new Stopwatch();
-    Process process = command.start();
-    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-    int exitCode = process.onExit().join().exitValue();
-    var load = new Load(rows, watch.seconds(), rig.servers().cpu().since(before));
-    if (exitCode != 0 || !output.contains(": " + Table.whole(rows) + " compared, no drift.")) {
-      throw new StackException("rowsync verify exited with " + exitCode + ": " + output);
-    }
-    rig.log("verify: " + Table.seconds(load.seconds()));
-    return load;
-  }
 }

@@ -1,0 +1,69 @@
+package io.rowsync.bench.rig;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.stack.ConnectClient;
+import io.rowsync.stack.Json;
+import io.rowsync.stack.StackException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Runs the checkout's {@code rowsync} command, as a process of its own. */
+public final class CommandLine {
+  private static final Path LAUNCHER = Path.of(System.getProperty("rowsync.home", ""), "rowsync").toAbsolutePath();
+
+  private final Servers servers;
+  private final Path folder;
+  private final String javaOptions;
+
+  public CommandLine(Servers servers, String javaOptions) {
+    this.servers = servers;
+    this.folder = servers.newFolder();
+    this.javaOptions = javaOptions;
+  }
+
+  /** Saves the config of the running source or sink, and gives the file's name. */
+  public String save(String kind) {
+    ConnectClient connect = servers.worker().client();
+    // The worker runs one pipeline at a time.
+    String name = connect.request("GET", "/connectors", null).valueStream().map(JsonNode::asText).filter(each -> each.endsWith(kind)).findFirst().orElseThrow();
+    return write(kind + ".json", Json.write(connect.config(name).orElseThrow()));
+  }
+
+  public String write(String file, String text) {
+    try {
+      Files.writeString(folder.resolve(file), text);
+      return file;
+    } catch (IOException e) {
+      throw new StackException("Could not write " + file, e);
+    }
+  }
+
+  public ProcessBuilder prepare(String... arguments) {
+    var command = new ProcessBuilder(LAUNCHER.toString()).directory(folder.toFile());
+    command.command().addAll(List.of(arguments));
+    command.environment().put("ROWSYNC_JAVA_OPTS", javaOptions);
+    command.environment().put("ROWSYNC_CONNECT_URL", servers.worker().url());
+    command.environment().put("DB_PASSWORD", servers.databasePassword());
+    return command;
+  }
+
+  /** Times a command from its start to its exit. It must succeed, and print the expected text. */
+  public Load time(long documents, String expected, String... arguments) {
+    Cpu before = servers.cpu();
+    var watch = new Stopwatch();
+    try {
+      Process process = prepare(arguments).redirectErrorStream(true).start();
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+      int exitCode = process.onExit().join().exitValue();
+      if (exitCode != 0 || !output.contains(expected)) {
+        throw new StackException("rowsync " + arguments[0] + " exited with " + exitCode + ": " + output);
+      }
+      return new Load(documents, watch.seconds(), servers.cpu().since(before));
+    } catch (IOException e) {
+      throw new StackException("Could not run rowsync " + arguments[0], e);
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package io.rowsync.bench.scenario;
+
+import io.rowsync.bench.data.Dataset;
+import io.rowsync.bench.data.ExpectedDocuments;
+import io.rowsync.bench.data.Tables;
+import io.rowsync.bench.rig.CommandLine;
+import io.rowsync.bench.rig.Rig;
+import io.rowsync.bench.rig.Sync;
+import io.rowsync.stack.Json;
+import java.util.List;
+
+/** {@code rowsync reindex}, from its start to its exit, beside Elasticsearch's ceiling. */
+final class Reindex {
+  private final Rig rig;
+  private final Plan plan;
+
+  Reindex(Rig rig, Plan plan) {
+    this.rig = rig;
+    this.plan = plan;
+  }
+
+  Table run() {
+    long rows = plan.rows(Scenario.WIDE_ROWS);
+    Dataset dataset = Tables.wide(rows);
+    rig.ceiling(Tables.wide(rows / FirstLoad.WARM_UP_PART));
+    var ceiling = new Runs();
+    for (int run = 0; run < plan.runs(); run++) {
+      ceiling.add(rig.ceiling(dataset));
+    }
+    // The ceiling's mapping, so that Elasticsearch does the same work.
+    String mapping = Json.write(new ExpectedDocuments(rig.servers().sql(dataset), dataset.document()).mapping());
+    Sync sync = rig.settled(rig.rowsync().with(List.of("sink.index.mappings=" + mapping)), dataset);
+    var commands = new CommandLine(rig.servers(), "");
+    String sink = commands.save("sink");
+    var runs = new Runs();
+    for (int run = 0; run < plan.runs(); run++) {
+      runs.add(rig.profiled("reindex", () -> commands.time(rows, "is now an alias", "reindex", sink, "--delete-old")));
+      sync.indices().checkSample();
+    }
+    var table = new Table("Reindex: wide, " + Table.whole(rows) + " documents", "Work", "Documents/s", "Of the ceiling", "Elasticsearch CPU");
+    table.row("Ceiling", ceiling.rates(), "", Table.seconds(ceiling.median().cpu().elasticsearch()));
+    table.row("Reindex", runs.rates(), Table.percent(runs.median().rate() / ceiling.median().rate()), Table.seconds(runs.median().cpu().elasticsearch()));
+    return table;
+  }
+}
