@@ -1,11 +1,5 @@
 package io.rowsync.bench;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.concurrent.Callable;
-import io.rowsync.bench.scenario.Chart;
-import io.rowsync.bench.scenario.Table;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.rowsync.bench.rig.Canal;
@@ -17,18 +11,23 @@ import io.rowsync.bench.rig.Profiler;
 import io.rowsync.bench.rig.Rig;
 import io.rowsync.bench.rig.RowsyncPipelines;
 import io.rowsync.bench.rig.Servers;
+import io.rowsync.bench.scenario.Chart;
 import io.rowsync.bench.scenario.Plan;
 import io.rowsync.bench.scenario.Scenario;
+import io.rowsync.bench.scenario.Table;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Engine;
 import io.rowsync.stack.StackException;
 import io.rowsync.stack.WorkerSpec;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -93,8 +92,8 @@ public final class Bench implements Callable<Integer> {
       description = "Measures only the shapes with this in their title.")
   String shape = "";
 
- @Option(names = "--chart", paramLabel = "FILE", description = "Writes a bar chart, as SVG.")
- @Nullable Path chartFile;
+  @Option(names = "--chart", paramLabel = "FILE", description = "Writes a bar chart, as SVG.")
+  @Nullable Path chartFile;
 
   @Option(names = "--skip-untuned", description = "Leaves out Rowsync with stock converters.")
   boolean skipUntuned;
@@ -181,8 +180,9 @@ public final class Bench implements Callable<Integer> {
       worker = worker.withPlugins(peers).withProperty("plugin.discovery", "hybrid_warn");
     }
     try (var servers = new Servers(engine, elasticsearch, worker)) {
-      measure(new Rig(servers, rowsync, profile == null ? null : new Profiler(profile)), plan); }
- return 0;
+      measure(new Rig(servers, rowsync, profile == null ? null : new Profiler(profile)), plan);
+    }
+    return 0;
   }
 
   /** Rowsync comes last, so that the next scenario can go on from its index. */
@@ -216,7 +216,7 @@ public final class Bench implements Callable<Integer> {
   private void measure(Rig rig, Plan plan) throws IOException {
     PrintWriter out = spec.commandLine().getOut();
     String heap = "";
- var chart = new Chart();
+    var chart = new Chart();
     for (Scenario scenario :
         scenarios == null ? EnumSet.allOf(Scenario.class) : EnumSet.copyOf(scenarios)) {
       if (!heap.equals(scenario.workerHeap())) {
@@ -226,9 +226,14 @@ public final class Bench implements Callable<Integer> {
       }
       rig.log("Measuring " + scenario);
       Table table = scenario.run(rig, plan);
- out.println(table);
- if (scenario != Scenario.MAPPING) { chart.add(table); } }
- if (chartFile != null) { Files.writeString(chartFile, chart.svg()); }
+      out.println(table);
+      if (scenario != Scenario.MAPPING) {
+        chart.add(table);
+      }
+    }
+    if (chartFile != null) {
+      Files.writeString(chartFile, chart.svg());
+    }
     out.printf(
         "%s; Java %s; %d %s cores.%n",
         rig.servers().describe(),

@@ -31,31 +31,49 @@ class ArchitectureIT {
   void theSourceFollowsItsPicture() {
     layeredArchitecture()
         .consideringOnlyDependenciesInLayers()
-        .layer("db").definedBy("io.rowsync.source.db..")
-        .layer("build").definedBy("io.rowsync.source.build..")
-        .layer("feed").definedBy("io.rowsync.source.feed..")
-        .layer("ledger").definedBy("io.rowsync.source.ledger..")
-        .layer("sweep").definedBy("io.rowsync.source.sweep..")
-        .layer("sync").definedBy("io.rowsync.source.sync..")
-        .layer("plan").definedBy("io.rowsync.source.plan..", "io.rowsync.source.sql..")
-        .whereLayer("db").mayNotAccessAnyLayer()
-        .whereLayer("build").mayOnlyAccessLayers("db")
-        .whereLayer("feed").mayOnlyAccessLayers("build", "db")
-        .whereLayer("ledger").mayOnlyAccessLayers("build")
-        .whereLayer("sweep").mayOnlyAccessLayers("build", "ledger")
-        .whereLayer("sync").mayOnlyAccessLayers("feed", "build", "ledger", "sweep", "db")
+        .layer("db")
+        .definedBy("io.rowsync.source.db..")
+        .layer("build")
+        .definedBy("io.rowsync.source.build..")
+        .layer("feed")
+        .definedBy("io.rowsync.source.feed..")
+        .layer("ledger")
+        .definedBy("io.rowsync.source.ledger..")
+        .layer("sweep")
+        .definedBy("io.rowsync.source.sweep..")
+        .layer("sync")
+        .definedBy("io.rowsync.source.sync..")
+        .layer("plan")
+        .definedBy("io.rowsync.source.plan..", "io.rowsync.source.sql..")
+        .whereLayer("db")
+        .mayNotAccessAnyLayer()
+        .whereLayer("build")
+        .mayOnlyAccessLayers("db")
+        .whereLayer("feed")
+        .mayOnlyAccessLayers("build", "db")
+        .whereLayer("ledger")
+        .mayOnlyAccessLayers("build")
+        .whereLayer("sweep")
+        .mayOnlyAccessLayers("build", "ledger")
+        .whereLayer("sync")
+        .mayOnlyAccessLayers("feed", "build", "ledger", "sweep", "db")
         .check(CLASSES);
   }
 
   @Test
   void onlyTheBinlogsReaderKnowsDebezium() {
     noClasses()
-        .that().resideOutsideOfPackage("io.rowsync.binlog.debezium..")
-        .should().dependOnClassesThat().resideInAPackage("io.debezium..")
+        .that()
+        .resideOutsideOfPackage("io.rowsync.binlog.debezium..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.debezium..")
         .check(CLASSES);
   }
 
   private static Location location(Path path) {
-    return path.toString().endsWith(".jar") ? Location.of(URI.create("jar:" + path.toUri() + "!/")) : Location.of(path);
+    return path.toString().endsWith(".jar")
+        ? Location.of(URI.create("jar:" + path.toUri() + "!/"))
+        : Location.of(path);
   }
 }

@@ -1,5 +1,7 @@
 package io.rowsync.bench.rig;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.stack.ConnectClient;
 import io.rowsync.stack.Json;
@@ -8,11 +10,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Runs the checkout's {@code rowsync} command, as a process of its own. */
 public final class CommandLine {
-  private static final Path LAUNCHER = Path.of(System.getProperty("rowsync.home", ""), "rowsync").toAbsolutePath();
+  private static final Path LAUNCHER =
+      Path.of(System.getProperty("rowsync.home", ""), "rowsync").toAbsolutePath();
 
   private final Servers servers;
   private final Path folder;
@@ -28,7 +30,14 @@ public final class CommandLine {
   public String save(String kind) {
     ConnectClient connect = servers.worker().client();
     // The worker runs one pipeline at a time.
-    String name = connect.request("GET", "/connectors", null).valueStream().map(JsonNode::asText).filter(each -> each.endsWith(kind)).findFirst().orElseThrow();
+    String name =
+        connect
+            .request("GET", "/connectors", null)
+            .valueStream()
+            .map(JsonNode::asText)
+            .filter(each -> each.endsWith(kind))
+            .findFirst()
+            .orElseThrow();
     return write(kind + ".json", Json.write(connect.config(name).orElseThrow()));
   }
 
@@ -59,7 +68,8 @@ public final class CommandLine {
       String output = new String(process.getInputStream().readAllBytes(), UTF_8);
       int exitCode = process.onExit().join().exitValue();
       if (exitCode != 0 || !output.contains(expected)) {
-        throw new StackException("rowsync " + arguments[0] + " exited with " + exitCode + ": " + output);
+        throw new StackException(
+            "rowsync " + arguments[0] + " exited with " + exitCode + ": " + output);
       }
       return new Load(documents, watch.seconds(), servers.cpu().since(before));
     } catch (IOException e) {

@@ -1,10 +1,5 @@
 package io.rowsync.bench.rig;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.io.IOException;
-import io.rowsync.stack.StackException;
-
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.bench.data.Dataset;
@@ -18,9 +13,13 @@ import io.rowsync.stack.SearchClient;
 import io.rowsync.stack.Server;
 import io.rowsync.stack.Sql;
 import io.rowsync.stack.Stack;
+import io.rowsync.stack.StackException;
 import io.rowsync.stack.Tuning;
 import io.rowsync.stack.Worker;
 import io.rowsync.stack.WorkerSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -97,11 +96,17 @@ public final class Servers implements AutoCloseable {
     return new Site(dataset, database, broker.bootstrapServers(), prefix);
   }
 
-  String databasePassword() { return database.password(); }
+  String databasePassword() {
+    return database.password();
+  }
 
   /** An empty folder that goes when the servers do. */
   Path newFolder() {
-    try { return Files.createTempDirectory(stack.folder(), "work-"); } catch (IOException e) { throw new StackException("Could not create a folder", e); }
+    try {
+      return Files.createTempDirectory(stack.folder(), "work-");
+    } catch (IOException e) {
+      throw new StackException("Could not create a folder", e);
+    }
   }
 
   Program program(String name, Program.Setup setup) {

@@ -55,6 +55,8 @@ public final class Chart {
 
   private void text(long x, String attributes, String text) {
     String escaped = text.replace("&", "&amp;").replace("<", "&lt;");
-    shapes.append(String.format(Locale.ROOT, "<text x='%d' y='%d' %s>%s</text>%n", x, bottom, attributes, escaped));
+    shapes.append(
+        String.format(
+            Locale.ROOT, "<text x='%d' y='%d' %s>%s</text>%n", x, bottom, attributes, escaped));
   }
 }

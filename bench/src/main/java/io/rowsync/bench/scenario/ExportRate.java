@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.rowsync.bench.data.Dataset;
 import io.rowsync.bench.data.Tables;
+import io.rowsync.bench.rig.CommandLine;
 import io.rowsync.bench.rig.Cpu;
 import io.rowsync.bench.rig.Load;
 import io.rowsync.bench.rig.Rig;
@@ -16,15 +17,12 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** {@code rowsync export} beside a bare paged search that discards its replies. */
 final class ExportRate {
-  private static final String LAUNCHER =
-      Path.of(System.getProperty("rowsync.home", ""), "rowsync").toAbsolutePath().toString();
   private static final int HEAP_MB = 96;
   private static final int PAGE_SIZE = 2000;
   private static final Pattern LAST_SORT = Pattern.compile("\"sort\":\\[(\\d+)]}]}}$");
@@ -118,10 +116,9 @@ final class ExportRate {
   /** Timed from the command's first byte to its last. */
   private Load export(String index, long documents) throws IOException, InterruptedException {
     var command =
-        new ProcessBuilder(
-                LAUNCHER, "export", "--url", rig.servers().elasticsearchUrl(), "--index", index)
+        new CommandLine(rig.servers(), "-Xmx" + HEAP_MB + "m")
+            .prepare("export", "--url", rig.servers().elasticsearchUrl(), "--index", index)
             .redirectError(ProcessBuilder.Redirect.INHERIT);
-    command.environment().put("JDK_JAVA_OPTIONS", "-Xmx" + HEAP_MB + "m");
     Cpu cpu = rig.servers().cpu();
     Process process = command.start();
     try (InputStream out = process.getInputStream()) {

@@ -60,10 +60,10 @@ final class FirstLoad {
     String ceilingCpu = Table.seconds(ceiling.median().cpu().elasticsearch());
     table.row("Ceiling", ceiling.rates(), "", "", "", "", "", ceilingCpu, "");
     table.bar("Ceiling", ceiling.median().rate(), "rows/s");
- results.forEach(
+    results.forEach(
         (pipeline, runs) -> {
           Cpu cpu = runs.median().cpu();
- table.bar(pipeline.title(), runs.median().rate(), "rows/s");
+          table.bar(pipeline.title(), runs.median().rate(), "rows/s");
           table.row(
               pipeline.title(),
               runs.rates(),

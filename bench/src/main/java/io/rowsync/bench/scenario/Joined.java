@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** Documents from a join and a grouped subquery: the first load, then changes to each table. */
 final class Joined {
   private static final String FIRST_LOAD = "First load";
- private static final long USERS = 200_000;
+  private static final long USERS = 200_000;
 
   /** One change touches this part of the users. */
   private static final int CHANGED_PART = 10;
@@ -52,14 +52,21 @@ final class Joined {
   Table run() {
     var contenders = new ArrayList<>(plan.joinPeers());
     contenders.addAll(List.of(rig.rowsync(), RowsyncPipelines.withBinlog(rig.rowsync())));
-    var table = new Table("Joined documents: " + Table.whole(users) + " users", Stream.concat(Stream.of("Work"), contenders.stream().map(Contender::title)).toArray(String[]::new));
+    var table =
+        new Table(
+            "Joined documents: " + Table.whole(users) + " users",
+            Stream.concat(Stream.of("Work"), contenders.stream().map(Contender::title))
+                .toArray(String[]::new));
     Map<String, List<String>> rows = new LinkedHashMap<>();
     for (Contender contender : contenders) {
       measure(contender)
           .forEach(
               (work, figure) ->
                   rows.computeIfAbsent(work, first -> new ArrayList<>(List.of(first))).add(figure));
-table.bar(contender.title(), requireNonNull(results.get(FIRST_LOAD)).median().rate(), "first load, documents/s");
+      table.bar(
+          contender.title(),
+          requireNonNull(results.get(FIRST_LOAD)).median().rate(),
+          "first load, documents/s");
     }
     rows.values().forEach(row -> table.row(row.toArray(String[]::new)));
     return table;

@@ -72,7 +72,7 @@ final class Latency {
       sync.indices().checkSample();
       double[] millis = runs.stream().flatMapToDouble(DoubleStream::of).sorted().toArray();
       table.bar(contender.title(), millis[(millis.length - 1) / 2], "median, ms");
- table.row(
+      table.row(
           contender.title(),
           Table.whole(millis.length),
           percentile(millis, 50),

@@ -28,18 +28,33 @@ final class Reindex {
       ceiling.add(rig.ceiling(dataset));
     }
     // The ceiling's mapping, so that Elasticsearch does the same work.
-    String mapping = Json.write(new ExpectedDocuments(rig.servers().sql(dataset), dataset.document()).mapping());
+    String mapping =
+        Json.write(new ExpectedDocuments(rig.servers().sql(dataset), dataset.document()).mapping());
     Sync sync = rig.settled(rig.rowsync().with(List.of("sink.index.mappings=" + mapping)), dataset);
     var commands = new CommandLine(rig.servers(), "");
     String sink = commands.save("sink");
     var runs = new Runs();
     for (int run = 0; run < plan.runs(); run++) {
-      runs.add(rig.profiled("reindex", () -> commands.time(rows, "is now an alias", "reindex", sink, "--delete-old")));
+      runs.add(
+          rig.profiled(
+              "reindex",
+              () -> commands.time(rows, "is now an alias", "reindex", sink, "--delete-old")));
       sync.indices().checkSample();
     }
-    var table = new Table("Reindex: wide, " + Table.whole(rows) + " documents", "Work", "Documents/s", "Of the ceiling", "Elasticsearch CPU");
-    table.row("Ceiling", ceiling.rates(), "", Table.seconds(ceiling.median().cpu().elasticsearch()));
-    table.row("Reindex", runs.rates(), Table.percent(runs.median().rate() / ceiling.median().rate()), Table.seconds(runs.median().cpu().elasticsearch()));
+    var table =
+        new Table(
+            "Reindex: wide, " + Table.whole(rows) + " documents",
+            "Work",
+            "Documents/s",
+            "Of the ceiling",
+            "Elasticsearch CPU");
+    table.row(
+        "Ceiling", ceiling.rates(), "", Table.seconds(ceiling.median().cpu().elasticsearch()));
+    table.row(
+        "Reindex",
+        runs.rates(),
+        Table.percent(runs.median().rate() / ceiling.median().rate()),
+        Table.seconds(runs.median().cpu().elasticsearch()));
     return table;
   }
 }

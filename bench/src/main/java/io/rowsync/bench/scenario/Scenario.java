@@ -18,6 +18,8 @@ public enum Scenario {
   ENRICH,
   SHAPES,
   MAPPING,
+  REINDEX,
+  START_UP,
   MEMORY;
 
   static final long WIDE_ROWS = 300_000;
@@ -40,6 +42,8 @@ public enum Scenario {
       case MAPPING ->
           new FirstLoad(rig, plan, mappings(rig.rowsync()))
               .run("wide", Tables::wide, plan.rows(WIDE_ROWS / 3));
+      case REINDEX -> new Reindex(rig, plan).run();
+      case START_UP -> new StartUp(rig, plan).run();
       case MEMORY -> new Memory(rig, plan).run();
     };
   }

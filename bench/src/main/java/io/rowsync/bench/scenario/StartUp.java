@@ -18,7 +18,8 @@ final class StartUp {
 
   private final Rig rig;
   private final Plan plan;
-  private final Table table = new Table("Commands, on " + ROWS + " rows", "Command", "From start to exit");
+  private final Table table =
+      new Table("Commands, on " + ROWS + " rows", "Command", "From start to exit");
 
   StartUp(Rig rig, Plan plan) {
     this.rig = rig;
@@ -36,7 +37,17 @@ final class StartUp {
     String pipeline = commands.write("jdbc.conf", LOGSTASH.formatted(database, search));
 
     measure(commands, "verify", "--help");
-    measure(commands, "-source.json", "init", database, "narrow", "--user", Database.READER, "--elasticsearch", search, "--force");
+    measure(
+        commands,
+        "-source.json",
+        "init",
+        database,
+        "narrow",
+        "--user",
+        Database.READER,
+        "--elasticsearch",
+        search,
+        "--force");
     measure(commands, "-source.json", "import", pipeline, "--force");
     measure(commands, "_source", "preview", source, sink);
     measure(commands, "", "deploy", source, sink);

@@ -1,18 +1,17 @@
 package io.rowsync.bench.scenario;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
-
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** A titled table that prints as Markdown. */
 public final class Table {
   private final String title;
   private final List<String> lines = new ArrayList<>();
- private final Map<String, Double> bars = new LinkedHashMap<>();
- private String barsUnit = "";
+  private final Map<String, Double> bars = new LinkedHashMap<>();
+  private String barsUnit = "";
 
   Table(String title, String... headings) {
     this.title = title;
@@ -25,11 +24,18 @@ public final class Table {
   }
 
   /** Adds a figure to the chart. */
-  void bar(String label, double value, String unit) { bars.put(label, value); barsUnit = unit; }
+  void bar(String label, double value, String unit) {
+    bars.put(label, value);
+    barsUnit = unit;
+  }
 
-  Map<String, Double> bars() { return bars; }
+  Map<String, Double> bars() {
+    return bars;
+  }
 
-  String barsTitle() { return title + " (" + barsUnit + ")"; }
+  String barsTitle() {
+    return title + " (" + barsUnit + ")";
+  }
 
   static String whole(long value) {
     return whole((double) value);

@@ -1,22 +1,10 @@
 package io.rowsync.bench.scenario;
 
-import io.rowsync.bench.rig.CommandLine;
-
 import io.rowsync.bench.data.Dataset;
 import io.rowsync.bench.data.Tables;
-import io.rowsync.bench.rig.Cpu;
+import io.rowsync.bench.rig.CommandLine;
 import io.rowsync.bench.rig.Load;
 import io.rowsync.bench.rig.Rig;
-import io.rowsync.bench.rig.Stopwatch;
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.Json;
-import io.rowsync.stack.StackException;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 
 /** {@code rowsync verify}, from its start to its exit, beside the first load of the same rows. */
 final class Verify {
@@ -66,5 +54,4 @@ final class Verify {
         Table.seconds(load.cpu().database()),
         Table.seconds(load.cpu().elasticsearch()));
   }
-
 }
