@@ -50,6 +50,9 @@ final class DemoCommand implements Callable<Integer> {
     if (!engine.isLikeMySql()) {
       throw Failure.badInput("The demo runs on mysql or mariadb.");
     }
+    if (!Files.exists(HOME.resolve("pom.xml"))) {
+      throw Failure.of("The demo needs a checkout of Rowsync, where Maven installs its servers.");
+    }
     try (Stack stack = Stack.create(Tuning.FRUGAL)) {
       Database database = stack.database(engine);
       Broker broker = stack.broker();

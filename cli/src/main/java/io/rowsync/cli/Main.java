@@ -2,11 +2,14 @@ package io.rowsync.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rowsync.cli.deploy.DeployCommand;
 import io.rowsync.cli.export.ExportCommand;
 import io.rowsync.cli.init.InitCommand;
 import io.rowsync.cli.migrate.ImportCommand;
 import io.rowsync.cli.preview.PreviewCommand;
 import io.rowsync.cli.reindex.ReindexCommand;
+import io.rowsync.cli.run.RunCommand;
+import io.rowsync.cli.status.StatusCommand;
 import io.rowsync.cli.terminal.ExitCodes;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.cli.terminal.Logging;
@@ -36,6 +39,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       PreviewCommand.class,
 
       // Syncing
+      RunCommand.class,
+      DeployCommand.class,
+      StatusCommand.class,
 
       // Working on an index
       VerifyCommand.class,

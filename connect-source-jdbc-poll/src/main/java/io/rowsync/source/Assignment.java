@@ -27,7 +27,7 @@ public record Assignment(List<NamedTable> tables, List<String> documents) {
   private static final String TASK_KEY = "task.assignment";
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  static Assignment fromTaskConfig(Map<String, String> properties) {
+  public static Assignment fromTaskConfig(Map<String, String> properties) {
     try {
       return JSON.readValue(properties.get(TASK_KEY), Assignment.class);
     } catch (JsonProcessingException e) {

@@ -2,6 +2,8 @@ package io.rowsync.stack;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -63,9 +65,16 @@ public final class ConnectClient {
     if (reply.status() == 404) {
       return Optional.empty();
     }
-    var config = new TreeMap<String, String>();
-    orThrow(reply).forEachEntry((key, value) -> config.put(key, value.asText()));
-    return Optional.of(new ConnectorConfig(name, config));
+    return Optional.of(ConnectorConfig.of(name, orThrow(reply)));
+  }
+
+  /** The config of each task, in the order of their ids. */
+  public List<ConnectorConfig> taskConfigs(String name) {
+    return request("GET", path(name) + "/tasks", null)
+        .valueStream()
+        .sorted(Comparator.comparingInt(task -> task.at("/id/task").asInt()))
+        .map(task -> ConnectorConfig.of(name, task.path("config")))
+        .toList();
   }
 
   /** The committed offsets. */

@@ -1,5 +1,6 @@
 package io.rowsync.stack;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
@@ -14,6 +15,12 @@ public record ConnectorConfig(String name, Map<String, String> config) {
   public static ConnectorConfig read(Path file) {
     return Unchecked.get(
         "read " + file, () -> Json.MAPPER.readValue(file.toFile(), ConnectorConfig.class));
+  }
+
+  public static ConnectorConfig of(String name, JsonNode config) {
+    var settings = new TreeMap<String, String>();
+    config.forEachEntry((key, value) -> settings.put(key, value.asText()));
+    return new ConnectorConfig(name, settings);
   }
 
   public ConnectorConfig named(String newName) {

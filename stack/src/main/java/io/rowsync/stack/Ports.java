@@ -14,8 +14,8 @@ import java.util.concurrent.ThreadLocalRandom;
  * that outgoing connections use, and the UDP port of the same number is held as a claim that other
  * stacks on this machine see.
  */
-final class Ports implements AutoCloseable {
-  static final String HOST = "127.0.0.1";
+public final class Ports implements AutoCloseable {
+  public static final String HOST = "127.0.0.1";
   private static final int FIRST = 20_000;
   private static final int LAST = 32_000;
   private static final int ATTEMPTS = 100;
@@ -32,7 +32,7 @@ final class Ports implements AutoCloseable {
     Unchecked.run("reach " + name, () -> SocketChannel.open(address(port)).close());
   }
 
-  synchronized int claim() {
+  public synchronized int claim() {
     for (int attempt = 1; ; attempt++) {
       InetSocketAddress address = address(ThreadLocalRandom.current().nextInt(FIRST, LAST));
       try (var probe = new ServerSocket()) {

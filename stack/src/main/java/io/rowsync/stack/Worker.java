@@ -78,7 +78,6 @@ public final class Worker extends Server {
   private Map<String, String> settings() throws IOException {
     var settings = new HashMap<String, String>();
     settings.put("bootstrap.servers", broker.bootstrapServers());
-    settings.put("listeners", url);
     settings.put("group.id", spec.cluster());
     for (String store : List.of("config", "offset", "status")) {
       settings.put(store + ".storage.topic", "_" + spec.cluster() + "-" + store);
@@ -97,6 +96,8 @@ public final class Worker extends Server {
       settings.put(client + "heartbeat.interval.ms", "1000");
     }
     settings.putAll(spec.properties());
+    // Listeners that the spec names are added to the one that this class uses.
+    settings.merge("listeners", url, (others, own) -> own + "," + others);
     return settings;
   }
 
@@ -123,7 +124,7 @@ public final class Worker extends Server {
   void probe() {
     // Unlike the plain list, a connector's config is served only once the worker is in its group.
     Http.Reply reply = client.http().send("GET", "/connectors/-/config", null);
-    if (!reply.body().contains("Connector - not found")) {
+    if (reply.status() != 401 && !reply.body().contains("Connector - not found")) {
       throw new StackException("The worker is not ready: " + reply);
     }
   }

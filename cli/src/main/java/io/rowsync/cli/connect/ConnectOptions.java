@@ -43,14 +43,18 @@ public final class ConnectOptions {
 
   @Mixin StateOption state = new StateOption();
 
+  public boolean namesNoCluster() {
+    return url == null || url.isBlank();
+  }
+
   /** The run that these options lead to, unless they name a cluster. */
   public Optional<LocalRun> localRun() {
-    return url == null || url.isBlank() ? state.findRun() : Optional.empty();
+    return namesNoCluster() ? state.findRun() : Optional.empty();
   }
 
   /** A client that the worker has answered and let in. */
   public ConnectClient client() {
-    if (url == null || url.isBlank()) {
+    if (namesNoCluster()) {
       return localRun()
           .orElseThrow(
               () ->
@@ -58,7 +62,7 @@ public final class ConnectOptions {
                       "Give --connect URL. No 'rowsync run' is using " + state.folder() + "."))
           .client();
     }
-    String address = checked(url.strip());
+    String address = checked(String.valueOf(url).strip());
     Http http = tls.applyTo(new Http(address));
     if (user != null) {
       http =

@@ -30,7 +30,7 @@ public record LocalRun(String url, String bootstrapServers, String password) {
   /** What ties a connector to the cluster that its file was written for. */
   private static final Pattern CLUSTER_KEY =
       Pattern.compile(
-          "kafka\\..*|offsets\\.storage\\.topic|exactly\\.once\\.support|transaction\\.boundary.*"
+          "kafka\\..*|heartbeat\\.topic|offsets\\.storage\\.topic|exactly\\.once\\.support|transaction\\.boundary.*"
               + "|topic\\.creation\\..*\\.min\\.insync\\.replicas"
               + "|(producer|consumer|admin)\\.override\\."
               + "(bootstrap\\.servers|security\\..*|sasl\\..*|ssl\\..*)");
@@ -78,15 +78,28 @@ public record LocalRun(String url, String bootstrapServers, String password) {
         "sasl.mechanism",
         "PLAIN",
         "sasl.jaas.config",
-        "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"%s\" password=\"%s\";"
-            .formatted(USER, password));
+        jaasConfig());
+  }
+
+  /** Serves both sides: the login that a client gives, and the only one that the broker takes. */
+  public String jaasConfig() {
+    return "org.apache.kafka.common.security.plain.PlainLoginModule required"
+        + " username=\"%1$s\" password=\"%2$s\" user_%1$s=\"%2$s\";".formatted(USER, password);
+  }
+
+  /** Whether a run leaves out what a file says for this key. */
+  public static boolean overrides(String key) {
+    return CLUSTER_KEY.matcher(key).matches();
   }
 
   /** The file as this run uses it: with this broker, and one replica of each topic. */
   public ConnectorFile adapt(ConnectorFile file) {
     var config = new HashMap<>(file.raw().config());
-    config.keySet().removeIf(CLUSTER_KEY.asMatchPredicate());
+    config.keySet().removeIf(LocalRun::overrides);
     config.replaceAll((key, value) -> key.endsWith(".replication.factor") ? "1" : value);
+    if (config.containsKey("errors.deadletterqueue.topic.name")) {
+      config.put("errors.deadletterqueue.topic.replication.factor", "1");
+    }
     if (file.kind() == Kind.SOURCE || file.raw().config().containsKey("kafka.bootstrap.servers")) {
       kafkaClient().forEach((key, value) -> config.put("kafka." + key, value));
     }

@@ -102,6 +102,10 @@ final class ConnectorJson {
     if (name.isEmpty()) {
       throw Failure.badInput(path + ": the connector's name is empty.");
     }
+    if (name.matches("(?s)\\.\\.?|.*[/\\\\%\\p{Cc}].*")) {
+      throw Failure.badInput(
+          path + ": Connect's URLs cannot hold a name with /, \\ or %, or one of only dots.");
+    }
     if (!config.getOrDefault(NAME, name).strip().equals(name)) {
       throw Failure.badInput(
           path + " names the connector both " + name + " and " + config.get(NAME) + ".");
@@ -118,6 +122,9 @@ final class ConnectorJson {
   private static String plain(String message) {
     if (message.startsWith("Unrecognized token")) {
       return "this is not JSON. Text needs double quotes.";
+    }
+    if (message.startsWith("Unexpected character ('}'") && message.contains("double-quote")) {
+      return "JSON takes no comma before a closing brace.";
     }
     if (message.contains("comment")) {
       return "JSON has no comments, and Connect refuses them.";

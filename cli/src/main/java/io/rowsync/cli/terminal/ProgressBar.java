@@ -27,6 +27,11 @@ public final class ProgressBar implements AutoCloseable {
     this.label = label;
   }
 
+  /** Prints a line on standard error, in place of any bar. The next update draws that again. */
+  public static void printAbove(String line) {
+    System.err.println(ON_TERMINAL ? REDRAW.formatted("") + line : line);
+  }
+
   /** The total may be an estimate, or 0 if it is unknown. */
   public synchronized void update(long done, long total) {
     if (doneAtStart < 0) {

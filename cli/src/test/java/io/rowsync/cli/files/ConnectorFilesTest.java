@@ -66,6 +66,8 @@ class ConnectorFilesTest {
           {~'password': hunter2}                           | line 2: this is not JSON
           {~~// note~}                                     | line 3: JSON has no comments
           {~'topics': ['a']}                               | line 2: topics must be text
+          {~'a': '1',~}                                    | line 3: JSON takes no comma
+          {'name': 'a/b', 'connector.class': 'c'}          | cannot hold a name with /
           {'a': '1'}~{}                                    | line 2: there is more
           {~'a': '1'                                       | line 2: Unexpected end-of-input
           ~                                                | holds one JSON object

@@ -1,0 +1,52 @@
+package io.rowsync.cli.deploy;
+
+import io.rowsync.cli.connect.ConnectOptions;
+import io.rowsync.cli.files.ConnectorFile;
+import io.rowsync.cli.files.FileArguments;
+import io.rowsync.cli.terminal.ExitCodes;
+import io.rowsync.stack.ConnectClient;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code rowsync deploy}. */
+@Command(
+    name = "deploy",
+    description = {
+      "Creates or updates connectors on a Connect cluster.",
+      "Changes nothing unless the cluster finds every file valid, and waits until the connectors run. Placeholders are sent as they are, for the workers to resolve."
+    },
+    footer = "%nExample: rowsync deploy source.json sink.json --connect http://connect:8083")
+public final class DeployCommand implements Callable<Integer> {
+  @Mixin FileArguments files = new FileArguments();
+
+  @Option(names = "--dry-run", description = "Validate, and say what would change.")
+  boolean dryRun;
+
+  @Mixin ConnectOptions connect = new ConnectOptions();
+
+  @Override
+  public Integer call() {
+    List<ConnectorFile> given = files.read().all();
+    ConnectClient client = connect.client();
+    List<ConnectorFile> connectors =
+        connect.localRun().map(run -> given.stream().map(run::adapt).toList()).orElse(given);
+    Validator.forCluster(client).requireValid(connectors);
+    List<Deployment> deployments =
+        connectors.stream().map(file -> new Deployment(client, file.raw())).toList();
+    for (Deployment deployment : deployments) {
+      if (!dryRun) {
+        deployment.apply();
+      }
+      System.out.println(deployment.name() + ": " + deployment.describe(dryRun));
+    }
+    if (!dryRun) {
+      for (Deployment deployment : deployments) {
+        System.out.println(deployment.name() + ": " + deployment.awaitOutcome());
+      }
+    }
+    return ExitCodes.OK;
+  }
+}

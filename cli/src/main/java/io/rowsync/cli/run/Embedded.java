@@ -1,0 +1,72 @@
+package io.rowsync.cli.run;
+
+import io.rowsync.cli.connect.LocalRun;
+import io.rowsync.cli.terminal.ExitCodes;
+import io.rowsync.cli.terminal.Failure;
+import io.rowsync.cli.terminal.Logging;
+import io.rowsync.cli.terminal.ProgressBar;
+import io.rowsync.stack.Ports;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HexFormat;
+import org.apache.kafka.common.utils.internals.Exit;
+
+/** The state folder, the broker and the worker. Ctrl-C ends them in order too. */
+final class Embedded implements AutoCloseable {
+  private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+
+  synchronized LocalRun start(Path folder) throws Exception {
+    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    StateFolder state = own(StateFolder.open(folder));
+    Logging.keepIn(state.log());
+    reportKafkasExits(state.log());
+    System.out.println("Starting Kafka and Connect, with their state in " + folder + ".");
+
+    Ports ports = own(new Ports());
+    var run = new LocalRun("http://" + address(ports), address(ports), newPassword());
+    own(EmbeddedBroker.start(state.topics(), run, address(ports)));
+    own(EmbeddedWorker.start(state.offsets(), run));
+    own(run.publish(folder));
+    return run;
+  }
+
+  private static String address(Ports ports) {
+    return Ports.HOST + ":" + ports.claim();
+  }
+
+  private static String newPassword() {
+    byte[] bytes = new byte[24];
+    new SecureRandom().nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+
+  /** On a full disk, for one, Kafka ends the process and leaves the reason only in its log. */
+  private static void reportKafkasExits(Path log) {
+    Exit.Procedure report =
+        (code, message) -> {
+          ProgressBar.printAbove(
+              "rowsync: Kafka has given up. The cause is at the end of " + log + ".0");
+          Runtime.getRuntime().halt(ExitCodes.FAILED);
+        };
+    Exit.setExitProcedure(report);
+    Exit.setHaltProcedure(report);
+  }
+
+  private <T extends AutoCloseable> T own(T part) {
+    parts.push(part);
+    return part;
+  }
+
+  @Override
+  public synchronized void close() {
+    while (!parts.isEmpty()) {
+      try {
+        parts.pop().close();
+      } catch (Exception e) {
+        ProgressBar.printAbove("warning: Stopping was not clean: " + Failure.describe(e));
+      }
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.rowsync.cli.run;
+
+import io.rowsync.cli.connect.LocalRun;
+import io.rowsync.cli.connect.StateOption;
+import io.rowsync.cli.files.ConnectorFile;
+import io.rowsync.cli.files.ConnectorFiles;
+import io.rowsync.cli.files.FileArguments;
+import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.terminal.ExitCodes;
+import io.rowsync.cli.terminal.Failure;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code rowsync run}. */
+@Command(
+    name = "run",
+    description = {
+      "Syncs with no Kafka to install.",
+      "Runs the files on a broker and a Connect worker inside this process, and resumes where the last run in the same state folder ended."
+    },
+    footer = "%nExample: rowsync run source.json sink.json --once")
+public final class RunCommand implements Callable<Integer> {
+  @Mixin FileArguments files = new FileArguments();
+
+  @Option(
+      names = "--once",
+      description = "Compare every row, and exit when the index has all that differed.")
+  boolean once;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "Fail if catching up takes longer. Without it, outages are waited out.")
+  @Nullable Integer timeoutSeconds;
+
+  @Mixin StateOption state = new StateOption();
+
+  @Override
+  public Integer call() throws Exception {
+    if (timeoutSeconds != null && timeoutSeconds < 1) {
+      throw Failure.badInput("--timeout must be at least 1.");
+    }
+    ConnectorFiles connectors = files.read();
+    connectors.all().forEach(RunCommand::check);
+    connectors.require(Kind.SINK);
+    try (Embedded embedded = new Embedded()) {
+      Duration limit = timeoutSeconds == null ? null : Duration.ofSeconds(timeoutSeconds);
+      try (var sync = new Sync(embedded.start(state.folder()), connectors)) {
+        sync.start(once);
+        sync.catchUp(once, limit);
+        if (!once) {
+          sync.follow();
+        }
+      }
+    }
+    return ExitCodes.OK;
+  }
+
+  /** Finds what it can before the servers take their seconds to start. */
+  private static void check(ConnectorFile file) {
+    if (file.kind() == Kind.OTHER) {
+      throw Failure.badInput(
+          "%s: %s is not one of Rowsync's connectors, which are all that this command runs."
+              .formatted(file, file.raw().config().get(Kind.CLASS_KEY)));
+    }
+    file.raw().config().keySet().stream()
+        .filter(key -> !LocalRun.overrides(key))
+        .forEach(file::resolved);
+  }
+}

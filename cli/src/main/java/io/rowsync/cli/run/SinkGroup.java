@@ -1,0 +1,96 @@
+package io.rowsync.cli.run;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import io.rowsync.cli.files.ConnectorFile;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+
+/** A sink's consumer group, which holds how far it has indexed. */
+final class SinkGroup {
+  private final Admin admin;
+  private final ConnectorFile sink;
+  private final String id;
+
+  SinkGroup(Admin admin, ConnectorFile sink) {
+    this.admin = admin;
+    this.sink = sink;
+    String given = sink.resolved("consumer.override.group.id");
+    this.id = given.isEmpty() ? "connect-" + sink.name() : given;
+  }
+
+  ConnectorFile sink() {
+    return sink;
+  }
+
+  /** The consumers of a killed run would hold their partitions until their sessions ran out. */
+  void removeMembers() throws ExecutionException, InterruptedException {
+    try {
+      var group = admin.describeConsumerGroups(List.of(id)).all().get().get(id);
+      if (group != null && !group.members().isEmpty()) {
+        admin
+            .removeMembersFromConsumerGroup(id, new RemoveMembersFromConsumerGroupOptions())
+            .all()
+            .get();
+      }
+    } catch (ExecutionException e) {
+      if (!(e.getCause() instanceof GroupIdNotFoundException)) {
+        throw e;
+      }
+    }
+  }
+
+  /** The topics that the sink takes, of those that it has read from before. */
+  Set<String> topicsRead() throws ExecutionException, InterruptedException {
+    return committed().keySet().stream()
+        .map(TopicPartition::topic)
+        .filter(sink::takes)
+        .collect(toSet());
+  }
+
+  void rewind(String topic) throws ExecutionException, InterruptedException {
+    Set<TopicPartition> partitions =
+        committed().keySet().stream().filter(each -> each.topic().equals(topic)).collect(toSet());
+    admin.deleteConsumerGroupOffsets(id, partitions).all().get();
+  }
+
+  /** Where the sink's topics end now. */
+  Map<TopicPartition, Long> ends() throws ExecutionException, InterruptedException {
+    List<String> topics = admin.listTopics().names().get().stream().filter(sink::takes).toList();
+    var request = new HashMap<TopicPartition, OffsetSpec>();
+    for (var topic : admin.describeTopics(topics).allTopicNames().get().values()) {
+      for (var info : topic.partitions()) {
+        request.put(new TopicPartition(topic.name(), info.partition()), OffsetSpec.latest());
+      }
+    }
+    return admin.listOffsets(request).all().get().entrySet().stream()
+        .collect(toMap(Map.Entry::getKey, end -> end.getValue().offset()));
+  }
+
+  boolean hasReached(Map<TopicPartition, Long> ends)
+      throws ExecutionException, InterruptedException {
+    Map<TopicPartition, Long> committed = committed();
+    return ends.entrySet().stream()
+        .allMatch(end -> committed.getOrDefault(end.getKey(), 0L) >= end.getValue());
+  }
+
+  private Map<TopicPartition, Long> committed() throws ExecutionException, InterruptedException {
+    return admin
+        .listConsumerGroupOffsets(id)
+        .partitionsToOffsetAndMetadata()
+        .get()
+        .entrySet()
+        .stream()
+        .filter(entry -> entry.getValue() != null)
+        .collect(toMap(Map.Entry::getKey, entry -> entry.getValue().offset()));
+  }
+}

@@ -1,0 +1,140 @@
+package io.rowsync.cli.run;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.rowsync.cli.connect.LocalRun;
+import io.rowsync.cli.connect.SourceOffsets;
+import io.rowsync.cli.deploy.Validator;
+import io.rowsync.cli.files.ConnectorFile;
+import io.rowsync.cli.files.ConnectorFiles;
+import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.status.Row;
+import io.rowsync.cli.status.StatusReader;
+import io.rowsync.cli.terminal.Failure;
+import io.rowsync.cli.terminal.ProgressBar;
+import io.rowsync.stack.ConnectClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the files' connectors on the embedded worker, and watches over them. */
+final class Sync implements AutoCloseable {
+  private static final long CATCHING_UP_PAUSE_MILLIS = 500;
+  private static final long FOLLOWING_PAUSE_MILLIS = 2000;
+
+  private final ConnectorFiles files;
+  private final ConnectClient client;
+  private final Admin admin;
+  private final List<SinkGroup> groups;
+
+  Sync(LocalRun run, ConnectorFiles given) {
+    files = new ConnectorFiles(given.all().stream().map(run::adapt).toList());
+    client = run.client();
+    admin = Admin.create(Map.<String, Object>copyOf(run.kafkaClient()));
+    groups = files.of(Kind.SINK).stream().map(sink -> new SinkGroup(admin, sink)).toList();
+  }
+
+  void start(boolean once) throws ExecutionException, InterruptedException {
+    Validator.forLocalRun(client).requireValid(files.all());
+    for (SinkGroup group : groups) {
+      group.removeMembers();
+      refillMissingIndices(group);
+    }
+    for (ConnectorFile file : files.all()) {
+      if (once && file.kind() == Kind.SOURCE) {
+        startWithFullWalk(file);
+      } else if (once && file.kind() == Kind.READER) {
+        // Its end shows only in a second round, which a long interval would put off.
+        client.create(file.raw().with("poll.interval.ms", "1000"));
+      } else {
+        client.create(file.raw());
+      }
+    }
+  }
+
+  /** The index was deleted, or the file now names another index or cluster. */
+  private static void refillMissingIndices(SinkGroup group)
+      throws ExecutionException, InterruptedException {
+    try (var indices = new SinkIndices(group.sink())) {
+      for (String topic : group.topicsRead()) {
+        if (indices.isMissing(topic)) {
+          System.out.println("Index " + indices.of(topic) + " is missing, and is filled again.");
+          group.rewind(topic);
+        }
+      }
+    }
+  }
+
+  /** A feed may miss changes, and the sweep takes its time. A first load does neither. */
+  private void startWithFullWalk(ConnectorFile source) {
+    client.request(
+        "POST",
+        "/connectors",
+        Map.of("name", source.name(), "config", source.raw().config(), "initial_state", "STOPPED"));
+    SourceOffsets.loadAgain(client, source.name());
+    client.request("PUT", ConnectClient.path(source.name()) + "/resume", null);
+  }
+
+  /** Returns when every source has loaded, and the sinks have indexed all of that. */
+  void catchUp(boolean once, @Nullable Duration limit)
+      throws ExecutionException, InterruptedException {
+    Set<String> names = files.all().stream().map(ConnectorFile::name).collect(toSet());
+    var status = new StatusReader(client, names::contains);
+    var goal = new CatchUp(files, groups);
+    long start = System.nanoTime();
+    try (var bar = new ProgressBar("Loading")) {
+      while (true) {
+        throwIfFailed();
+        List<Row> rows = status.read();
+        if (goal.isReached(rows)) {
+          bar.clear();
+          refreshIndices();
+          System.out.println(goal.summary(rows, once));
+          return;
+        }
+        if (limit != null && System.nanoTime() - start > limit.toNanos()) {
+          throw Failure.of(
+              "Not caught up after " + limit.toSeconds() + " s: " + goal.whatIsLeft(rows));
+        }
+        goal.show(rows, bar);
+        Thread.sleep(CATCHING_UP_PAUSE_MILLIS);
+      }
+    }
+  }
+
+  private void refreshIndices() throws ExecutionException, InterruptedException {
+    for (SinkGroup group : groups) {
+      try (var indices = new SinkIndices(group.sink())) {
+        group.topicsRead().forEach(indices::refresh);
+      }
+    }
+  }
+
+  /** Ends only by throwing. Nobody is there to restart a failed task, so the run fails with it. */
+  void follow() throws InterruptedException {
+    System.out.println("Following changes. Press Ctrl-C to stop.");
+    while (true) {
+      throwIfFailed();
+      Thread.sleep(FOLLOWING_PAUSE_MILLIS);
+    }
+  }
+
+  private void throwIfFailed() {
+    for (ConnectorFile file : files.all()) {
+      Optional<String> trace = client.failure(file.name());
+      if (trace.isPresent()) {
+        throw Failure.of(file + " failed: " + Failure.describeTrace(trace.get()));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+}

@@ -1,0 +1,42 @@
+package io.rowsync.cli.status;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.cli.files.ConnectorFile;
+import io.rowsync.source.sync.Report;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** How far a sink has indexed its topics, as of its last commit. */
+final class SinkProgress {
+  private final ConnectorFile sink;
+  private final Map<String, Map<Integer, Long>> committed = new HashMap<>();
+
+  SinkProgress(ConnectorFile sink, JsonNode offsets) {
+    this.sink = sink;
+    for (JsonNode entry : offsets) {
+      committed
+          .computeIfAbsent(entry.at("/partition/kafka_topic").asText(), topic -> new HashMap<>())
+          .put(
+              entry.at("/partition/kafka_partition").asInt(),
+              entry.at("/offset/kafka_offset").asLong());
+    }
+  }
+
+  boolean takes(String topic) {
+    // A placeholder has its value on the worker, not here.
+    boolean hasPlaceholder =
+        Stream.of("topics", "topics.regex")
+            .anyMatch(key -> sink.raw().config().getOrDefault(key, "").contains("${"));
+    return hasPlaceholder ? committed.containsKey(topic) : sink.takes(topic);
+  }
+
+  long waiting(Report report) {
+    Map<Integer, Long> reached = committed.getOrDefault(report.topic(), Map.of());
+    long waiting = 0;
+    for (int partition = 0; partition < report.written().size(); partition++) {
+      waiting += Math.max(0, report.written().get(partition) - reached.getOrDefault(partition, 0L));
+    }
+    return waiting;
+  }
+}

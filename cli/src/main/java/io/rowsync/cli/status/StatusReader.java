@@ -1,0 +1,138 @@
+package io.rowsync.cli.status;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.cli.connect.SourceOffsets;
+import io.rowsync.cli.files.ConnectorFile;
+import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.status.Row.State;
+import io.rowsync.source.Assignment;
+import io.rowsync.source.sync.Report;
+import io.rowsync.stack.ConnectClient;
+import io.rowsync.stack.ConnectorConfig;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Puts together the rows of Rowsync's connectors from Connect's REST interface alone. */
+public final class StatusReader {
+  private record Connector(ConnectorFile file, JsonNode status) {}
+
+  private final ConnectClient client;
+  private final Predicate<String> wanted;
+
+  public StatusReader(ConnectClient client, Predicate<String> wanted) {
+    this.client = client;
+    this.wanted = wanted;
+  }
+
+  public List<Row> read() {
+    List<Connector> connectors = connectors();
+    List<SinkProgress> sinks =
+        connectors.stream()
+            .map(Connector::file)
+            .filter(file -> file.kind() == Kind.SINK)
+            .map(file -> new SinkProgress(file, client.offsets(file.name())))
+            .toList();
+    var rows = new ArrayList<Row>();
+    for (Connector connector : connectors) {
+      String name = connector.file().name();
+      Map<String, Health> documents = Map.of();
+      if (connector.file().kind() == Kind.SOURCE) {
+        Map<String, Map<String, Object>> offsets = SourceOffsets.byDocument(client, name);
+        documents = documents(connector, offsets);
+        documents.forEach(
+            (document, health) -> {
+              Report report = Report.parse(offsets.getOrDefault(document, Map.of())).orElse(null);
+              rows.add(documentRow(name, document, health, report, sinks));
+            });
+      }
+      if (documents.isEmpty()) {
+        rows.add(plainRow(name, null, Health.ofConnector(connector.status())));
+      }
+    }
+    return rows;
+  }
+
+  private List<Connector> connectors() {
+    return client
+        .request("GET", "/connectors?expand=status&expand=info", null)
+        .properties()
+        .stream()
+        .filter(entry -> wanted.test(entry.getKey()))
+        .map(
+            entry -> {
+              var config = ConnectorConfig.of(entry.getKey(), entry.getValue().at("/info/config"));
+              return new Connector(
+                  new ConnectorFile(Path.of(""), config), entry.getValue().path("status"));
+            })
+        .filter(connector -> connector.file().kind() != Kind.OTHER)
+        .sorted(
+            Comparator.comparing((Connector connector) -> connector.file().kind())
+                .thenComparing(connector -> connector.file().name()))
+        .toList();
+  }
+
+  private Map<String, Health> documents(Connector source, Map<String, ?> offsets) {
+    var documents = new TreeMap<String, Health>();
+    List<ConnectorConfig> tasks = client.taskConfigs(source.file().name());
+    for (int id = 0; id < tasks.size(); id++) {
+      Health health = Health.ofTask(source.status(), id);
+      Assignment.fromTaskConfig(tasks.get(id).config())
+          .names()
+          .forEach(document -> documents.put(document, health));
+    }
+    Health whole = Health.ofConnector(source.status());
+    if (whole.state() == State.STOPPED) {
+      // It has no tasks to ask.
+      offsets.keySet().forEach(document -> documents.put(document, whole));
+    }
+    return documents;
+  }
+
+  private static Row documentRow(
+      String connector,
+      String document,
+      Health health,
+      @Nullable Report report,
+      List<SinkProgress> sinks) {
+    boolean runs = health.state() == State.RUNNING;
+    if (report == null) {
+      return plainRow(connector, document, runs ? new Health(State.STARTING, null) : health);
+    }
+    Health shown = runs ? healthOf(report) : health;
+    Instant since = report.behindSince();
+    long behind = since == null ? 0 : Duration.between(since, Instant.now()).toSeconds();
+    return new Row(
+        connector,
+        document,
+        shown.state(),
+        report.topic(),
+        report.rows(),
+        report.phase() == Report.Phase.FOLLOWING ? null : report.estimatedRows(),
+        runs ? Math.max(0, behind) : null,
+        sinks.stream()
+            .filter(sink -> sink.takes(report.topic()))
+            .map(sink -> sink.waiting(report))
+            .max(Long::compare)
+            .orElse(null),
+        shown.cause());
+  }
+
+  private static Health healthOf(Report report) {
+    return report.trouble() != null
+        ? new Health(State.RETRYING, report.trouble())
+        : new Health(State.valueOf(report.phase().name()), null);
+  }
+
+  private static Row plainRow(String connector, @Nullable String document, Health health) {
+    return new Row(
+        connector, document, health.state(), null, null, null, null, null, health.cause());
+  }
+}

@@ -1,0 +1,66 @@
+package io.rowsync.cli.status;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.rowsync.cli.terminal.Failure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows as a table, with each cause once below it. */
+final class StatusTable {
+  private static final String NONE = "-";
+  private static final List<String> HEADINGS =
+      List.of("CONNECTOR", "DOCUMENT", "STATE", "ROWS", "BEHIND", "WAITING");
+
+  private StatusTable() {}
+
+  static String format(List<Row> rows) {
+    if (rows.isEmpty()) {
+      return "There are no Rowsync connectors.\n";
+    }
+    var lines = new ArrayList<>(List.of(HEADINGS));
+    rows.forEach(row -> lines.add(cells(row)));
+    int[] widths =
+        IntStream.range(0, HEADINGS.size())
+            .map(i -> lines.stream().mapToInt(line -> line.get(i).length()).max().orElseThrow())
+            .toArray();
+    var text = new StringBuilder();
+    for (List<String> line : lines) {
+      var padded = new StringBuilder();
+      for (int i = 0; i < widths.length; i++) {
+        padded.append(line.get(i)).append(" ".repeat(widths[i] - line.get(i).length() + 2));
+      }
+      text.append(padded.toString().stripTrailing()).append('\n');
+    }
+    rows.stream()
+        .filter(row -> row.cause() != null)
+        .map(row -> "\n" + Failure.oneLine(row.connector() + ": " + row.cause()) + "\n")
+        .distinct()
+        .forEach(text::append);
+    return text.toString();
+  }
+
+  private static List<String> cells(Row row) {
+    return List.of(
+        Failure.oneLine(row.connector()),
+        Failure.oneLine(requireNonNullElse(row.document(), NONE)),
+        row.state().label(),
+        progress(row.rows(), row.estimatedRows()),
+        row.behindSeconds() == null ? NONE : number(row.behindSeconds()) + " s",
+        number(row.waitingRecords()));
+  }
+
+  private static String progress(@Nullable Long rows, @Nullable Long estimate) {
+    if (rows == null || estimate == null || estimate <= rows) {
+      return number(rows);
+    }
+    return number(rows) + " of about " + number(estimate) + " (" + rows * 100 / estimate + "%)";
+  }
+
+  private static String number(@Nullable Long value) {
+    return value == null ? NONE : String.format(Locale.ROOT, "%,d", value);
+  }
+}

@@ -1,0 +1,47 @@
+package io.rowsync.e2e.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowsync.e2e.fixture.Cli;
+import io.rowsync.e2e.fixture.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the command does before it reaches any server. */
+class StartIT {
+  @TempDir Path folder;
+
+  @Test
+  void helpDoesNotLoadKafka() throws IOException {
+    Cli cli = new Cli(folder).jvmOption("-Xlog:class+load:file=classes");
+
+    assertThat(cli.run("run", "--help").succeeded()).contains("--once", "Example:");
+    assertThat(Files.readAllLines(folder.resolve("classes")))
+        .anyMatch(line -> line.contains("RunCommand"))
+        .filteredOn(line -> line.matches(".* (org.apache.kafka|kafka|scala)\\..*"))
+        .isEmpty();
+  }
+
+  @Test
+  void runLeavesAFolderOfTheUsersAlone() {
+    Cli cli = new Cli(folder);
+    String sink = cli.write(Project.example("sink.json"));
+
+    assertThat(cli.run("run", sink, "--state", ".").failed(2)).contains("holds other files");
+    assertThat(folder.toFile().list()).containsExactly(sink);
+  }
+
+  @Test
+  void runRefusesStateOfAnotherFormat() throws IOException {
+    Cli cli = new Cli(folder);
+    Files.createDirectory(folder.resolve(".rowsync"));
+    cli.write(".rowsync/rowsync.lock", "");
+    cli.write(".rowsync/version", "2\n");
+
+    assertThat(cli.run("run", cli.write(Project.example("sink.json"))).failed(3))
+        .contains(".rowsync has format 2");
+  }
+}
