@@ -44,7 +44,7 @@ public final class Chaos implements Callable<Integer> {
   @Option(names = "--capture", description = "One of ${COMPLETION-CANDIDATES}.")
   Capture capture = Capture.POLL;
 
-  @Option(names = "--database", description = "One of ${COMPLETION-CANDIDATES}.")
+  @Option(names = "--database", description = "MYSQL or MARIADB.")
   Engine engine = Engine.MARIADB;
 
   @Option(names = "--source", paramLabel = "KEY=VALUE", description = "A setting of the source.")
@@ -74,6 +74,9 @@ public final class Chaos implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     if (faults < 1) {
       throw new ParameterException(spec.commandLine(), "--faults must be at least 1.");
+    }
+    if (engine != Engine.MYSQL && engine != Engine.MARIADB) {
+      throw new ParameterException(spec.commandLine(), "--database must be mysql or mariadb.");
     }
     String mode = capture.name().toLowerCase(Locale.ROOT);
     sourceSettings.put("capture", mode);

@@ -22,13 +22,15 @@ final class TaskHistory implements AutoCloseable {
   private static final Duration LIMIT = Duration.ofMinutes(5);
 
   private final Cluster cluster;
+  private final List<String> connectors;
   private final KafkaConsumer<String, String> consumer;
   private final Map<String, String> workersByTask = new HashMap<>();
   private int starts;
   private int zombies;
 
-  /** Starts from now. */
-  TaskHistory(Cluster cluster) {
+  /** Follows these connectors from now on. */
+  TaskHistory(Cluster cluster, List<String> connectors) {
+    this.connectors = connectors;
     this.cluster = cluster;
     consumer =
         new KafkaConsumer<>(
@@ -57,7 +59,7 @@ final class TaskHistory implements AutoCloseable {
   }
 
   private void take(ConsumerRecord<String, String> record) {
-    if (record.value() == null) {
+    if (record.value() == null || connectors.stream().noneMatch(record.key()::contains)) {
       return;
     }
     JsonNode status = Json.parse(record.value());

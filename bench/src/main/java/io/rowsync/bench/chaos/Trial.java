@@ -30,7 +30,7 @@ final class Trial {
   Report run(Schedule schedule, long seed, Map<String, String> sourceSettings)
       throws InterruptedException {
     Instant start = Instant.now();
-    try (var history = new TaskHistory(cluster);
+    try (var history = new TaskHistory(cluster, shop.connectors());
         var workload = new Workload(shop::connect, seed)) {
       shop.startConnectors(sourceSettings);
       awaitFlow("the start", history);

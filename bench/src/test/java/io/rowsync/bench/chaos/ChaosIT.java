@@ -83,7 +83,7 @@ class ChaosIT {
         fault(DATABASE, KILL),
         fault(ELASTICSEARCH, SHORT_FREEZE));
 
-    try (var history = new TaskHistory(CLUSTER);
+    try (var history = new TaskHistory(CLUSTER, shop.connectors());
         Sql sql = shop.connect()) {
       sql.execute("UPDATE store SET latitude = 99 WHERE id = 1");
       Wait.until(
