@@ -13,7 +13,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowsync.stack.Engine;
 import io.rowsync.stack.Http;
-import io.rowsync.stack.Sql;
 import io.rowsync.stack.Wait;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -22,6 +21,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -84,16 +86,20 @@ class ChaosIT {
         fault(ELASTICSEARCH, SHORT_FREEZE));
 
     try (var history = new TaskHistory(CLUSTER, shop.connectors());
-        Sql sql = shop.connect()) {
-      sql.execute("UPDATE store SET latitude = 99 WHERE id = 1");
+        var producer =
+            new KafkaProducer<>(
+                Map.<String, Object>of("bootstrap.servers", CLUSTER.broker.bootstrapServers()),
+                new StringSerializer(),
+                new StringSerializer())) {
+      producer.send(new ProducerRecord<>("binlog.branch", "{}")).get();
       Wait.until(
           Duration.ofMinutes(5),
           () -> CLUSTER.connect().failure("binlog-sink").isPresent(),
-          () -> "The sink took a point that is not on the globe.");
+          () -> "The sink took a record that has no key.");
       shop.deleteConnectors();
 
       assertThatThrownBy(history::requireNoFailure)
-          .hasMessageContainingAll("task-binlog-sink", "store_1");
+          .hasMessageContainingAll("task-binlog-sink", "binlog.branch");
     }
   }
 
