@@ -38,7 +38,7 @@ public final class Convert<R extends ConnectRecord<R>> extends FieldTransform<R>
                   FieldType.DATE,
                   FieldType.DATE_TIME,
                   FieldType.BINARY),
-              Object::toString),
+              Convert::toText),
           "geo_point",
           new Goal(FieldType.GEO_POINT, Set.of(), Convert::toPoint));
 
@@ -96,6 +96,10 @@ public final class Convert<R extends ConnectRecord<R>> extends FieldTransform<R>
       return flag ? BigDecimal.ONE : BigDecimal.ZERO;
     }
     return new BigDecimal(value.toString().strip().replace(",", ""));
+  }
+
+  private static Object toText(Object value) {
+    return value instanceof BigDecimal number ? number.toPlainString() : value.toString();
   }
 
   private static Object toLong(Object value) {

@@ -121,6 +121,7 @@ class TransformsTest {
     l | 5 | boolean | true
     s | "No" | boolean | false
     n | 12.50 | string | "12.50"
+    n | 0.00000000 | string | "0.00000000"
     *l | [1,null] | string | ["1",null]
     s | "52.5, 13" | geo_point | {"lat":52.5,"lon":13.0}
     """)

@@ -15,6 +15,9 @@ public final class Connector {
   private static final String CONVERTER = "io.rowsync.json.DocumentConverter";
   private static final Pattern NOT_IN_A_NAME = Pattern.compile("[^a-z0-9_-]");
 
+  /** Two such names must fit into a topic's 249 characters. */
+  private static final int LONGEST_NAME = 100;
+
   private final String name;
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final Map<String, String> fastPath = new LinkedHashMap<>();
@@ -54,9 +57,11 @@ public final class Connector {
 
   /** A form of the text that can name a file, a connector, a document, a topic and an index. */
   public static String plainName(String text) {
-    return NOT_IN_A_NAME
-        .matcher(text.toLowerCase(Locale.ROOT).replace('.', '_'))
-        .replaceAll(found -> "u" + Integer.toHexString(found.group().codePointAt(0)));
+    String name =
+        NOT_IN_A_NAME
+            .matcher(text.toLowerCase(Locale.ROOT).replace('.', '_'))
+            .replaceAll(found -> "u" + Integer.toHexString(found.group().codePointAt(0)));
+    return name.substring(0, Math.min(name.length(), LONGEST_NAME));
   }
 
   /** Adds the name to those taken, with a number behind it if it is among them. */

@@ -58,6 +58,10 @@ public record Login(String url, String user, String password) {
     return address(url);
   }
 
+  public boolean isPostgres() {
+    return url.matches("(?i)jdbc:postgresql:.*");
+  }
+
   /** The value of an option of the URL, whatever the letter case of its name. */
   public Optional<String> option(String name) {
     return Optional.ofNullable(options(url).get(name)).map(Login::decode);

@@ -27,6 +27,11 @@ class ConnectorTest {
     assertThat(Connector.plainName(given)).isEqualTo(expected);
   }
 
+  @Test
+  void shortensANameThatNoFileOrTopicCouldHave() {
+    assertThat(Connector.plainName("订单".repeat(30))).hasSize(100);
+  }
+
   private static Map<String, String> example(String file) {
     return ConnectorConfig.read(Path.of("../config", file)).config();
   }

@@ -76,6 +76,8 @@ class ImporterTest {
           index => | indx => | 4: The setting indx is unknown, or cannot be carried over. Did you mean 'index'?
           index => | action => "delete" index => | 4: The action delete
           index => | routing => "%{name}" index => | 4: routing cannot
+          index => | ilm_rollover_alias => "other" index => | 4: Documents are replaced and deleted by id
+          output { | output { elasticsearch { index => "i" } | 4: Several inputs fill this index, and rows with equal keys
           output { | output { file { path => "a" } | 4: The file output
           type => "a" | lowercase_columns_names => false | 1: The setting lowercase_columns_names is unknown
           type => "a" | schedule => "61 2 * * *" | 1: Cannot read the schedule
@@ -106,11 +108,17 @@ class ImporterTest {
       textBlock =
           """
           type => "a" | schedule => "0 2 * * *" | schedule | 0 2 * * *
+          type => "a" | schedule => "0 2 * * *" jdbc_default_timezone => "Asia/Tokyo" | schedule | 0 2 * * * UTC
+          type => "a" | schedule => "0 2 * * * Europe/Oslo" jdbc_default_timezone => "Asia/Tokyo" | schedule | 0 2 * * * Europe/Oslo
           type => "a" | schedule => "*/5 * * * * *" | schedule |
           type => "a" | jdbc_default_timezone => "Asia/Tokyo" | db.timezone | Asia/Tokyo
           db/shop | db/shop?tinyInt1isBit=false | documents.i.options | lowercase_names,json_as_text,set_as_text
           "hush" | "${MINE:hush}" | connection.password | ${env:MINE}
           FROM t | FROM t WHERE at > NOW() - INTERVAL 1 DAY | delete.enabled | false
+          FROM t | FROM (SELECT * FROM t WHERE at > NOW() - INTERVAL 1 DAY) x | delete.enabled | false
+          FROM t | FROM t JOIN u ON u.id = t.u AND u.at > CURDATE() | delete.enabled | false
+          FROM t | FROM t HAVING extra > LOCALTIMESTAMP - INTERVAL 1 DAY | delete.enabled | false
+          extra | NOW() AS extra | delete.enabled |
           FROM t | FROM t WHERE at > :sql_last_value AND at < NOW() | delete.enabled |
           FROM t" | FROM t WHERE a = ? AND b = '?:x'" prepared_statement_bind_values => [5] | documents.i.query | SELECT id, Name, extra FROM t WHERE a = 5 AND b = '?:x'
           FROM t" | FROM t LIMIT :size OFFSET :offset" jdbc_paging_mode => explicit | documents.i.query | SELECT id, Name, extra FROM t
@@ -118,6 +126,8 @@ class ImporterTest {
           filter { | filter { mutate { rename => ["name", "extra"] } | transforms | dates,exclude,renames,constants
           filter { | filter { if "a" in [tags] or [type] =~ /^b/ { ruby {} } else { mutate { remove_field => "[extra]" } } | transforms.exclude.exclude | extra
           index => | hosts => "${HOSTS}" index => | connection.url | http://a:9200,http://b:1
+          index => | hosts => ["https://u:hush@a/es", "http://[::1]", "https://u:hush@c:443"] index => | connection.url | https://a:9200/es,http://[::1]:9200,https://c:443
+          index => | ilm_enabled => false ilm_rollover_alias => "other" index => | index | i
           index => | action => update doc_as_upsert => true index => | write.method | upsert
           index => | hosts => "https://u:hush@es" index => | connection.password | ${env:ES_PASSWORD}
           """)
@@ -157,6 +167,47 @@ class ImporterTest {
             .replace("%{id}", "%{day}"));
 
     assertThat(config("i-source")).containsEntry("documents.i.id", "day");
+  }
+
+  @Test
+  void makesAnIdOfSeveralPartsInPostgres() throws IOException {
+    Files.writeString(
+        folder.resolve("a.sql"),
+        "SELECT id AS Num, \"Shop\", d #>> '{a}' FROM t WHERE n = :n AND d ? ';'; -- all");
+    run(
+        "a.conf",
+        PIPELINE
+            .replace("mysql", "postgresql")
+            .replaceFirst(
+                "statement => \".*\"", "statement_filepath => 'a.sql' parameters => { n => 1 }")
+            .replace("%{id}", "%{shop}-%{num}"));
+
+    assertThat(config("i-source").get("documents.i.query"))
+        .isEqualTo(
+            """
+            SELECT q.*, CONCAT(q."Shop", '-', q."num") AS _id FROM (
+            SELECT id AS Num, "Shop", d #>> '{a}' FROM t WHERE n = 1 AND d ? ';' -- all
+            ) q""");
+  }
+
+  @Test
+  void refusesTextThatTheWorkerWouldReplace() throws IOException {
+    run(
+        "a.sql",
+        "SELECT id, '${env:HOME}' AS template FROM t",
+        "a.conf",
+        PIPELINE.replaceFirst("statement => \".*\"", "statement_filepath => 'a.sql'"));
+
+    assertError("a.conf:2: Kafka Connect would replace");
+  }
+
+  @Test
+  void namesTheValuesThatWillDiffer() throws IOException {
+    run("a.conf", PIPELINE.replace("filter {", "filter { mutate { convert => [extra, integer] }"));
+
+    assertThat(migration.report().lines(Report.Kind.CHECK))
+        .anyMatch(line -> line.contains("A TIME column"))
+        .anyMatch(line -> line.contains("a.conf:3: Text that convert cannot read"));
   }
 
   @Test
@@ -217,6 +268,22 @@ class ImporterTest {
   }
 
   @Test
+  void readsAnAdapterAsCanalDoes() throws IOException {
+    run(
+        "application.yml",
+        APPLICATION.replace("mode: transport, ", "").replace("hush:2", "hush}:2"),
+        "a.yml",
+        MAPPING.replace("tags", "tags, notes") + "  skips: tags, notes");
+
+    assertThat(config("i-sink"))
+        .containsEntry("connection.url", "http://es:9200")
+        .containsEntry("connection.username", "e");
+    assertThat(config("i-source"))
+        .containsEntry("documents.a.fields.tags", "skip")
+        .containsEntry("documents.a.fields.notes", "skip");
+  }
+
+  @Test
   void pointsAtPropertiesThatRanTogether() throws IOException {
     run(
         "instance.properties",
@@ -236,6 +303,16 @@ class ImporterTest {
         .containsEntry("keep.alive.ms", "180000")
         .containsEntry("read.timeout.ms", "5000")
         .containsEntry("connection.header.X-Key", "${env:ES_HEADER_X_KEY}");
+    assertThat(migration.report().lines(Report.Kind.CHECK))
+        .anyMatch(line -> line.contains(" --user 'u' --header 'X-Key: '\"${ES_HEADER_X_KEY}\" "));
+  }
+
+  @Test
+  void fillsAJobsVariablesThatHaveNoBraces() throws IOException {
+    run("job.json", JOB.replace("12345678901234567890.10", "\"$HOSTS\"").replace("hush", "a$hush"));
+
+    assertThat(config("i-reader"))
+        .containsEntry("search", "[{\"query\":{\"term\":{\"n\":\"a b:1\"}}}]");
   }
 
   @ParameterizedTest
@@ -246,6 +323,7 @@ class ImporterTest {
           "scroll": "3m" | "multiThread": true | 4: size cannot be carried over
           "timeout": 5 | "filter": "a > 1" | 3: filter cannot
           "timeout": 5 | "searchType": "count" | 3: The search type count
+          "index": "i" | "index": "i-$day" | 2: ${day} has no value
           "size": 50 | "sort": ["a"] | 4: sort cannot
           streamwriter | mysqlwriter | 1: The mysqlwriter cannot
           "hush", | hush, | 3: Not valid JSON

@@ -38,6 +38,22 @@ public final class AddaxImport {
           ChronoUnit.DAYS);
   private static final List<String> TEXT_WRITERS = List.of("streamwriter", "txtfilewriter");
 
+  private static final String HEADER = "connection.header.";
+  private static final Map<String, String> EXPORT_OPTIONS =
+      Map.of(
+          "connection.url",
+          "url",
+          "connection.username",
+          "user",
+          "index",
+          "index",
+          "columns",
+          "columns",
+          "search",
+          "search",
+          "search.type",
+          "search-type");
+
   private final Migration migration;
   private final Map<String, String> keys = new LinkedHashMap<>();
 
@@ -75,7 +91,7 @@ public final class AddaxImport {
           .refuse(
               "Only a job with an elasticsearchreader can be carried over. For a database, use rowsync init.");
     }
-    Settings parameter = reader.block("parameter");
+    Settings parameter = migration.settings(BareVariables.braced(reader.node("parameter")));
     readConnection(parameter);
     String index = parameter.required("index");
     String name = migration.name(index);
@@ -246,18 +262,28 @@ public final class AddaxImport {
 
   private String exportCommand() {
     StringBuilder command = new StringBuilder("rowsync export --format csv");
-    for (String key : List.of("connection.url", "index", "columns", "search")) {
-      String value = keys.get(key);
-      if (value != null) {
-        command
-            .append(" --")
-            .append(key.replace("connection.", ""))
-            .append(" '")
-            .append(value.replace("'", "'\\''"))
-            .append('\'');
-      }
-    }
+    keys.forEach(
+        (key, value) -> {
+          if (EXPORT_OPTIONS.containsKey(key)) {
+            command
+                .append(" --")
+                .append(EXPORT_OPTIONS.get(key))
+                .append(' ')
+                .append(forShell(value));
+          } else if (key.startsWith(HEADER)) {
+            command
+                .append(" --header ")
+                .append(forShell(key.substring(HEADER.length()) + ": "))
+                .append('"')
+                .append(value.replace("${env:", "${"))
+                .append('"');
+          }
+        });
     return command.toString();
+  }
+
+  private static String forShell(String text) {
+    return "'" + text.replace("'", "'\\''") + "'";
   }
 
   private static String millis(String time, Place place) {

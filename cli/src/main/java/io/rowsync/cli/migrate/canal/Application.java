@@ -12,13 +12,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** An adapter's {@code application.yml}: its databases and its Elasticsearch clusters. */
 final class Application {
   private static final Pattern ELASTICSEARCH = Pattern.compile("es\\d?");
+  private static final Pattern USER_AND_PASSWORD =
+      Pattern.compile("(?:((?:\\$\\{[^}]*}|[^:])*+):(.*))?");
   private static final String TRANSPORT_PORT = ":9300";
 
   /** An entry of {@code srcDataSources}. */
@@ -173,20 +177,25 @@ final class Application {
     }
     Settings properties = outer.block("properties");
     List<String> hosts = List.of(outer.required("hosts").split("\\s*,\\s*"));
-    if (properties.text("mode").orElse("rest").equalsIgnoreCase("transport")
-        && !migration.replacesNodes()) {
+    // Without a mode Canal speaks the transport protocol, where its adapter has one.
+    boolean transport =
+        properties
+            .text("mode")
+            .map("transport"::equalsIgnoreCase)
+            .orElse(hosts.stream().anyMatch(host -> host.endsWith(TRANSPORT_PORT)));
+    if (transport && !migration.replacesNodes()) {
       hosts = httpNodes(hosts, outer.place("hosts"));
     }
-    String[] auth = properties.secret("security.auth").split(":(?![^{]*})", 2);
-    if (auth.length == 1 && !auth[0].isEmpty()) {
+    Matcher auth = USER_AND_PASSWORD.matcher(properties.node("security.auth").literal());
+    if (!auth.matches()) {
       throw properties.place("security.auth").refuse("Write security.auth as USER:PASSWORD.");
     }
     Map<String, String> keys =
         migration.elasticsearch(
             hosts,
             "http",
-            properties.text(new Node(outer.place(), auth[0])),
-            auth.length == 2 ? Settings.asReference(auth[1]) : "",
+            properties.text(new Node(outer.place(), Objects.toString(auth.group(1), ""))),
+            Settings.asReference(Objects.toString(auth.group(2), "")),
             outer.place("hosts"));
     properties
         .text("security.ca.path")

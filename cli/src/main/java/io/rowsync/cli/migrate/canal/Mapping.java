@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** One of an adapter's mapping files, which becomes a document. */
 final class Mapping {
@@ -48,10 +49,11 @@ final class Mapping {
         .pairs("objFields")
         .forEach(
             (name, rule) -> setRule(name, rule(settings.text(rule), rule.place()), rule.place()));
-    settings
-        .node("skips")
-        .items()
-        .forEach(name -> setRule(settings.text(name), "skip", name.place()));
+    for (Node names : settings.node("skips").items()) {
+      // Spring reads a text with commas as a list.
+      Stream.of(settings.text(names).split(","))
+          .forEach(name -> setRule(name.strip(), "skip", names.place()));
+    }
     readRelation();
     settings
         .text("etlCondition")

@@ -4,9 +4,10 @@ import io.rowsync.cli.generate.Login;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.sql.SelectParser;
 import java.util.List;
-import java.util.Objects;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.select.AllColumns;
@@ -19,15 +20,22 @@ import net.sf.jsqlparser.statement.select.SelectItem;
  *
  * @param labels the result columns that it names
  * @param open whether it may have others, as with {@code SELECT *}
- * @param condition its WHERE, or all of it if that cannot be told
+ * @param condition all that can pick its rows: the statement without its result columns
  */
 public record Query(String sql, List<String> labels, boolean open, String condition) {
+  private static final Pattern WORKER_PLACEHOLDER =
+      Pattern.compile("\\$\\{(?:env|file|directory):");
+
   public static Query of(String given, Login database, Place place) {
     String sql = given.strip().replaceFirst(";$", "");
+    if (WORKER_PLACEHOLDER.matcher(sql).find()) {
+      throw place.refuse(
+          "Kafka Connect would replace the statement's ${…} text. Write it in two parts, with CONCAT.");
+    }
     Select select;
     try {
       select =
-          database.url().matches("(?i)jdbc:postgresql:.*")
+          database.isPostgres()
               ? SelectParser.parsePostgres(sql, "query")
               : SelectParser.parse(sql, Set.of(), "query");
     } catch (SetupException e) {
@@ -37,12 +45,12 @@ public record Query(String sql, List<String> labels, boolean open, String condit
       return new Query(sql, List.of(), true, sql);
     }
     List<SelectItem<?>> items = plain.getSelectItems();
-    List<String> labels = items.stream().flatMap(item -> label(item).stream()).toList();
+    List<String> labels = items.stream().flatMap(item -> label(item, database).stream()).toList();
     return new Query(
         sql,
         labels,
         items.stream().anyMatch(item -> item.getExpression() instanceof AllColumns),
-        Objects.toString(plain.getWhere(), ""));
+        plain.withSelectItems(List.of(new SelectItem<>(new AllColumns()))).toString());
   }
 
   /** Whether the result can have this column. */
@@ -50,7 +58,7 @@ public record Query(String sql, List<String> labels, boolean open, String condit
     return open || labels.stream().anyMatch(label::equalsIgnoreCase);
   }
 
-  private static Optional<String> label(SelectItem<?> item) {
+  private static Optional<String> label(SelectItem<?> item, Login database) {
     Expression expression = item.getExpression();
     if (expression instanceof AllColumns) {
       return Optional.empty();
@@ -59,6 +67,8 @@ public record Query(String sql, List<String> labels, boolean open, String condit
         item.getAlias() != null
             ? item.getAlias().getName()
             : expression instanceof Column column ? column.getColumnName() : expression.toString();
-    return Optional.of(label.strip().replaceFirst("^([`'\"])(.*)\\1$", "$2"));
+    String unquoted = label.strip().replaceFirst("^([`'\"])(.*)\\1$", "$2");
+    boolean folded = database.isPostgres() && unquoted.equals(label.strip());
+    return Optional.of(folded ? unquoted.toLowerCase(Locale.ROOT) : unquoted);
   }
 }

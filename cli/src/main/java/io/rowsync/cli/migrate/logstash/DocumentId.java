@@ -2,6 +2,7 @@ package io.rowsync.cli.migrate.logstash;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowsync.cli.generate.Login;
 import io.rowsync.cli.migrate.input.Place;
 import io.rowsync.cli.migrate.input.Report;
 import io.rowsync.cli.migrate.input.Settings;
@@ -68,19 +69,19 @@ record DocumentId(List<Event.Field> parts, Place place) {
     if (parts.size() == 1 && parts.get(0) instanceof Event.Column column) {
       keys.put("id", column.label());
     } else if (!parts.isEmpty()) {
-      String id = parts.stream().map(this::sql).collect(joining(", "));
-      keys.put(
-          "query", "SELECT q.*, CONCAT(" + id + ") AS _id FROM (\n" + input.query.sql() + "\n) q");
+      String id = parts.stream().map(part -> sql(part, input.database)).collect(joining(", "));
+      String rows = Statements.withoutSemicolon(input.query, input.database);
+      keys.put("query", "SELECT q.*, CONCAT(" + id + ") AS _id FROM (\n" + rows + "\n) q");
     }
     return keys;
   }
 
-  private String sql(Event.Field part) {
+  private String sql(Event.Field part, Login database) {
     if (part instanceof Event.Column column) {
       if (!column.label().matches("[\\p{L}\\p{N}_$]+")) {
         throw place.refuse("Give the column " + column.label() + " a plain name, with AS.");
       }
-      return "q." + column.label();
+      return "q." + (database.isPostgres() ? '"' + column.label() + '"' : column.label());
     }
     return Statements.quote(((Event.Constant) part).value().toString(), place);
   }

@@ -9,11 +9,20 @@ import io.rowsync.cli.migrate.input.Settings;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** An elasticsearch output as one input's rows reach it, which gives a source and a sink. */
 record ElasticsearchOutput(Settings output, JdbcInput input, Migration migration) {
-  void addConnectors() {
+  private static final Pattern URL_WITHOUT_PORT =
+      Pattern.compile("^(\\w+://(?:.*@)?+(?:[^:/\\[]++|\\[[^]]*]))(?=/|$)");
+
+  /**
+   * Adds the source and the sink.
+   *
+   * @param written the ids of the outputs so far, by their cluster and index
+   */
+  void addConnectors(Map<String, DocumentId> written) {
     Map<String, String> keys = connection();
     readAction(keys);
     output
@@ -31,8 +40,11 @@ record ElasticsearchOutput(Settings output, JdbcInput input, Migration migration
                     .check(
                         output.place("document_type"),
                         "document_type is left out. The sink needs Elasticsearch 7 or later, which has no types."));
+    String lifecycle = output.text("ilm_enabled").orElse("auto");
+    // Logstash writes to the rollover alias, whatever the index is.
     if (output.text("data_stream").orElse("").equals("true")
-        || output.text("ilm_enabled").orElse("").equals("true")) {
+        || lifecycle.equals("true")
+        || (lifecycle.equals("auto") && output.text("ilm_rollover_alias").isPresent())) {
       throw output
           .place()
           .refuse(
@@ -88,15 +100,36 @@ record ElasticsearchOutput(Settings output, JdbcInput input, Migration migration
     // As under Logstash, the index's own mapping and templates decide about new fields.
     keys.put("schema.ignore", "true");
     DocumentId id = DocumentId.read(output, input.event, migration.report());
+    DocumentId other =
+        written.putIfAbsent(keys.get("connection.url") + "/" + keys.get("index"), id);
+    if (other != null) {
+      shareIndex(id, other);
+    }
     String name = migration.name(requireNonNull(keys.get("index")));
     input.addSource(name, id);
     migration.addSink(name, List.of(name)).setAll("", keys);
   }
 
+  private void shareIndex(DocumentId id, DocumentId other) {
+    if (id.parts().isEmpty() || other.parts().isEmpty()) {
+      throw (id.parts().isEmpty() ? id : other)
+          .place()
+          .refuse(
+              "Several inputs fill this index, and rows with equal keys would replace each other. Add a document_id such as \"%{type}-%{id}\".");
+    }
+    migration
+        .report()
+        .check(
+            id.place(),
+            "Several inputs fill this index. If they share an id, the document is deleted with the first of its rows, unless delete.enabled is false.");
+  }
+
   private Map<String, String> connection() {
+    // Logstash takes port 9200 for a URL without one, also with https.
     List<String> hosts =
         output.texts("hosts").stream()
             .flatMap(list -> Stream.of(list.strip().split("\\s+")))
+            .map(host -> URL_WITHOUT_PORT.matcher(host).replaceFirst("$1:9200"))
             .toList();
     boolean tls = output.flag("ssl_enabled", output.flag("ssl", false));
     Map<String, String> keys =

@@ -108,6 +108,13 @@ final class Filters {
                         + IN_SQL
                         + (CONVERSIONS.contains(type) ? "" : Nearest.hint(type, CONVERSIONS)));
           }
+          if (!type.equals("string")) {
+            migration
+                .report()
+                .check(
+                    mutate.place("convert"),
+                    "Text that convert cannot read, such as 'n/a', now stops the source. Logstash wrote 0, or left it. If a column has such text, CAST it in the statement.");
+          }
           byType.computeIfAbsent(type, key -> new ArrayList<>()).add(name);
           if (type.equals("integer") && field instanceof Event.Column column) {
             event.put(name, new Event.Column(column.label(), true));

@@ -1,5 +1,6 @@
 package io.rowsync.cli.migrate.logstash;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.rowsync.cli.generate.Connector;
@@ -15,6 +16,7 @@ import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -25,7 +27,7 @@ final class JdbcInput {
       Pattern.compile("(\\S+ )?\\*(/1)?( [*?]){4}( [A-Z]\\S*)?");
   private static final Pattern CLOCK =
       Pattern.compile(
-          "(?i)\\b(?:(?:now|sysdate|curdate|unix_timestamp) ?\\(\\d?\\)|(?:current|utc)_(?:date|timestamp))");
+          "(?i)\\b(?:(?:now|sysdate|curdate|unix_timestamp|(?:clock|statement|transaction)_timestamp) ?\\(\\d?\\)|(?:current|utc)_(?:date|timestamp)|localtime(?:stamp)?\\b)");
   private static final Pattern BEFORE_NOW = Pattern.compile("<=? ?" + CLOCK.pattern());
 
   final Settings settings;
@@ -49,8 +51,9 @@ final class JdbcInput {
     documentKeys.put(
         "options",
         (lowercase ? ReadOption.LOWERCASE_NAMES.spelling() + "," : "") + options(database));
-    readDates(migration.zone(section, "Logstash"));
-    readPace();
+    ZoneId machine = migration.zone(section, "Logstash");
+    readDates(machine);
+    readPace(machine);
     readTracking();
     decorate();
     settings.refuse("Values are read as the server's UTF-8.", "columns_charset");
@@ -134,7 +137,7 @@ final class JdbcInput {
         Map.of("format", "uuuu-MM-dd'T'HH:mm:ss.SSSX", "local.timezone", machine.getId()));
   }
 
-  private void readPace() {
+  private void readPace(ZoneId machine) {
     settings
         .count("jdbc_page_size")
         .ifPresent(
@@ -153,7 +156,7 @@ final class JdbcInput {
             .place("schedule")
             .refuse("Cannot read the schedule: " + e.getMessage() + ".");
       }
-      sourceKeys.put("schedule", schedule);
+      sourceKeys.put("schedule", inZone(schedule, machine));
     } else if (settings.text("interval", "period").isPresent()) {
       migration
           .report()
@@ -176,6 +179,26 @@ final class JdbcInput {
               settings.place(),
               "The statement picks rows by the clock. Rows that it no longer picks would lose their documents, so delete.enabled is false. If the condition only finds new rows, remove it and that key.");
     }
+  }
+
+  /**
+   * A schedule without a zone is in that of Logstash's machine, but the source's is db.timezone.
+   */
+  private String inZone(String schedule, ZoneId machine) {
+    Set<String> zones = ZoneId.getAvailableZoneIds();
+    if (zones.contains(schedule.substring(schedule.lastIndexOf(' ') + 1))
+        || ZoneId.of(requireNonNull(sourceKeys.get("db.timezone")))
+            .getRules()
+            .equals(machine.getRules())) {
+      return schedule;
+    }
+    String zone = machine.normalized().equals(ZoneOffset.UTC) ? "UTC" : machine.getId();
+    if (!zones.contains(zone)) {
+      throw settings
+          .place("schedule")
+          .refuse("A schedule needs a zone's name. Give --timezone one such as Asia/Shanghai.");
+    }
+    return schedule + " " + zone;
   }
 
   private void readTracking() {

@@ -9,8 +9,10 @@ import io.rowsync.cli.migrate.logstash.Pipeline.Plugin;
 import io.rowsync.cli.migrate.logstash.Pipeline.Statement;
 import io.rowsync.plugin.Nearest;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -19,9 +21,11 @@ public final class LogstashImport {
   private final Migration migration;
   private final Report report;
   private final Pipeline pipeline;
+  private final Map<String, DocumentId> written;
   private final Set<Place> reached = new HashSet<>();
 
-  private LogstashImport(Pipeline pipeline, Migration migration) {
+  private LogstashImport(Pipeline pipeline, Map<String, DocumentId> written, Migration migration) {
+    this.written = written;
     this.pipeline = pipeline;
     this.migration = migration;
     this.report = migration.report();
@@ -29,6 +33,7 @@ public final class LogstashImport {
 
   /** A file with inputs and outputs is a pipeline. The other files make one together. */
   public static void run(List<TextFile> files, Migration migration) {
+    Map<String, DocumentId> written = new HashMap<>();
     Pipeline rest = Pipeline.empty();
     List<TextFile> partial = new ArrayList<>();
     for (TextFile file : files) {
@@ -41,12 +46,12 @@ public final class LogstashImport {
                   rest.addAll(pipeline);
                   partial.add(file);
                 } else {
-                  new LogstashImport(pipeline, migration).followInputs();
+                  new LogstashImport(pipeline, written, migration).followInputs();
                 }
               });
     }
     if (!rest.inputs().isEmpty() && !rest.outputs().isEmpty()) {
-      new LogstashImport(rest, migration).followInputs();
+      new LogstashImport(rest, written, migration).followInputs();
     } else {
       partial.forEach(
           file ->
@@ -94,6 +99,9 @@ public final class LogstashImport {
     report.check(
         first,
         "Logstash never deleted. Now a row that is deleted, or that no longer fits the statement, loses its document. To keep those, set delete.enabled to false.");
+    report.check(
+        first,
+        "A TIME column is now written as 14:42:17, without the day of the run. Binary is Base64, geometry GeoJSON, and BIT(n) a number.");
     if (input.event.hasRunTime()) {
       report.check(
           first,
@@ -105,7 +113,7 @@ public final class LogstashImport {
     switch (output.name()) {
       case "elasticsearch", "opensearch" ->
           new ElasticsearchOutput(migration.settings(output.settings()), input, migration)
-              .addConnectors();
+              .addConnectors(written);
       case "stdout" ->
           report.unneeded(place(output), "stdout: Use rowsync preview to see documents.");
       default ->

@@ -22,17 +22,17 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reads the SQL of a jdbc plugin, and fills in its parameters. */
 final class Statements {
   static final String LAST_VALUE = "sql_last_value";
 
   private static final Pattern PARAMETER = Pattern.compile("(?<![:\\w]):([A-Za-z_]\\w*)");
-  private static final Pattern TOKEN =
-      Pattern.compile(
-          "'(?:[^'\\\\]++|\\\\.)*+'|\"[^\"]*+\"|`[^`]*+`|/\\*.*?\\*/|(?:--\\s|#)[^\\n]*+|\\?|"
-              + PARAMETER.pattern(),
-          Pattern.DOTALL);
+  private static final Pattern MYSQL_TOKEN =
+      token("'(?:[^'\\\\]++|\\\\.)*+'|`[^`]*+`|(?:--\\s|#)[^\\n]*+");
+  private static final Pattern POSTGRES_TOKEN =
+      token("\\b[eE]'(?:[^'\\\\]++|\\\\.|'')*+'|'[^']*+'|--[^\\n]*+");
   private static final Pattern OWN_PAGING =
       Pattern.compile("(?i)\\bLIMIT\\s+(?::size\\s+OFFSET\\s+:offset|:offset\\s*,\\s*:size)\\b");
 
@@ -61,15 +61,34 @@ final class Statements {
                         ? value.literal()
                         : literal(value, jdbc))
             .toList();
-    return Query.of(fill(sql, named, positional, place), database, place);
+    return Query.of(fill(sql, database, named, positional, place), database, place);
   }
 
   /** Puts SQL in the place of each {@code :name} and each {@code ?}. */
-  static String fill(String sql, Map<String, String> named, List<String> positional, Place place) {
-    Iterator<String> next = positional.iterator();
-    return TOKEN
-        .matcher(sql)
+  static String fill(
+      String sql, Login database, Map<String, String> named, List<String> positional, Place place) {
+    // With no values to bind, PostgreSQL's ? is an operator.
+    Iterator<String> next =
+        database.isPostgres() && positional.isEmpty()
+            ? Stream.generate(() -> "?").iterator()
+            : positional.iterator();
+    return tokens(sql, database)
         .replaceAll(found -> Matcher.quoteReplacement(replacement(found, named, next, place)));
+  }
+
+  /** The statement as a subquery can hold it: a comment may follow its semicolon. */
+  static String withoutSemicolon(Query query, Login database) {
+    return tokens(query.sql(), database).replaceAll(found -> found.group().equals(";") ? "" : "$0");
+  }
+
+  private static Matcher tokens(String sql, Login database) {
+    return (database.isPostgres() ? POSTGRES_TOKEN : MYSQL_TOKEN).matcher(sql);
+  }
+
+  /** Finds parameters and semicolons, and the quotes and comments in which they are neither. */
+  private static Pattern token(String ofDialect) {
+    return Pattern.compile(
+        ofDialect + "|\"[^\"]*+\"|/\\*.*?\\*/|[?;]|" + PARAMETER.pattern(), Pattern.DOTALL);
   }
 
   private static String replacement(

@@ -41,7 +41,7 @@ record StreamingLookup(Settings filter, JdbcInput input, Migration migration) {
     Place statement = filter.place("statement");
     Query query =
         Query.of(
-            Statements.fill(filter.required("statement"), named, positional, statement),
+            Statements.fill(filter.required("statement"), database, named, positional, statement),
             database,
             statement);
 
