@@ -9,6 +9,7 @@ import co.elastic.clients.transport.rest5_client.low_level.ResponseException;
 import co.elastic.clients.transport.rest5_client.low_level.Rest5Client;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -21,7 +22,7 @@ import org.apache.hc.core5.http.ContentTooLongException;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpHost;
-import org.apache.hc.core5.http.io.entity.EntityUtils;
+import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.nio.ssl.TlsStrategy;
 import org.apache.hc.core5.reactor.IOReactorConfig;
 import org.apache.hc.core5.util.TimeValue;
@@ -44,6 +45,9 @@ public final class Cluster implements AutoCloseable {
 
   /** Shorter than the time after which a firewall forgets an idle connection. */
   private static final TimeValue CONNECTION_LIFE = TimeValue.ofMinutes(1);
+
+  /** With the client's 8 KB, a page of hits takes a thousand reads of the socket. */
+  private static final int BUFFER_BYTES = 128 << 10;
 
   private final List<URI> nodes;
   private final Rest5Client client;
@@ -89,6 +93,7 @@ public final class Cluster implements AutoCloseable {
                         .withProxy(http)
                         // In place of the one that logs every byte, credentials included.
                         .setIoSessionDecorator(session -> session)
+                        .setHttp1Config(Http1Config.custom().setBufferSize(BUFFER_BYTES).build())
                         .disableAutomaticRetries()
                         .disableRedirectHandling()
                         .disableContentCompression()
@@ -144,11 +149,7 @@ public final class Cluster implements AutoCloseable {
     request.setEntity(body);
     try {
       Response response = perform(request);
-      HttpEntity entity = response.getEntity();
-      return new Reply(
-          response.getStatusCode(),
-          entity == null ? new byte[0] : EntityUtils.toByteArray(entity),
-          privileges);
+      return new Reply(response.getStatusCode(), bytes(response.getEntity()), privileges);
     } catch (IOException | RuntimeException e) {
       if (e.getCause() instanceof ContentTooLongException || e instanceof ContentTooLongException) {
         throw new PassingFault(PassingFault.REPLY_TOO_LARGE, "A reply is larger than 100 MB.");
@@ -159,6 +160,15 @@ public final class Cluster implements AutoCloseable {
           PassingFault.NO_ANSWER,
           "No answer from %s: %s.%s"
               .formatted(nodes, Objects.requireNonNullElse(e.getCause(), e), advice));
+    }
+  }
+
+  private static byte[] bytes(@Nullable HttpEntity entity) throws IOException {
+    if (entity == null) {
+      return new byte[0];
+    }
+    try (InputStream content = entity.getContent()) {
+      return content.readAllBytes();
     }
   }
 

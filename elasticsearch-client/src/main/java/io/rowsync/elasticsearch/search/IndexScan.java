@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.SynchronousQueue;
 import java.util.function.Supplier;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +45,7 @@ public final class IndexScan implements AutoCloseable {
   private final @Nullable PointInTime view;
   private final List<Slice> slices = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
-  private final BlockingQueue<Fetched> fetched;
+  private final BlockingQueue<Fetched> fetched = new SynchronousQueue<>();
   private int unfinished;
   private @Nullable Throwable failure;
   private volatile boolean closed;
@@ -54,7 +54,6 @@ public final class IndexScan implements AutoCloseable {
   public IndexScan(Cluster cluster, Search search, Options options) throws InterruptedException {
     patience = options.patience();
     unfinished = options.slices();
-    fetched = new ArrayBlockingQueue<>(unfinished);
     view = patiently(() -> open(cluster, search, options));
     for (int id = 0; id < options.slices(); id++) {
       Search part =
@@ -153,8 +152,8 @@ public final class IndexScan implements AutoCloseable {
         thread.join(STOP_WAIT_MS);
       }
     } catch (InterruptedException e) {
+      // The requests below are then cancelled, and the server forgets the scan by itself.
       Thread.currentThread().interrupt();
-      return;
     }
     slices.forEach(Slice::close);
     if (view != null) {

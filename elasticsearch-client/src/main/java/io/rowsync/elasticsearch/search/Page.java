@@ -1,7 +1,7 @@
 package io.rowsync.elasticsearch.search;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,10 +11,14 @@ import io.rowsync.elasticsearch.Verdict;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A complete reply to a search. No tree is built of its documents. */
 public final class Page {
+  private static final String SORT = "\"sort\":";
+  private static final int TAIL_BYTES = 4096;
+
   private final byte[] body;
   private final int size;
   private final ObjectNode summary = Reply.JSON.createObjectNode();
@@ -36,18 +40,36 @@ public final class Page {
     if (reply.verdict() != Verdict.OK) {
       throw reply.failure(action);
     }
-    Page page = new Page(reply.body(), size);
+    return of(reply.body(), size, action);
+  }
+
+  static Page of(byte[] body, int size, String action) {
+    Page page = new Page(body, size);
     String flaw;
-    try (JsonParser parser = reply.parser()) {
-      page.read(parser);
+    try {
+      page.read(new JsonCursor(body, 0));
       flaw = page.flaw();
-    } catch (IOException e) {
+    } catch (IOException | NumberFormatException e) {
       flaw = "the reply is cut off, or is not JSON.";
     }
     if (flaw != null) {
-      throw new PassingFault(reply.status(), "Cannot " + action + ": " + flaw);
+      throw new PassingFault(200, "Cannot " + action + ": " + flaw);
     }
     return page;
+  }
+
+  /** A guess at {@link #lastSort} from the reply's last bytes. Nothing has been checked. */
+  static Optional<JsonNode> likelyLastSort(Reply reply) {
+    byte[] body = reply.body();
+    int tail = Math.max(0, body.length - TAIL_BYTES);
+    int name = new String(body, tail, body.length - tail, ISO_8859_1).lastIndexOf(SORT);
+    try {
+      return name < 0
+          ? Optional.empty()
+          : Optional.of(new JsonCursor(body, tail + name + SORT.length()).value().tree());
+    } catch (IOException e) {
+      return Optional.empty();
+    }
   }
 
   public List<Hit> hits() {
@@ -97,46 +119,46 @@ public final class Page {
     return counts.path("successful").asInt() >= counts.path("total").asInt();
   }
 
-  private void read(JsonParser parser) throws IOException {
-    if (parser.nextToken() == JsonToken.START_OBJECT) {
-      readMembers(parser);
-    }
+  private void read(JsonCursor json) throws IOException {
+    json.require('{');
+    readMembers(json);
     if (rawSort != null) {
       lastSort = rawSort.tree();
     }
   }
 
   /** The hits are at {@code hits.hits}. All that stands around them goes into the summary. */
-  private void readMembers(JsonParser parser) throws IOException {
-    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      JsonToken value = parser.nextToken();
+  private void readMembers(JsonCursor json) throws IOException {
+    for (String name = json.nextName(); name != null; name = json.nextName()) {
       if (!name.equals("hits")) {
-        summary.set(name, parser.readValueAsTree());
-      } else if (value == JsonToken.START_OBJECT) {
-        readMembers(parser);
-      } else if (value == JsonToken.START_ARRAY) {
+        summary.set(name, json.value().tree());
+      } else if (json.take('{')) {
+        readMembers(json);
+      } else {
+        json.require('[');
         hasHits = true;
-        while (parser.nextToken() == JsonToken.START_OBJECT) {
-          hits.add(readHit(parser));
+        while (json.hasMoreBefore(']')) {
+          hits.add(readHit(json));
         }
       }
     }
   }
 
-  private Hit readHit(JsonParser parser) throws IOException {
+  private Hit readHit(JsonCursor json) throws IOException {
     Hit hit = new Hit();
-    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      parser.nextToken();
+    json.require('{');
+    for (String name = json.nextName(); name != null; name = json.nextName()) {
+      RawJson value = json.value();
       switch (name) {
-        case "_index" -> hit.index = parser.getText();
-        case "_id" -> hit.id = parser.getText();
-        case "_routing" -> hit.routing = parser.getText();
-        case "_version" -> hit.version = parser.getLongValue();
-        case "_seq_no" -> hit.sequence = parser.getLongValue();
-        case "_primary_term" -> hit.primaryTerm = parser.getLongValue();
-        case "_source" -> hit.source = new RawJson(body, parser);
-        case "sort" -> rawSort = new RawJson(body, parser);
-        default -> parser.skipChildren();
+        case "_index" -> hit.index = value.text();
+        case "_id" -> hit.id = value.text();
+        case "_routing" -> hit.routing = value.text();
+        case "_version" -> hit.version = Long.parseLong(value.text());
+        case "_seq_no" -> hit.sequence = Long.parseLong(value.text());
+        case "_primary_term" -> hit.primaryTerm = Long.parseLong(value.text());
+        case "_source" -> hit.source = value;
+        case "sort" -> rawSort = value;
+        default -> {}
       }
     }
     return hit;

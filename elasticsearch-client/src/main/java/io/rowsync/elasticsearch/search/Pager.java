@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
+import java.util.function.IntFunction;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
@@ -34,14 +35,32 @@ public final class Pager {
    * @throws ContextLost if the point in time is gone
    */
   public Page fetch(Search search, @Nullable PointInTime view) {
+    return fetchFitting(
+        search,
+        hits ->
+            view == null
+                ? searchNow(search, body(search, hits))
+                : view.search(search, body(search, hits), hits));
+  }
+
+  static ObjectNode body(Search search, int hits) {
+    ObjectNode body = search.body().put("size", hits);
+    body.putIfAbsent("track_total_hits", body.booleanNode(false));
+    return body;
+  }
+
+  /** The size of the page that follows one of these hits and bytes. */
+  int sizeAfter(int hits, int bytes) {
+    return (int) Math.max(1, Math.min(maxSize, PAGE_BYTES * hits / bytes));
+  }
+
+  /** The function fetches a page of the size that it is given. */
+  Page fetchFitting(Search search, IntFunction<Page> pageOfSize) {
     while (true) {
-      ObjectNode body = search.body().put("size", size);
-      body.putIfAbsent("track_total_hits", body.booleanNode(false));
       try {
-        Page page = view == null ? searchNow(search, body) : view.search(search, body, size);
+        Page page = pageOfSize.apply(size);
         if (!page.hits().isEmpty()) {
-          long fitting = PAGE_BYTES * page.hits().size() / page.bytes();
-          size = (int) Math.max(1, Math.min(maxSize, fitting));
+          size = sizeAfter(page.hits().size(), page.bytes());
         }
         return page;
       } catch (PassingFault e) {

@@ -40,8 +40,20 @@ public final class PointInTime implements AutoCloseable {
   }
 
   Page search(Search search, ObjectNode body, int size) {
+    return read(search, send(search, request(body)), size);
+  }
+
+  /** Makes the body one for this point in time. */
+  ObjectNode request(ObjectNode body) {
     body.putObject("pit").put("id", id).put("keep_alive", keepAlive);
-    Reply reply = cluster.post("_search", search.path(), body);
+    return body;
+  }
+
+  Reply send(Search search, ObjectNode request) {
+    return cluster.post("_search", search.path(), request);
+  }
+
+  Page read(Search search, Reply reply, int size) {
     if (reply.status() == 404 && reply.isFromElasticsearch()) {
       throw ContextLost.expired(search);
     }

@@ -1,5 +1,7 @@
 package io.rowsync.elasticsearch.search;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
@@ -9,17 +11,26 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 
-/** An object or an array that is left where it stands in a reply. */
+/** A value that is left where it stands in a reply. */
 final class RawJson {
   private final byte[] reply;
   private final int start;
   private final int end;
+  private final boolean isPlain;
 
-  /** Passes over the value that the parser has just opened. */
-  RawJson(byte[] reply, JsonParser parser) throws IOException {
+  /** A plain value has no line break and no comment. */
+  RawJson(byte[] reply, int start, int end, boolean isPlain) {
     this.reply = reply;
-    start = (int) parser.currentLocation().getByteOffset() - 1;
-    end = (int) parser.skipChildren().currentLocation().getByteOffset();
+    this.start = start;
+    this.end = end;
+    this.isPlain = isPlain;
+  }
+
+  /** A string's text, or a number's digits. */
+  String text() throws IOException {
+    int quote = reply[start] == '"' ? 1 : 0;
+    String text = new String(reply, start + quote, end - start - 2 * quote, UTF_8);
+    return text.indexOf('\\') < 0 ? text : tree().asText();
   }
 
   JsonNode tree() throws IOException {
@@ -28,13 +39,7 @@ final class RawJson {
 
   /** The server hands a document back with the line breaks and comments that it came with. */
   byte[] onOneLine() {
-    for (int i = start + 1; i < end; i++) {
-      byte next = reply[i];
-      if (next == '\n' || next == '\r' || (next == '*' && reply[i - 1] == '/')) {
-        return rewritten();
-      }
-    }
-    return Arrays.copyOfRange(reply, start, end);
+    return isPlain ? Arrays.copyOfRange(reply, start, end) : rewritten();
   }
 
   private byte[] rewritten() {

@@ -2,9 +2,11 @@ package io.rowsync.elasticsearch.search;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.Reply;
 import java.util.List;
+import java.util.Objects;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Slice implements AutoCloseable {
   private final Pager pager;
   private final Scroll scroll;
+  private final ReadAhead ahead;
   private final Search search;
   private @Nullable PointInTime view;
   private @Nullable JsonNode after;
@@ -23,6 +26,7 @@ final class Slice implements AutoCloseable {
     this.view = view;
     pager = new Pager(cluster, options.pageSize());
     scroll = new Scroll(cluster, search, options);
+    ahead = new ReadAhead(request -> Objects.requireNonNull(view).send(search, request));
   }
 
   private static ArrayNode withTiebreaker(@Nullable JsonNode sort) {
@@ -61,14 +65,16 @@ final class Slice implements AutoCloseable {
   }
 
   private Page fetch() {
-    if (view == null) {
+    PointInTime at = view;
+    JsonNode last = after;
+    if (at == null) {
       return scroll.next();
     }
-    if (after != null) {
-      return pager.fetch(search.with("search_after", after), view);
+    if (last != null) {
+      return pager.fetchFitting(search, size -> following(at, last, size));
     }
     try {
-      return pager.fetch(search.with("track_total_hits", true), view);
+      return pager.fetch(search.with("track_total_hits", true), at);
     } catch (ContextLost e) {
       throw e;
     } catch (ConnectException e) {
@@ -78,8 +84,24 @@ final class Slice implements AutoCloseable {
     }
   }
 
+  /** The server works on the next page while this one is read and checked. */
+  private Page following(PointInTime at, JsonNode last, int size) {
+    Reply reply = ahead.reply(request(at, last, size));
+    if (read + size < total) {
+      int bytes = reply.body().length;
+      Page.likelyLastSort(reply)
+          .ifPresent(sort -> ahead.expect(request(at, sort, pager.sizeAfter(size, bytes))));
+    }
+    return at.read(search, reply, size);
+  }
+
+  private ObjectNode request(PointInTime at, JsonNode last, int size) {
+    return at.request(Pager.body(search.with("search_after", last), size));
+  }
+
   @Override
   public void close() {
+    ahead.close();
     scroll.close();
   }
 }
