@@ -15,7 +15,7 @@ import javax.crypto.spec.PBEKeySpec;
 
 /**
  * An Elasticsearch that demands TLS under a private authority, a client certificate and a password.
- * Its users, sink, writer and reindex, have the privileges that the manual names and no others.
+ * Its users have the privileges that the manual names and no others.
  */
 final class SecuredCluster implements AutoCloseable {
   static final String PASSWORD = "pässword-1";
@@ -26,6 +26,8 @@ final class SecuredCluster implements AutoCloseable {
       sink: {indices: [{names: ['*.docs*'], privileges: [write, manage]}]}
       writer: {indices: [{names: ['*.docs'], privileges: [write]}]}
       reindex: {indices: [{names: ['*.docs*'], privileges: [read, write, manage]}]}
+      reader: {indices: [{names: ['*.docs'], privileges: [read, view_index_metadata]}]}
+      export: {indices: [{names: ['*.docs'], privileges: [read]}]}
       """;
 
   private final Stack stack = Stack.create(Tuning.FRUGAL);
@@ -69,8 +71,8 @@ final class SecuredCluster implements AutoCloseable {
             .withConfigFile("node.crt", authority.certificate("node"))
             .withConfigFile("node.key", authority.key("node"))
             .withConfigFile("roles.yml", ROLES)
-            .withConfigFile("users_roles", "sink:sink\nwriter:writer\nreindex:reindex\n")
-            .withConfigFile("users", "sink:%s\nwriter:%<s\nreindex:%<s\n".formatted(hash()));
+            .withConfigFile("users_roles", "sink:sink\nwriter:writer\nreindex:reindex\nreader:reader\nexport:export\n")
+            .withConfigFile("users", "sink:%s\nwriter:%<s\nreindex:%<s\nreader:%<s\nexport:%<s\n".formatted(hash()));
     server.start();
   }
 

@@ -6,7 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.Pipeline;
+import io.rowsync.e2e.fixture.Project;
 import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
 import java.net.URI;
@@ -108,6 +110,47 @@ class SecurityIT {
     assertThat(rig.reindex(config).succeeded()).contains("is now an alias", "kept in");
     assertThat(rig.reindex(config, "--delete-old").succeeded())
         .contains("Deleted " + rig.sink.topic);
+  }
+
+  @Test
+  void indexPrivilegesSufficeToReadAndToExport(Pipeline pipeline, @TempDir Path folder)
+      throws Exception {
+    pipeline.use(cluster.server);
+    var rig = new SinkRig(pipeline);
+    var sink = cluster.asUser("sink", rig.config());
+    pipeline.await().untilAsserted(() -> assertThat(pipeline.connect().validate(sink)).isEmpty());
+    rig.send(rig.record("a", 1, "t=t", "{\"t\":\"x\"}"));
+    pipeline.start(sink);
+    rig.awaitCommitted(1);
+
+    for (String mode : List.of("follow", "once")) {
+      String topic = pipeline.topic(mode);
+      pipeline.start(
+          cluster
+              .asUser("reader", Project.example("reader.json").without("search", "columns"))
+              .named(pipeline.name() + "-" + mode)
+              .with("connection.url", cluster.server.url())
+              .with("index", rig.topic)
+              .with("topic", topic)
+              .with("mode", mode));
+      pipeline.await().untilAsserted(() -> assertThat(pipeline.topics().read(topic)).hasSize(1));
+    }
+
+    var cli = new Cli(folder);
+    String[] export = {
+      "export",
+      "--url=" + cluster.server.url(),
+      "--index=" + rig.topic,
+      "--user=export",
+      "--password-file=password",
+      "--ca=" + cluster.files.resolve("ca.crt"),
+      "--set=" + TLS + "keystore.type=PEM",
+      "--set=" + TLS + "keystore.location=" + cluster.files.resolve("client.pem")
+    };
+    cli.write("password", PASSWORD + "\r\n");
+    assertThat(cli.run(export).succeeded()).isEqualTo("{\"t\":\"x\"}\n");
+    cli.write("password", "wrong-secret");
+    assertThat(cli.run(export).failed(3)).contains("--user").doesNotContain("wrong-secret");
   }
 
   @Test
