@@ -1,6 +1,7 @@
 package io.rowsync.reader;
 
 import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.search.Search;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -26,7 +27,12 @@ final class Assignments implements AutoCloseable {
 
   Collection<Assigned> update() {
     Map<Map<String, String>, Assigned> updated = new LinkedHashMap<>();
-    for (Shard shard : Shard.list(cluster, config.index())) {
+    List<Shard> shards = Shard.list(cluster, config.index());
+    if (shards.isEmpty() && !config.follows()) {
+      // With nothing left to read, the read would count as finished.
+      throw new PassingFault(404, "No open index matches '" + config.index() + "'.");
+    }
+    for (Shard shard : shards) {
       for (int search = 0; search < searches.size() && config.isOwn(shard); search++) {
         Part part = new Part(shard, search);
         Assigned known = current.get(part.partition());

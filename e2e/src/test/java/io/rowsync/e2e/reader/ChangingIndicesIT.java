@@ -1,0 +1,86 @@
+package io.rowsync.e2e.reader;
+
+import io.rowsync.e2e.fixture.Pipeline;
+import io.rowsync.e2e.fixture.Shared;
+import io.rowsync.e2e.sink.FaultProxy;
+import io.rowsync.stack.Elasticsearch;
+import io.rowsync.stack.Http;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The indices behind the reader's name change while it reads. */
+class ChangingIndicesIT {
+  @Test
+  void aReadMadeOnceWaitsWhileItsPatternMatchesNothing(Pipeline pipeline) throws Exception {
+    var docs = Docs.create(pipeline, "docs", 2).fill(0, 5);
+    var rig = new ReaderRig(pipeline);
+    try (var proxy = new FaultProxy(pipeline.elasticsearch().url(), "/_search")) {
+      proxy.inject(
+          request -> request.body().contains("_seq_no") ? request.refuse(429) : request.forward());
+      pipeline.start(rig.config(docs.name() + "*", "once").with("connection.url", proxy.url()));
+      awaitRetryAfter(rig, 429);
+
+      docs.http().post("/" + docs.name() + "/_close", null);
+      awaitRetryAfter(rig, 404);
+      docs.http().post("/" + docs.name() + "/_open", null);
+      proxy.inject(FaultProxy.Bulk::forward);
+
+      rig.awaitIds(Docs.ids(0, 5));
+    }
+  }
+
+  @Test
+  void anAliasIsFollowedToItsNewIndex(Pipeline pipeline) {
+    var old = Docs.create(pipeline, "old", 2).fill(0, 50);
+    var next = Docs.create(pipeline, "next", 1).fill(50, 60);
+    String alias = old.alias("{\"match_all\":{}}");
+    var rig = new ReaderRig(pipeline);
+    pipeline.start(rig.config(alias, "follow"));
+    rig.awaitIds(Docs.ids(0, 50));
+
+    old.http()
+        .post(
+            "/_aliases",
+            """
+            {"actions":[{"remove":{"alias":"%s","index":"%s"}},{"add":{"alias":"%1$s","index":"%s"}}]}"""
+                .formatted(alias, old.name(), next.name()));
+    old.put("left", "{}");
+    next.fill(60, 70);
+
+    rig.awaitIds(Docs.ids(0, 70));
+  }
+
+  /** The build of Elasticsearch that the tests run lacks the module for data streams. */
+  @Test
+  void aDataStreamIsFollowedAcrossARollover(Pipeline pipeline) {
+    pipeline.use(Shared.elasticsearch(Elasticsearch.OPENSEARCH));
+    Http http = pipeline.search().http();
+    String name = pipeline.index("stream");
+    var stream = new Docs(http, name);
+    String event = "{\"@timestamp\":\"2024-05-01T12:00:00Z\"}";
+    var rig = new ReaderRig(pipeline);
+    http.put(
+        "/_index_template/" + name,
+        "{\"index_patterns\":[\"%s\"],\"data_stream\":{}}".formatted(name));
+    try {
+      stream.put("a?op_type=create", event);
+      pipeline.start(rig.config(name, "follow"));
+      rig.awaitIds(List.of("a"));
+
+      http.post("/" + name + "/_rollover", null);
+      stream.put("b?op_type=create", event);
+
+      rig.awaitIds(List.of("a", "b"));
+    } finally {
+      http.send("DELETE", "/_data_stream/" + name, null);
+      http.send("DELETE", "/_index_template/" + name, null);
+    }
+  }
+
+  private static void awaitRetryAfter(ReaderRig rig, int status) {
+    rig.pipeline()
+        .await()
+        .ignoreExceptions()
+        .until(() -> rig.metric("last-retry-status") == status);
+  }
+}
