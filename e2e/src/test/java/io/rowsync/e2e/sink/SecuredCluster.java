@@ -71,8 +71,12 @@ final class SecuredCluster implements AutoCloseable {
             .withConfigFile("node.crt", authority.certificate("node"))
             .withConfigFile("node.key", authority.key("node"))
             .withConfigFile("roles.yml", ROLES)
-            .withConfigFile("users_roles", "sink:sink\nwriter:writer\nreindex:reindex\nreader:reader\nexport:export\n")
-            .withConfigFile("users", "sink:%s\nwriter:%<s\nreindex:%<s\nreader:%<s\nexport:%<s\n".formatted(hash()));
+            .withConfigFile(
+                "users_roles",
+                "sink:sink\nwriter:writer\nreindex:reindex\nreader:reader\nexport:export\n")
+            .withConfigFile(
+                "users",
+                "sink:%s\nwriter:%<s\nreindex:%<s\nreader:%<s\nexport:%<s\n".formatted(hash()));
     server.start();
   }
 
