@@ -52,7 +52,6 @@ final class PatientPool implements AutoCloseable {
     pool.setMaximumPoolSize(1);
     pool.setMinimumIdle(0);
     pool.setReadOnly(true);
-
     pool.setConnectionTimeout(CONNECTION_WAIT_MILLIS);
     pool.setValidationTimeout(CONNECTION_WAIT_MILLIS / 2);
     pool.setInitializationFailTimeout(-1);

@@ -131,7 +131,6 @@ public final class Database implements AutoCloseable {
     } catch (SQLException e) {
       // A fresh connection also keeps a driver's failover from running without our session.
       close();
-
       throw e;
     }
   }

@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransactionRollbackException;
 import java.util.regex.Pattern;
+import org.postgresql.Driver;
 
 /** Sessions of PostgreSQL. They stay in the server's zone, since each instant names its offset. */
 final class PostgresSession implements Session {
@@ -66,13 +67,19 @@ final class PostgresSession implements Session {
 
   @Override
   public Connection connect(ConnectionSettings settings) throws SQLException {
-    if (!URL.matcher(settings.url()).matches()) {
+    String url = settings.url();
+    if (!URL.matcher(url).matches()) {
       throw ConnectionSettings.badUrl();
+    }
+    // Its error would quote the URL.
+    if (Driver.parseURL("jdbc:postgresql" + url.substring(url.indexOf("://")), null) == null) {
+      throw new SetupException(
+          "connection.url",
+          "The driver cannot read the URL. Check its port and options, and write each % as %25.");
     }
     long seconds = Math.max(1, settings.connectMillis() / 1000);
     return settings.connect(
-        new org.postgresql.Driver(),
-        OPTIONS + "&connectTimeout=" + seconds + "&socketTimeout=" + seconds);
+        new Driver(), OPTIONS + "&connectTimeout=" + seconds + "&socketTimeout=" + seconds);
   }
 
   @Override

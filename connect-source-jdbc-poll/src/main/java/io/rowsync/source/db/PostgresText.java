@@ -49,19 +49,15 @@ final class PostgresText {
     return Arrays.copyOf(text, length);
   }
 
-  /** The cells of an array such as <code>{{1,NULL},{"a \"b",c}}</code>, in one dimension. */
+  static boolean hasOneDimension(byte[] array) {
+    return array[firstElement(array)] != '{';
+  }
+
+  /** The cells of an array of one dimension, such as <code>{1,NULL,"a \"b"}</code>. */
   static List<byte @Nullable []> elements(SqlType type, byte[] array) {
     List<byte @Nullable []> elements = new ArrayList<>();
-    int at = 0;
-    // Bounds such as [0:1]= may come first.
-    while (array[at] != '{') {
-      at++;
-    }
-    while (at < array.length) {
-      if (array[at] == '{' || array[at] == '}' || array[at] == ',') {
-        at++;
-        continue;
-      }
+    // The step passes the comma or the brace after an element.
+    for (int at = firstElement(array); at < array.length - 1; at++) {
       ByteArrayOutputStream element = new ByteArrayOutputStream();
       boolean quoted = array[at] == '"';
       at = quoted ? readQuoted(array, at, element) : readBare(array, at, element);
@@ -69,6 +65,15 @@ final class PostgresText {
       elements.add(isNull ? null : cell(type, element.toByteArray()));
     }
     return elements;
+  }
+
+  /** Bounds such as {@code [0:1]=} may come before the brace. */
+  private static int firstElement(byte[] array) {
+    int at = 0;
+    while (array[at] != '{') {
+      at++;
+    }
+    return at + 1;
   }
 
   private static int readQuoted(byte[] array, int quote, ByteArrayOutputStream element) {

@@ -77,9 +77,13 @@ public enum SqlType {
   }
 
   public Schema schema() {
-    return this == SET || element != null
+    return this == SET || isArray()
         ? SchemaBuilder.array(fieldType.schema()).optional().build()
         : fieldType.schema();
+  }
+
+  public boolean isArray() {
+    return element != null;
   }
 
   public boolean isInteger() {
@@ -98,7 +102,7 @@ public enum SqlType {
   public boolean canBeKey() {
     return switch (this) {
       case FLOAT, SET, JSON, POINT, GEOMETRY -> false;
-      default -> element == null;
+      default -> !isArray();
     };
   }
 }

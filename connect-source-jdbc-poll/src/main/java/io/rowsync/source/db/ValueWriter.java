@@ -74,7 +74,16 @@ public final class ValueWriter {
     json.writeEndArray();
   }
 
+  /** A field's type says that it holds a list of values, so it cannot hold a list of lists. */
   private void writeArray(SqlType element, byte[] array, JsonGenerator json) throws IOException {
+    if (!PostgresText.hasOneDimension(array)) {
+      throw new SetupException(
+          "documents",
+          ("The column %1$s holds an array of several dimensions. To keep them, select it in a query as"
+                  + " to_jsonb(%1$s) AS %1$s.")
+              .formatted(
+                  Syntax.POSTGRESQL.spell(Sql.quote(json.getOutputContext().getCurrentName()))));
+    }
     json.writeStartArray();
     for (byte[] value : PostgresText.elements(element, array)) {
       if (value == null) {

@@ -213,6 +213,11 @@ final class Level implements NestedPlanner.Parent {
   }
 
   private Shape.Field ruled(String name, int index, FieldRule rule) {
+    if (cell(index).type().isArray()) {
+      throw new SetupException(
+          spec.prefix() + "fields." + shown.get(index).label(),
+          "The column " + name + " is an array already. Remove its rule, which is for text.");
+    }
     SqlType type =
         switch (rule.kind()) {
           case OBJECT -> SqlType.JSON;

@@ -40,7 +40,6 @@ public final class TableFinder {
               .filter(table -> table.database().equals(database) && !table.equals(name))
               .map(TableName::name)
               .toList();
-
       throw new SetupException(
           configKey,
           "Cannot read table "

@@ -10,6 +10,9 @@ import net.sf.jsqlparser.parser.AbstractJSqlParser;
 
 /** A statement for MySQL or MariaDB, whose {@code sql_mode} decides what quotes and || mean. */
 final class MySqlText extends SqlText {
+  /** A word, a variable, or a parameter with its colon. */
+  private static final String WORD = ":?[\\p{L}\\p{N}_$@]++";
+
   private static final String NOT_A_STRING =
       "`[^`]*+`|/\\*.*?\\*/|(?:#|--(?=\\s|$))[^\\r\\n]*+|\\s++|--|\\|\\||" + WORD + "|['\"`]|/\\*";
   private static final Pattern ESCAPING_TOKEN =

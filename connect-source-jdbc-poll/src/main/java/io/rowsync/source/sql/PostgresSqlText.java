@@ -2,6 +2,7 @@ package io.rowsync.source.sql;
 
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.MatchResult;
@@ -11,6 +12,8 @@ import net.sf.jsqlparser.parser.AbstractJSqlParser;
 /** A statement for PostgreSQL. Names without quotes are folded as the server folds them. */
 final class PostgresSqlText extends SqlText {
   private static final int DEEPEST_COMMENT = 8;
+  private static final Pattern OPERATOR = Pattern.compile("(?:(?!--|/\\*)[-+*/<>=~!@#%^&|?])++");
+  private static final Pattern STANDARD_OPERATORS = Pattern.compile("[-+*/<>=]+");
   private static final Pattern TOKEN =
       Pattern.compile(
           String.join(
@@ -23,7 +26,9 @@ final class PostgresSqlText extends SqlText {
               "--[^\\r\\n]*+|\\s++|::|['\"`]|/\\*|\\$\\$",
               // The colon of a slice, as in tags[1:n] and tags[:2].
               "(?<=[\\p{L}\\p{N}_\\])]):(?!=)|:(?=\\d)",
-              WORD),
+              OPERATOR.pattern(),
+              // A word, or a parameter with its colon.
+              ":?[\\p{L}\\p{N}_$]++"),
           Pattern.DOTALL);
   private static final Set<String> OWN_KEYWORDS = Set.of("full", "ilike", "uuid");
   private static final Pattern CAPITALS = Pattern.compile("[A-Z]+");
@@ -51,6 +56,13 @@ final class PostgresSqlText extends SqlText {
     return UNNAMED_PARAMETER.matcher(bare).find();
   }
 
+  /** The parser splits an operator that it does not know, and prints {@code #-} as {@code # -}. */
+  @Override
+  boolean isFaithful(String printed, String respelled) {
+    return super.isFaithful(printed, respelled)
+        && ownOperators(printed).equals(ownOperators(respelled));
+  }
+
   @Override
   String respell(MatchResult found) {
     String token = found.group();
@@ -59,6 +71,10 @@ final class PostgresSqlText extends SqlText {
     }
     if (token.endsWith("'") && !token.startsWith("--")) {
       return prefixedString(token);
+    }
+    if (OPERATOR.matcher(token).matches()) {
+      // The parser takes an @ for part of the name that it touches.
+      return token.contains("@") ? " " + token + " " : token;
     }
     return switch (token.charAt(0)) {
       case '"' -> name(token);
@@ -84,6 +100,15 @@ final class PostgresSqlText extends SqlText {
     return FOREIGN_KEYWORDS.contains(word) && !OWN_KEYWORDS.contains(word) && !isCalled(found)
         ? Sql.quote(word)
         : word;
+  }
+
+  private static List<String> ownOperators(String sql) {
+    return OPERATOR
+        .matcher(Template.withoutQuoted(sql))
+        .results()
+        .map(MatchResult::group)
+        .filter(STANDARD_OPERATORS.asMatchPredicate().negate())
+        .toList();
   }
 
   /** Comments nest. */

@@ -83,7 +83,7 @@ public final class SelectParser {
         throw notOneSelect(configKey);
       }
       // What runs is the parser's print of the query, so that must have lost nothing.
-      return withoutSpaces(select.toString()).equalsIgnoreCase(withoutSpaces(sql))
+      return text.isFaithful(select.toString(), sql)
           ? unwrap(select)
           : new Unparsed(sql, "the SQL parser would change it");
     } catch (JSQLParserException | StackOverflowError e) {
@@ -158,10 +158,6 @@ public final class SelectParser {
       }
     }
     return "";
-  }
-
-  private static String withoutSpaces(String sql) {
-    return sql.replace(" ", "");
   }
 
   private static SetupException notOneSelect(String configKey) {

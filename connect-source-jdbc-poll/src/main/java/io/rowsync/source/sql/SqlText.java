@@ -26,9 +26,6 @@ abstract class SqlText {
   /** A noncharacter. The parser takes any backslash before a quote for an escape of that quote. */
   private static final char HIDDEN_BACKSLASH = '\uFDD0';
 
-  /** A word, or a parameter with its colon. */
-  static final String WORD = ":?[\\p{L}\\p{N}_$@]++";
-
   final String sql;
   final String configKey;
 
@@ -51,6 +48,11 @@ abstract class SqlText {
 
   /** Whether text outside quotes has a {@code ?} that stands for a value. */
   abstract boolean hasUnnamedParameter(String bare);
+
+  /** Whether the parser's print of respelled text means the same to the server. */
+  boolean isFaithful(String printed, String respelled) {
+    return printed.replace(" ", "").equalsIgnoreCase(respelled.replace(" ", ""));
+  }
 
   final String respell() {
     return tokens()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.SqlType;
 import io.rowsync.source.db.Table;
 import io.rowsync.source.db.TableName;
 import io.rowsync.source.sql.Route.Link;
@@ -300,13 +301,29 @@ public final class TableGraph {
   private void linkTowards(
       Expression from, Expression to, Scope scope, Predicate<Source> constrained, Context context) {
     if (to instanceof Column column && scope.sourceOf(column).filter(constrained).isPresent()) {
-      addLink(
-          (from instanceof CastExpression cast ? cast.getLeftExpression() : from)
-                  instanceof JdbcNamedParameter parameter
-              ? context.parameters().apply(parameter.getName())
-              : scope.resolve(from),
-          scope.resolve(to));
+      addLink(valueOf(from, scope, context), scope.resolve(to));
     }
+  }
+
+  /** The column whose value an expression has. A cast such as {@code :sent::date} gives another. */
+  private static Optional<Ref> valueOf(Expression expression, Scope scope, Context context) {
+    if (expression instanceof CastExpression cast
+        && cast.getLeftExpression() instanceof JdbcNamedParameter parameter) {
+      return valueOf(parameter, scope, context)
+          .filter(ref -> keepsValue(String.valueOf(cast.getColDataType()), ref.column().type()));
+    }
+    return expression instanceof JdbcNamedParameter parameter
+        ? context.parameters().apply(parameter.getName())
+        : scope.resolve(expression);
+  }
+
+  private static boolean keepsValue(String castTo, SqlType type) {
+    return switch (castTo.toLowerCase(Locale.ROOT)) {
+      case "smallint", "int", "integer", "bigint", "int2", "int4", "int8" -> type.isInteger();
+      case "text", "varchar" -> type == SqlType.STRING;
+      case "uuid" -> type == SqlType.UUID;
+      default -> false;
+    };
   }
 
   private void addSubqueries(Scope scope, Context context) throws SQLException {

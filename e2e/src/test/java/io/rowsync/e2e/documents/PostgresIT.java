@@ -229,6 +229,18 @@ class PostgresIT {
     }
   }
 
+  @Test
+  void aUrlThatTheDriverCannotReadIsNotQuoted() {
+    String url = shop.connection().get("connection.url") + "&password=hunter2%";
+    try (Database database =
+        new Database(new ConnectionSettings(url, null, null, Duration.ofSeconds(1)))) {
+      assertThatThrownBy(() -> database.rows(Sql.of("SELECT 1")))
+          .hasMessageContaining("%25")
+          .hasMessageNotContaining("hunter2")
+          .hasNoCause();
+    }
+  }
+
   private DocumentBuilder builder(Map<String, String> keys) throws SQLException {
     return shop.plan(keys, 100).builder();
   }

@@ -31,6 +31,24 @@
     nested.items.query: SELECT name FROM item WHERE id = ANY(:ns) AND :j::jsonb ? 'k' AND name::text ILIKE '%'
   gives: {1: {k: [1, a], a: a, q: "?", items: [{name: kettle}, {name: rug}]}}
   says: sample is followed by the sweep alone, because it has no tracking column
+- name: operators that touch their operands
+  keys:
+    query: SELECT ns FROM sample WHERE j@>'{"k":[1]}' AND ns<@ns AND 'a'::tsvector@@to_tsquery('simple','a')
+    nested: items
+    nested.items.query: SELECT name FROM item WHERE :ns@>ARRAY[id::int] AND id>-1*/**/1
+  gives: {1: {ns: [1, 3], items: [{name: kettle}, {name: rug}]}}
+- name: operators that the parser would split
+  keys:
+    query: |
+      SELECT id AS _id, j #- '{k,0}' AS j FROM sample WHERE item_name::text ~~ 'K%'
+  gives: {1: {j: {k: [a]}}}
+  says: parser would change it
+- name: arrays with bounds, braces and dimensions
+  keys:
+    query: >
+      SELECT '[0:1]={1,2}'::int[] a, ARRAY['{', NULL, ''] b, '{}'::int[] c, ARRAY[7] d,
+      to_jsonb(ARRAY[ns, ns]) grid FROM sample WHERE id = 1
+  gives: {1: {a: [1, 2], b: ["{", null, ""], c: [], d: [7], grid: [[1, 3], [1, 3]]}}
 - name: syntax that only PostgreSQL knows
   keys:
     query: SELECT id AS _id FROM sample WHERE j @? '$.k'
@@ -128,3 +146,9 @@
 - {name: key lock, keys: {query: SELECT * FROM item FOR KEY SHARE}, refused: must only read}
 - {name: syntax error of PostgreSQL, keys: {query: SELECT id FORM item}, refused: syntax error}
 - {name: array as an id, keys: {query: SELECT ns _id FROM sample LIMIT 1}, refused: cannot be part of an id}
+- name: array of several dimensions
+  keys: {query: "SELECT '[0:1][1:2]={{1,2},{3,4}}'::int[] AS grid FROM item"}
+  refused: to_jsonb("grid")
+- name: a rule for text on an array
+  keys: {query: SELECT ns FROM sample, fields.ns: "array:,"}
+  refused: ns is an array already

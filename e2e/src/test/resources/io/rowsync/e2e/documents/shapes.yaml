@@ -296,6 +296,14 @@
 
 # Followed by the sweep alone
 
+- name: a cast that changes a parameter is no link
+  keys:
+    query: SELECT id FROM brand WHERE id = 2
+    nested: origin
+    nested.origin.query: SELECT code FROM country WHERE name = CAST(:name AS CHAR(2))
+  gives: {2: {id: 2, origin: []}}
+  says: country is followed by the sweep alone
+
 - name: view
   keys: {query: "SELECT name, id FROM live_item", id: id}
   gives: {1: {name: kettle, id: 1}, 2: {name: lamp, id: 2}, 4: {name: vase, id: 4}}
