@@ -1,6 +1,7 @@
 package io.rowsync.cli.files;
 
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.record.HeartbeatRecord;
 import io.rowsync.stack.ConnectorConfig;
 import java.nio.file.Path;
 import java.util.Map;
@@ -40,10 +41,11 @@ public record ConnectorFile(Path path, ConnectorConfig raw) {
     return Placeholders.resolve(path, key, raw.config().getOrDefault(key, ""));
   }
 
-  /** Whether this is a sink that subscribes to the topic. */
+  /** Whether this is a sink that indexes the topic. */
   public boolean takes(String topic) {
     try {
       return kind() == Kind.SINK
+          && !topic.equals(HeartbeatRecord.DEFAULT_TOPIC)
           && (Stream.of(resolved("topics").split(",", -1))
                   .map(String::strip)
                   .anyMatch(topic::equals)

@@ -30,13 +30,17 @@ public final class Flows implements AutoCloseable {
     }
   }
 
+  public static Failure noDocuments(ConnectorFile source) {
+    return Failure.badInput(
+        source + " has no documents, and no table matches its table.include.list.");
+  }
+
   private void add(ConnectorFile file) {
     SourceEnd source = new SourceEnd(file);
     sources.add(source);
     List<Documents> all = source.documents();
     if (all.isEmpty()) {
-      throw Failure.badInput(
-          file + " has no documents, and no table matches its table.include.list.");
+      throw noDocuments(file);
     }
     for (Documents documents : all) {
       List<SinkEnd> takers = sinks.stream().filter(sink -> sink.takes(documents.topic())).toList();

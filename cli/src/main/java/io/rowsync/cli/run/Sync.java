@@ -8,11 +8,14 @@ import io.rowsync.cli.deploy.Validator;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.ConnectorFiles;
 import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.flow.Flows;
 import io.rowsync.cli.status.Row;
 import io.rowsync.cli.status.StatusReader;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.cli.terminal.ProgressBar;
+import io.rowsync.source.inspect.Inspection;
 import io.rowsync.stack.ConnectClient;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +44,9 @@ final class Sync implements AutoCloseable {
 
   void start(boolean once) throws ExecutionException, InterruptedException {
     Validator.forLocalRun(client).requireValid(files.all());
+    if (once) {
+      files.of(Kind.SOURCE).forEach(Sync::requireDocuments);
+    }
     for (SinkGroup group : groups) {
       group.removeMembers();
       refillMissingIndices(group);
@@ -54,6 +60,17 @@ final class Sync implements AutoCloseable {
       } else {
         client.create(file.raw());
       }
+    }
+  }
+
+  /** With no table to read, a source starts no task, and so would never have loaded. */
+  private static void requireDocuments(ConnectorFile source) {
+    try (var inspection = new Inspection(source.resolved())) {
+      if (inspection.documents().isEmpty()) {
+        throw Flows.noDocuments(source);
+      }
+    } catch (SQLException ignored) {
+      // The connector meets the same error, and waits it out or fails with it.
     }
   }
 

@@ -31,6 +31,14 @@ class ConnectorFilesTest {
         write("a.json", "{'connector.class': 'IndexSink', " + settings + "}"));
   }
 
+  @Test
+  void aSinkOfEveryTopicIndexesNoHeartbeats() throws IOException {
+    ConnectorFile sink = sink("'topics.regex': '.*'");
+
+    assertThat(sink.takes("shop.item")).isTrue();
+    assertThat(sink.takes("__rowsync-heartbeats")).isFalse();
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

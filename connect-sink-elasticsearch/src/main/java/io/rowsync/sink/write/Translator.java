@@ -6,6 +6,7 @@ import io.rowsync.json.DocumentWriter;
 import io.rowsync.json.Json;
 import io.rowsync.json.JsonDocument;
 import io.rowsync.record.EntryHeader;
+import io.rowsync.record.HeartbeatRecord;
 import io.rowsync.record.Hints;
 import io.rowsync.record.Memo;
 import io.rowsync.record.Records;
@@ -79,6 +80,9 @@ public final class Translator {
     Schema schema = record.valueSchema();
     String entry = Records.header(record, EntryHeader.NAME);
     String types = Records.header(record, TypesHeader.NAME);
+    if (entry == null && HeartbeatRecord.is(record)) {
+      return null;
+    }
     // A table that Rowsync reads may have any columns.
     if (entry == null && DebeziumEvent.isAboutTheStream(record.key(), value)) {
       return null;

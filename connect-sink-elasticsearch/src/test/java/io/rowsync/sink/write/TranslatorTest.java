@@ -4,6 +4,7 @@ import static io.rowsync.sink.Samples.record;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rowsync.record.HeartbeatRecord;
 import io.rowsync.record.RoutedId;
 import io.rowsync.record.TypesHeader;
 import io.rowsync.sink.Samples;
@@ -50,6 +51,17 @@ class TranslatorTest {
             () ->
                 Samples.translator("behavior.on.null.values", "fail").translate(record("1", null)))
         .hasMessageContaining("tombstone");
+  }
+
+  @Test
+  void aSourcesHeartbeatIsNoDelete() {
+    var heartbeat = record("shop", null);
+    HeartbeatRecord.of(Map.of(), Map.of(), "beats", "shop")
+        .headers()
+        .forEach(heartbeat.headers()::add);
+
+    assertThat(Samples.translator().translate(heartbeat)).isNull();
+    assertThat(Samples.translator("behavior.on.null.values", "fail").translate(heartbeat)).isNull();
   }
 
   @Test

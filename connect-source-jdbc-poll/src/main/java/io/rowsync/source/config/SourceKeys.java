@@ -7,6 +7,7 @@ import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
+import io.rowsync.record.HeartbeatRecord;
 import io.rowsync.source.time.Schedule;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -107,7 +108,7 @@ public final class SourceKeys {
         .define(
             HEARTBEAT_TOPIC,
             ConfigDef.Type.STRING,
-            "__rowsync-heartbeats",
+            HeartbeatRecord.DEFAULT_TOPIC,
             parses(SourceKeys::legalTopic),
             LOW,
             "The topic whose empty records carry the position and status of quiet tables into the offsets. Empty for none, which leaves both out of date.")

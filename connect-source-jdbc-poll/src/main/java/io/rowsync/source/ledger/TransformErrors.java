@@ -25,6 +25,14 @@ public final class TransformErrors {
             + " Keep transforms off deletes with a negated RecordIsTombstone predicate, or set delete.enabled=false to keep documents.");
   }
 
+  /** Connect stores no offset for a dropped record, so the status and position would go stale. */
+  public static ConnectException lostHeartbeat() {
+    return new ConnectException(
+        "An empty record for heartbeat.topic was dropped by a transform, or skipped under errors.tolerance."
+            + " Keep transforms off records without a value with a negated RecordIsTombstone predicate."
+            + " To keep the documents of deleted rows, remove the filter and set delete.enabled=false.");
+  }
+
   static ConnectException lostHeader(String topic) {
     return new ConnectException(
         "Records reach topic "

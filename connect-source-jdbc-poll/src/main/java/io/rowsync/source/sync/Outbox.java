@@ -1,6 +1,7 @@
 package io.rowsync.source.sync;
 
 import io.rowsync.record.EntryHeader;
+import io.rowsync.record.HeartbeatRecord;
 import io.rowsync.record.TypesHeader;
 import io.rowsync.source.ledger.Entry;
 import io.rowsync.source.time.Time;
@@ -97,14 +98,7 @@ final class Outbox {
     if (heartbeat != null) {
       lastOffset = offset(progress);
       records.add(
-          new SourceRecord(
-              partition,
-              lastOffset,
-              heartbeat.topic(),
-              Schema.STRING_SCHEMA,
-              settings.connectorName(),
-              null,
-              null));
+          HeartbeatRecord.of(partition, lastOffset, heartbeat.topic(), settings.connectorName()));
     }
   }
 

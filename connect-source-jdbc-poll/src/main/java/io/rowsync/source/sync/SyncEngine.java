@@ -36,6 +36,7 @@ public final class SyncEngine {
   private final List<DocumentSync> documents = new ArrayList<>();
   private final List<Sweeper> sweepers = new ArrayList<>();
   private final Queue<Outcome> outcomes = new ConcurrentLinkedQueue<>();
+  private volatile boolean lostHeartbeat;
   private int nextDocument;
   private boolean sweepWasPutOff;
   private long restMillis;
@@ -110,10 +111,15 @@ public final class SyncEngine {
   public void recordDone(SourceRecord record, @Nullable RecordMetadata metadata) {
     if (record instanceof EntryRecord ours) {
       outcomes.add(new Outcome(ours.output, ours.entry, metadata));
+    } else if (metadata == null) {
+      lostHeartbeat = true;
     }
   }
 
   private void takeOutcomes() {
+    if (lostHeartbeat) {
+      throw TransformErrors.lostHeartbeat();
+    }
     for (Outcome outcome = outcomes.poll(); outcome != null; outcome = outcomes.poll()) {
       Output output = outcome.output();
       RecordMetadata metadata = outcome.metadata();

@@ -3,6 +3,7 @@ package io.rowsync.source.sync;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowsync.record.EntryHeader;
+import io.rowsync.record.HeartbeatRecord;
 import io.rowsync.source.ledger.Entry;
 import io.rowsync.source.ledger.Topics;
 import java.nio.ByteBuffer;
@@ -37,6 +38,7 @@ final class FakeBroker implements Topics {
 
   private final Map<List<String>, Stored> manyShards = new HashMap<>();
   long written;
+  long heartbeats;
 
   FakeBroker(int partitionCount) {
     for (int i = 0; i < partitionCount; i++) {
@@ -46,6 +48,9 @@ final class FakeBroker implements Topics {
   }
 
   RecordMetadata append(SourceRecord record, boolean aborted) {
+    if (HeartbeatRecord.is(record)) {
+      return new RecordMetadata(new TopicPartition(record.topic(), 0), heartbeats++, 0, 0, 0, 0);
+    }
     Entry entry =
         Entry.fromHeader(
             ((String) record.headers().lastWithName(EntryHeader.NAME).value()).getBytes(UTF_8));

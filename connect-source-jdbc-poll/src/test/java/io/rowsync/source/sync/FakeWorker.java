@@ -1,5 +1,6 @@
 package io.rowsync.source.sync;
 
+import io.rowsync.record.HeartbeatRecord;
 import io.rowsync.source.feed.PollFeed;
 import io.rowsync.source.feed.PollPace;
 import io.rowsync.source.feed.Tracer;
@@ -29,12 +30,21 @@ final class FakeWorker implements AutoCloseable {
   private SyncEngine engine;
 
   FakeWorker(FakeTable table, FakeBroker broker, FakeTime time, int sweepPercent) {
+    this(table, broker, time, sweepPercent, null);
+  }
+
+  FakeWorker(
+      FakeTable table,
+      FakeBroker broker,
+      FakeTime time,
+      int sweepPercent,
+      SyncSettings.Heartbeat heartbeat) {
     this.table = table;
     this.broker = broker;
     this.time = time;
     this.settings =
         new SyncSettings(
-            "c", "db", "", false, true, 0, null, new SweepSettings(sweepPercent, 3000, null));
+            "c", "db", "", false, true, 0, heartbeat, new SweepSettings(sweepPercent, 3000, null));
     start();
   }
 
@@ -48,6 +58,18 @@ final class FakeWorker implements AutoCloseable {
       engine.recordDone(record, broker.append(record, false));
       writtenOffset = record.sourceOffset();
     }
+  }
+
+  /** As a filter does with records that have no value. */
+  void dropHeartbeats() {
+    inFlight.stream()
+        .filter(HeartbeatRecord::is)
+        .forEach(record -> engine.recordDone(record, null));
+    inFlight.removeIf(HeartbeatRecord::is);
+  }
+
+  Report report() {
+    return Report.parse(writtenOffset).orElseThrow();
   }
 
   /** As when a request times out, is repeated, and still lands later. */

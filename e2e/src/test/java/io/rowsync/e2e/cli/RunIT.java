@@ -73,6 +73,16 @@ class RunIT {
   }
 
   @Test
+  void onceDoesNotWaitForATableThatIsNotThere(Pipeline pipeline) {
+    pipeline.sql().execute(TABLES);
+    Cli cli = cli(pipeline);
+    cli.write(source(pipeline).with("table.include.list", "absent.*"));
+    cli.write(pipeline.sink());
+
+    assertThat(cli.run("run", ".", "--once").failed(2)).contains("no table matches");
+  }
+
+  @Test
   void followsResumesAfterAKillAndFailsWithTheCause(Pipeline pipeline) throws IOException {
     pipeline.sql().execute(TABLES);
     Cli cli = cli(pipeline);
