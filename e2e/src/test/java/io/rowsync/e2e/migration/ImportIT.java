@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -83,6 +84,7 @@ class ImportIT {
     search.put(
         "/" + pipeline.index("tea") + "/_doc/1",
         Map.of("name", "old", "@timestamp", "2024-01-01T00:00:00.000Z"));
+    search.put("/" + pipeline.index("tea") + "/_doc/9?refresh=true", Map.of("name", "long gone"));
     search.put(
         "/" + pipeline.index("post"),
         Json.parse(
@@ -91,7 +93,15 @@ class ImportIT {
 
     importFiles(pipeline, "nesting", Database.READER, "shop.conf");
     Written.start(folder, pipeline);
+    pipeline.awaitCount("post", 1);
+    pipeline.await().until(() -> pipeline.documents("tea").get("1").has("pickedBy"));
+    String repaired =
+        new Cli(folder)
+            .env("DB_PASSWORD", pipeline.database().password())
+            .run("verify", "connectors", "--repair", "--wait", "0")
+            .succeeded();
 
+    assertThat(repaired).containsPattern("extra\\b.*\\b9\\b");
     pipeline.awaitDocuments(
         "tea",
         """
@@ -220,6 +230,17 @@ class ImportIT {
         .containsOnly(
             """
       {"since":"2020-01-02T03:04:05.000+08:00","serial":9007199254740993,"position":"41.5,-70.25","rack":"north"}""");
+
+    String[] printed =
+        Pattern.compile("'[^']*'|\\S+")
+            .matcher(out.replaceFirst("(?s).*rowsync (export [^\\n]*).*", "$1"))
+            .results()
+            .map(word -> word.group().replace("'", ""))
+            .toArray(String[]::new);
+    assertThat(new Cli(folder).run(printed).succeeded().lines())
+        .hasSize(3)
+        .startsWith("since,serial,position,rack")
+        .endsWith("2020-01-02T03:04:05.000+08:00,9007199254740993,\"41.5,-70.25\",north");
   }
 
   @Test
