@@ -224,6 +224,22 @@ class ReindexIT {
   }
 
   @Test
+  void worksOnARunningRowsyncRun(Pipeline pipeline) {
+    pipeline.sql().execute("CREATE TABLE t (n INT PRIMARY KEY); INSERT INTO t VALUES (1), (2)");
+    var cli = new Cli(folder);
+
+    try (var run = cli.start("run", cli.write(pipeline.source()), cli.write(pipeline.sink()))) {
+      run.awaitOutput("Following changes");
+      cli.run("reindex", cli.write(pipeline.sink().with("index.mappings", SHORT_N))).succeeded();
+      pipeline.sql().execute("UPDATE t SET n = 3 WHERE n = 1");
+
+      pipeline.awaitDocuments("t", "{\"2\": {\"n\": 2}, \"3\": {\"n\": 3}}");
+    }
+    assertThat(pipeline.search().mapping(pipeline.index("t")).at("/n/type").asText())
+        .isEqualTo("short");
+  }
+
+  @Test
   void whatCannotWorkIsRefusedBeforeAnythingStarts(Pipeline pipeline) throws Exception {
     var rig = new ReindexRig(pipeline, folder);
     var config = rig.sink.config();
