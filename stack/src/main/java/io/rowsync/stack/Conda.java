@@ -4,8 +4,16 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Unpacks conda-forge's packages through the user's own micromamba, so that its mirrors apply. */
-final class Conda {
+public final class Conda {
+  public static final String MISSING = "OpenSearch comes from conda-forge: put micromamba on PATH.";
+
+  private static final String PROGRAM = "micromamba";
+
   private Conda() {}
+
+  public static boolean isAvailable() {
+    return Host.find(PROGRAM).isPresent();
+  }
 
   /** Unpacks one package without its dependencies, which naming it by its address leaves out. */
   static void unpack(String name, String version, Path target) {
@@ -23,12 +31,7 @@ final class Conda {
   }
 
   private static String run(Path state, String... arguments) {
-    Path micromamba =
-        Host.find("micromamba")
-            .orElseThrow(
-                () ->
-                    new StackException(
-                        "OpenSearch comes from conda-forge: put micromamba on PATH."));
+    Path micromamba = Host.find(PROGRAM).orElseThrow(() -> new StackException(MISSING));
     return Host.run(
         Host.concat(
             List.of(micromamba.toString(), "--quiet", "--root-prefix=" + state),
