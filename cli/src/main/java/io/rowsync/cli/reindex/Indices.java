@@ -79,15 +79,21 @@ record Indices(Cluster cluster, Suffix suffix) {
         "copy index '" + plain.name() + "'");
   }
 
-  /** Takes back what a switch has prepared without being made. */
-  void undoCopies() {
-    for (String successor : successors()) {
-      String name = suffix.nameOf(successor);
-      if (resolve(name).has(name)) {
-        setBlock(name, null);
-        delete(suffix.formerOf(name));
-      }
-    }
+  /** Lets the indices that a switch has cloned take writes again. */
+  void unblock() {
+    plainNames().forEach(name -> setBlock(name, null));
+  }
+
+  /** Deletes the clones whose originals still exist. */
+  void deleteCopies() {
+    plainNames().forEach(name -> delete(suffix.formerOf(name)));
+  }
+
+  private List<String> plainNames() {
+    return successors().stream()
+        .map(suffix::nameOf)
+        .filter(name -> resolve(name).has(name))
+        .toList();
   }
 
   /** The index that held the name before the switch, or its copy, if that still exists. */

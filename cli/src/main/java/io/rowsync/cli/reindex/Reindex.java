@@ -91,7 +91,8 @@ final class Reindex implements AutoCloseable {
       // First, so that a copy which is resumed after an interruption fills its indices again.
       replay.copy().deleteOffsets();
     }
-    undoSwitch();
+    resumeWrites();
+    indices.deleteCopies();
     for (String successor : indices.successors()) {
       indices.delete(successor);
       System.out.printf("Deleted %s.%n", successor);
@@ -151,8 +152,9 @@ final class Reindex implements AutoCloseable {
     } catch (RuntimeException failure) {
       try {
         if (!indices.areSwitched()) {
-          undoSwitch();
-          System.out.printf("Nothing was switched, and %s runs again.%n", names());
+          // The clones stay: a request without an answer may yet delete their originals.
+          resumeWrites();
+          System.out.printf("No name has moved so far, and %s runs again.%n", names());
         }
       } catch (RuntimeException also) {
         failure.addSuppressed(also);
@@ -161,9 +163,9 @@ final class Reindex implements AutoCloseable {
     }
   }
 
-  private void undoSwitch() {
+  private void resumeWrites() {
     replays.forEach(Replay::resumeLiveIfStopped);
-    indices.undoCopies();
+    indices.unblock();
   }
 
   private void dispose(String old, boolean delete) {

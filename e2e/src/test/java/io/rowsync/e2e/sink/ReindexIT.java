@@ -169,6 +169,29 @@ class ReindexIT {
   }
 
   @Test
+  void aSwitchThatLandsAfterItsErrorKeepsTheOldDocuments(Pipeline pipeline) throws Exception {
+    var rig = new ReindexRig(pipeline, folder);
+    rig.start(rig.sink.config());
+    var late = new AtomicReference<FaultProxy.Bulk>();
+
+    try (var search = new FaultProxy(rig.sink.url, "/_aliases")) {
+      search.inject(
+          request ->
+              request.body().contains("remove_index") && late.compareAndSet(null, request)
+                  ? request.refuse(504)
+                  : request.forward());
+      var config = rig.sink.config().with("connection.url", search.url());
+      assertThat(rig.reindex(config).failed(3)).contains("move the aliases");
+      late.get().forward().orThrow();
+
+      assertThat(rig.reindex(config).succeeded()).contains("The old documents are kept");
+      rig.awaitSettled();
+    }
+    assertThat(rig.sink.search.documents(rig.indices(rig.sink.topic).get(0) + ".before"))
+        .hasSize(50);
+  }
+
+  @Test
   void aNewIndexThatLacksDocumentsIsNotSwitchedToAndCanBeGivenUp(Pipeline pipeline)
       throws Exception {
     var rig = new ReindexRig(pipeline, folder);
