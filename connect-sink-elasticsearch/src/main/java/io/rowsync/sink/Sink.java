@@ -46,6 +46,7 @@ final class Sink implements AutoCloseable {
   private final Lease lease = new Lease(System::nanoTime);
   private long nextCommit = System.nanoTime();
   private boolean paused;
+  private boolean wasBusy;
 
   Sink(SinkConfig config, SinkTaskContext context) {
     this.context = context;
@@ -86,10 +87,12 @@ final class Sink implements AutoCloseable {
       queue.reported(rejection);
     }
     queue.throwIfFailed();
-    if (System.nanoTime() - nextCommit >= 0) {
+    boolean isBusy = !records.isEmpty() || queue.records() > 0;
+    if ((wasBusy && !isBusy) || System.nanoTime() - nextCommit >= 0) {
       nextCommit = System.nanoTime() + COMMIT_INTERVAL.toNanos();
       context.requestCommit();
     }
+    wasBusy = isBusy;
     callAgain();
   }
 
@@ -139,6 +142,6 @@ final class Sink implements AutoCloseable {
 
   /** Without new records, Connect would not call again until its next offset commit. */
   private void callAgain() {
-    context.timeout(paused ? 1 : queue.records() > 0 ? CALL_AGAIN_MS : COMMIT_INTERVAL.toMillis());
+    context.timeout(paused ? 1 : wasBusy ? CALL_AGAIN_MS : COMMIT_INTERVAL.toMillis());
   }
 }

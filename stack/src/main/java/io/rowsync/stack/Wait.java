@@ -4,9 +4,10 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** Polls for a condition. */
+/** Polls for a condition, more often while the wait is short. */
 public final class Wait {
-  private static final long PAUSE_MS = 100;
+  private static final long SHORTEST_PAUSE_MS = 20;
+  private static final long LONGEST_PAUSE_MS = 100;
 
   private Wait() {}
 
@@ -14,10 +15,12 @@ public final class Wait {
   public static void until(Duration limit, BooleanSupplier condition, Supplier<String> failure) {
     long start = System.nanoTime();
     while (!condition.getAsBoolean()) {
-      if (System.nanoTime() - start > limit.toNanos()) {
+      Duration waited = Duration.ofNanos(System.nanoTime() - start);
+      if (waited.compareTo(limit) > 0) {
         throw new StackException("After " + limit.toSeconds() + " s: " + failure.get());
       }
-      Unchecked.run("wait", () -> Thread.sleep(PAUSE_MS));
+      long pause = Math.max(SHORTEST_PAUSE_MS, Math.min(waited.toMillis() / 20, LONGEST_PAUSE_MS));
+      Unchecked.run("wait", () -> Thread.sleep(pause));
     }
   }
 }

@@ -8,7 +8,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Waits for the copies to come as far as the live sinks. */
 record CatchUp(List<Replay> replays) {
-  private static final Duration PAUSE = Duration.ofMillis(250);
+  private static final Duration SHORTEST_PAUSE = Duration.ofMillis(50);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
   private static final Duration CLOSE_BEHIND = Duration.ofSeconds(5);
   private static final Duration STALL = Duration.ofMinutes(10);
   private static final String ADVICE =
@@ -35,11 +36,11 @@ record CatchUp(List<Replay> replays) {
     long start = System.nanoTime();
     List<Offsets> targets = replays.stream().map(Replay::target).toList();
     long total = targets.stream().mapToLong(Offsets::total).sum();
-    long best = 0;
+    long first = reached(targets);
+    long best = first;
     long moved = start;
     try (var bar = new ProgressBar("Replaying")) {
-      while (true) {
-        long done = reached(targets);
+      for (long done = first; ; done = reached(targets)) {
         if (done == total || (anyProgressWillDo && done > 0)) {
           return Duration.ofNanos(System.nanoTime() - start);
         }
@@ -53,9 +54,20 @@ record CatchUp(List<Replay> replays) {
                   .formatted(done, total, STALL.toMinutes(), ADVICE));
         }
         bar.update(done, total);
-        LockSupport.parkNanos(PAUSE.toNanos());
+        Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
+        LockSupport.parkNanos(pause(elapsed, done - first, total - done).toNanos());
       }
     }
+  }
+
+  /**
+   * A third of the time that seems to be left, since each look costs the worker a new Kafka client.
+   * It also stays below a quarter of the time so far, which is all there is to go by at first.
+   */
+  static Duration pause(Duration elapsed, long gained, long left) {
+    double share = Math.min(1 / 4.0, left / (3.0 * Math.max(1, gained)));
+    long millis = Math.min((long) (elapsed.toMillis() * share), LONGEST_PAUSE.toMillis());
+    return Duration.ofMillis(Math.max(millis, SHORTEST_PAUSE.toMillis()));
   }
 
   private long reached(List<Offsets> targets) {

@@ -82,17 +82,24 @@ final class Replay {
   void handOver() {
     // The copy says which topics were replayed, also if the options have changed since.
     var replayed = new ConnectorFile(file.path(), connect.config(copy.name()).orElseThrow());
-    copy.stop();
+    // Each stop and each new config costs the worker a rebalance, also if it changes nothing.
+    if (!copy.isStopped()) {
+      copy.stop();
+    }
     Offsets reached = position();
     if (!reached.byPartition().isEmpty()) {
       // If somebody has resumed it, it may have written older records over the copy's.
       boolean hasRun = !live.isStopped();
-      live.stop();
+      if (hasRun) {
+        live.stop();
+      }
       Offsets own = live.offsets(replayed::takes);
       live.alterOffsets((hasRun ? reached.atMost(own) : reached).replacing(own));
       copy.deleteOffsets();
     }
-    connect.update(file.raw());
+    if (!connect.config(live.name()).equals(Optional.of(file.raw().with("name", live.name())))) {
+      connect.update(file.raw());
+    }
     live.run();
     live.throwIfFailed("The switch has been made. Run this again once the cause is gone.");
   }
