@@ -43,6 +43,7 @@ public final class Indices {
     JsonNode identity = MissingNode.getInstance();
     @Nullable String alias;
     boolean aliasIsSettled;
+    boolean isNew;
     long nextCheck = System.nanoTime();
   }
 
@@ -103,9 +104,14 @@ public final class Indices {
   private void check(String name, Known index) {
     Reply reply = cluster.get(name, IDENTITY);
     if (reply.status() == 404 && reply.isFromElasticsearch()) {
+      index.isNew = true;
       reply = create(name);
     }
     JsonNode identity = reply.require("read index '" + name + "'");
+    if (index.isNew) {
+      DeleteMemory.extend(cluster, name);
+      index.isNew = false;
+    }
     if (!identity.equals(index.identity)) {
       if (identity.has(name) && index.identity.has(name)) {
         LOG.warn(

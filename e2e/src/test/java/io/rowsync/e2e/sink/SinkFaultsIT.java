@@ -43,9 +43,11 @@ class SinkFaultsIT extends OnEachCluster {
               .with("max.buffered.bytes", "200000")
               .with("max.in.flight.requests", "1")
               .with("consumer.override.max.poll.records", "100")
-              .with("consumer.override.max.poll.interval.ms", "4000"));
+              .with("consumer.override.max.poll.interval.ms", "12000"));
 
-      pipeline.await().until(() -> requests.get() > 4 && rig.metric("oldest-write-age-ms") > 5000);
+      pipeline
+          .await()
+          .until(() -> requests.get() > 4 && rig.metric("oldest-write-age-ms") > 13_000);
       assertThat(rig.committed()).isZero();
       assertThat(rig.metric("buffered-records")).isLessThanOrEqualTo(300);
       assertThat(rig.metric("retries-total")).isPositive();
@@ -104,6 +106,27 @@ class SinkFaultsIT extends OnEachCluster {
       rig.awaitCommitted(3);
     }
     rig.awaitDocuments("{\"1\":{\"name\":\"kettle\",\"qty\":4,\"v\":2},\"2\":{\"v\":1}}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aNewIndexRemembersDeletesLongerUnlessATemplateSaysOtherwise(
+      boolean template, Pipeline pipeline) {
+    var rig = new SinkRig(pipeline);
+    var http = rig.search.http();
+    if (template) {
+      http.put(
+          "/_index_template/" + rig.topic,
+          "{\"index_patterns\":[\"%s\"],\"template\":{\"settings\":{\"gc_deletes\":\"7s\"}}}"
+              .formatted(rig.topic));
+    }
+    rig.send(rig.record("1", 1, "n=l", "{\"n\":1}"));
+
+    pipeline.start(rig.config());
+
+    rig.awaitCommitted(1);
+    assertThat(http.get("/" + rig.topic + "/_settings").findValuesAsText("gc_deletes"))
+        .containsExactly(template ? "7s" : "5m");
   }
 
   @Test
