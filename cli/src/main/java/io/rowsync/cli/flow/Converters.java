@@ -1,6 +1,7 @@
 package io.rowsync.cli.flow;
 
 import io.rowsync.json.DocumentConverter;
+import java.util.stream.Stream;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
@@ -29,6 +30,12 @@ final class Converters {
     keyReader = converter(KEY, sink, source);
     valueWriter = converter(VALUE, source, sink);
     valueReader = converter(VALUE, sink, source);
+  }
+
+  /** Whether the sink gets the very JSON that the source built. */
+  boolean keepBytes() {
+    return Stream.of(keyWriter, keyReader, valueWriter, valueReader)
+        .allMatch(DocumentConverter.class::isInstance);
   }
 
   /** The position stands for the record's partition, offset and time, which only Kafka knows. */

@@ -49,6 +49,16 @@ public final class Flow {
     return indexed(document, Lookups.CACHED);
   }
 
+  /**
+   * Whether the sink writes each document with the id, routing and bytes that it was built with.
+   */
+  public boolean passesThrough() {
+    return source.transforms.isEmpty()
+        && sink.transforms.isEmpty()
+        && converters.keepBytes()
+        && sink.destination().writesUnchanged(documents.schema());
+  }
+
   /** Whether the outcome takes something from Kafka: a partition, an offset or a time. */
   public boolean dependsOnPosition(Document document) {
     return !Objects.equals(

@@ -2,10 +2,12 @@ package io.rowsync.cli.flow;
 
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.sink.config.IndexNames;
 import io.rowsync.sink.inspect.Destination;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -13,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A sink's file, opened. It connects to nothing until it is asked for its cluster. */
 public final class SinkEnd implements AutoCloseable {
+  /** A pattern of plain characters and escaped dots and dashes, which matches one name. */
+  private static final Pattern ONE_TOPIC = Pattern.compile("(?:[\\w-]|\\\\[.-])*+");
+
   final Plugins plugins;
   final Transforms<SinkRecord> transforms;
   private final Predicate<String> topics;
@@ -48,12 +53,29 @@ public final class SinkEnd implements AutoCloseable {
     return topics.test(topic);
   }
 
-  /** The topics that it takes by name. */
+  /** The topics that it takes by name, in a list or in a pattern such as {@code a|b}. */
   public List<String> listedTopics() {
-    return Stream.of(plugins.text("topics").split(",", -1))
+    Stream<String> spelledOut =
+        takesUnlistedTopics() ? Stream.empty() : alternatives().map(one -> one.replace("\\", ""));
+    return Stream.concat(Stream.of(plugins.text("topics").split(",", -1)), spelledOut)
         .map(String::strip)
         .filter(topic -> !topic.isEmpty())
         .toList();
+  }
+
+  /** Whether its pattern could match any number of topics. */
+  public boolean takesUnlistedTopics() {
+    return !alternatives().allMatch(ONE_TOPIC.asMatchPredicate());
+  }
+
+  private Stream<String> alternatives() {
+    return Stream.of(plugins.text("topics.regex").split("\\|", -1));
+  }
+
+  /** Whether it could send the records of a topic that is not named after this index there. */
+  public boolean mayGatherIn(String index) {
+    IndexNames names = destination.config().indexNames();
+    return names.dependsOnTopic() ? transforms.renameTopics() : names.of("").equals(index);
   }
 
   /** The index for a record, after the transforms; null if they drop it. */

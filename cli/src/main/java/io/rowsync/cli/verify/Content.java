@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +61,11 @@ enum Content {
         : Double.compare(a.doubleValue(), b.doubleValue());
   }
 
-  private static JsonNode tree(byte[] json) {
+  static Set<String> fieldNames(JsonNode document) {
+    return document.propertyStream().map(Map.Entry::getKey).collect(Collectors.toSet());
+  }
+
+  static JsonNode tree(byte[] json) {
     try {
       return Reply.JSON.readTree(json);
     } catch (IOException e) {

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The index that takes a sink's writes. One that is not there is empty; any fault is thrown. */
 final class Index {
+  private static final int PAGE_BYTES = 8 << 20;
   private static final FailsafeExecutor<Object> PATIENTLY =
       Failsafe.with(
           RetryPolicy.builder()
@@ -96,21 +97,34 @@ final class Index {
     return reply.status() != 403;
   }
 
-  Hits all() throws InterruptedException {
-    return search(Map.of("match_all", Map.of()));
+  Hits all(int typicalBytes) throws InterruptedException {
+    return search(Map.of("match_all", Map.of()), typicalBytes);
   }
 
   /** The copies of some ids on every shard. */
-  Hits withIds(Collection<String> ids) throws InterruptedException {
-    return ids.isEmpty() ? new Hits(null) : search(Map.of("ids", Map.of("values", ids)));
+  Hits withIds(Collection<String> ids, int typicalBytes) throws InterruptedException {
+    return ids.isEmpty()
+        ? new Hits(null)
+        : search(Map.of("ids", Map.of("values", ids)), typicalBytes);
   }
 
-  private Hits search(Map<String, ?> query) throws InterruptedException {
+  private Hits search(Map<String, ?> query, int typicalBytes) throws InterruptedException {
+    if (found == null) {
+      return new Hits(null);
+    }
+    Search search = Search.of(found.index()).with("query", query);
+    if (found.pagesByDoc()) {
+      // Sorted by _shard_doc alone, Elasticsearch 8 visits every match for each page.
+      search = search.with("sort", "_doc");
+    }
+    // A scroll cannot change the size of its pages once it has seen the documents.
+    IndexScan.Options usual = IndexScan.Options.DEFAULT;
+    int pageSize = Math.min(usual.pageSize(), 1 + PAGE_BYTES / (1 + typicalBytes));
     return new Hits(
-        found == null
-            ? null
-            : new IndexScan(
-                cluster, Search.of(found.index()).with("query", query), IndexScan.Options.DEFAULT));
+        new IndexScan(
+            cluster,
+            search,
+            new IndexScan.Options(pageSize, 1, usual.keepAlive(), usual.patience())));
   }
 
   /** The copies as last written, whether or not a search would find them yet. */

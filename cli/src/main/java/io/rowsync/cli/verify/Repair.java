@@ -25,8 +25,10 @@ final class Repair {
 
   private final Index index;
   private final Report report;
+  private final boolean knowsAllSources;
 
-  Repair(Index index, Report report) {
+  Repair(Index index, Report report, boolean knowsAllSources) {
+    this.knowsAllSources = knowsAllSources;
     this.index = index;
     this.report = report;
   }
@@ -79,7 +81,12 @@ final class Repair {
     return refusal;
   }
 
-  private static Optional<String> obstacle(Look look) {
+  private Optional<String> obstacle(Look look) {
+    if (look.doubt().isPresent() && !knowsAllSources) {
+      return Optional.of(
+          "It may be another source's: %s. Give that source's file too, or --no-other-sources to delete it."
+              .formatted(look.doubt().get()));
+    }
     if (look.suspect().repairs == MOST_ATTEMPTS) {
       return Optional.of("Its row keeps changing, and the pipeline does not follow.");
     }

@@ -20,12 +20,23 @@ final class Scan implements AutoCloseable {
   private final Fingerprint fingerprint;
   private final Spill<Sighting> inDatabase = new Spill<>(Sighting::read);
   private final Spill<Sighting> inIndex = new Spill<>(Sighting::read);
+
+  /** For each part, the database's checksums less the index's. A part at 0 need not be read. */
+  private final long[] balances = new long[Spill.PARTS];
+
+  private final int typicalBytes;
   private long documents;
 
   Scan(Target target, Report report) throws InterruptedException {
     this.target = target;
     this.report = report;
-    this.fingerprint = cheapestFingerprint();
+    Map<String, byte[]> sample = new HashMap<>();
+    for (Writer writer : target.compared()) {
+      writer.sample().forEach(one -> sample.put(one.document().id(), one.document().json()));
+    }
+    this.typicalBytes =
+        (int) sample.values().stream().mapToInt(json -> json.length).average().orElse(0);
+    this.fingerprint = cheapestFingerprint(target.index(), sample, typicalBytes);
   }
 
   /** How many documents the database gave. */
@@ -37,7 +48,7 @@ final class Scan implements AutoCloseable {
   void readEverything() throws InterruptedException {
     long total =
         target.writers().stream().mapToLong(one -> one.flow().documents().estimatedRows()).sum();
-    try (Hits hits = target.index().all()) {
+    try (Hits hits = target.index().all(typicalBytes)) {
       for (Writer writer : target.writers()) {
         Scope.walkAll(
             writer.flow(),
@@ -58,7 +69,7 @@ final class Scan implements AutoCloseable {
       scope.walkRows(
           writer.flow(),
           built -> {
-            try (Hits hits = target.index().withIds(sightRows(writer, built))) {
+            try (Hits hits = target.index().withIds(sightRows(writer, built), typicalBytes)) {
               hits.readAll(this::sight);
             }
             report.progress(documents, 0);
@@ -69,6 +80,9 @@ final class Scan implements AutoCloseable {
 
   void findSuspects(Consumer<Suspect> visitor) {
     for (int part = 0; part < Spill.PARTS; part++) {
+      if (balances[part] == 0) {
+        continue;
+      }
       Map<String, List<Sighting>> byId = new HashMap<>();
       Consumer<Sighting> gather =
           seen -> byId.computeIfAbsent(seen.id(), id -> new ArrayList<>(2)).add(seen);
@@ -116,25 +130,26 @@ final class Scan implements AutoCloseable {
   }
 
   private void sight(Expected expected) {
-    inDatabase.add(expected.sighting(fingerprint));
+    Sighting sighting = expected.sighting(fingerprint);
+    inDatabase.add(sighting);
+    balances[Spill.partOf(sighting.id())] += sighting.checksum();
     documents++;
   }
 
   private void sight(Hit hit) {
     byte[] json = hit.source();
     String routing = Objects.toString(hit.routing(), "");
-    inIndex.add(
-        new Sighting(hit.id(), routing, fingerprint.of(json), json.length, Sighting.INDEX, ""));
+    Sighting sighting =
+        new Sighting(hit.id(), routing, fingerprint.of(json), json.length, Sighting.INDEX, "");
+    inIndex.add(sighting);
+    balances[Spill.partOf(sighting.id())] -= sighting.checksum();
   }
 
   /** In an index that another tool has filled, the bytes would make a suspect of every document. */
-  private Fingerprint cheapestFingerprint() throws InterruptedException {
-    Map<String, byte[]> sample = new HashMap<>();
-    for (Writer writer : target.compared()) {
-      writer.sample().forEach(one -> sample.put(one.document().id(), one.document().json()));
-    }
+  private static Fingerprint cheapestFingerprint(
+      Index index, Map<String, byte[]> sample, int typicalBytes) throws InterruptedException {
     Set<Boolean> sameBytes = new HashSet<>();
-    try (Hits hits = target.index().withIds(sample.keySet())) {
+    try (Hits hits = index.withIds(sample.keySet(), typicalBytes)) {
       hits.readAll(hit -> sameBytes.add(Arrays.equals(hit.source(), sample.get(hit.id()))));
     }
     return sameBytes.contains(false) ? Fingerprint.OF_VALUE : Fingerprint.OF_BYTES;

@@ -23,6 +23,13 @@ record Sighting(String id, String routing, long hash, int bytes, int writer, Str
     return hash == other.hash && routing.equals(other.routing);
   }
 
+  /** Equal for two sightings of one id that match. */
+  long checksum() {
+    long place = Fingerprint.text(id);
+    return Fingerprint.mix(
+        routing.isEmpty() ? place : Fingerprint.mix(place, Fingerprint.text(routing)), hash);
+  }
+
   @Override
   public void writeTo(WriteBuffer out) {
     Spill.putText(out, id);

@@ -51,9 +51,13 @@ final class Spill<T extends Spill.Item> implements AutoCloseable {
     return size;
   }
 
-  void add(T item) {
+  static int partOf(String id) {
     // The multiplier spreads ids that differ only in their last digits.
-    int number = (item.id().hashCode() * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(PARTS - 1);
+    return (id.hashCode() * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(PARTS - 1);
+  }
+
+  void add(T item) {
+    int number = partOf(item.id());
     Part part = parts[number];
     if (part == null) {
       part = new Part();

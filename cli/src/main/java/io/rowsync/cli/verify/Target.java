@@ -3,6 +3,7 @@ package io.rowsync.cli.verify;
 import io.rowsync.cli.flow.Flow;
 import io.rowsync.cli.flow.Flows;
 import io.rowsync.cli.flow.Scope;
+import io.rowsync.cli.flow.SinkEnd;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,13 +16,15 @@ import java.util.Optional;
  * @param compared the writers that the user has asked about
  * @param isPartial whether only some rows are compared, so that the index is not read whole
  * @param keepsExtra why a document that no row gives may be right; empty if it is not
+ * @param gatherer a sink that may fill the index from a topic whose source was not given
  */
 record Target(
     Index index,
     List<Writer> writers,
     List<Writer> compared,
     boolean isPartial,
-    Optional<String> keepsExtra) {
+    Optional<String> keepsExtra,
+    Optional<SinkEnd> gatherer) {
 
   /** Refuses what cannot be compared, before anything is. */
   static List<Target> all(Flows flows, Scope scope) {
@@ -46,7 +49,9 @@ record Target(
             all.forEach(Writer::requireComparable);
             index.requireComparable();
             boolean isPartial = scope.hasCondition() || compared.size() < all.size();
-            targets.add(new Target(index, all, compared, isPartial, keepsExtra(all, flows)));
+            targets.add(
+                new Target(
+                    index, all, compared, isPartial, keepsExtra(all, flows), gatherer(all, flows)));
           }
         });
     return targets;
@@ -59,13 +64,32 @@ record Target(
         return Optional.of("the connectors keep the documents of deleted rows");
       }
       for (String topic : flow.sink().listedTopics()) {
-        if (flows.all().stream().noneMatch(other -> other.documents().topic().equals(topic))
-            && writer.index().equals(flow.indexOfBlank(topic))) {
+        if (!flows.hasSourceOf(topic) && writer.index().equals(flow.indexOfBlank(topic))) {
           return Optional.of("the topic " + topic + " fills it too, and its source was not given");
         }
       }
     }
     return Optional.empty();
+  }
+
+  private static Optional<SinkEnd> gatherer(List<Writer> writers, Flows flows) {
+    return flows.sinks().stream()
+        .filter(
+            sink ->
+                sink.takesUnlistedTopics()
+                    || !sink.listedTopics().stream().allMatch(flows::hasSourceOf))
+        .filter(sink -> writers.stream().anyMatch(one -> sink.mayGatherIn(one.index())))
+        .findFirst();
+  }
+
+  /** Why a document that no row gives may be that of a source whose file was left out. */
+  Optional<String> signOfOtherSource(Copy copy) {
+    if (gatherer.isPresent()) {
+      return Optional.of(gatherer.get() + " may send other topics to this index");
+    }
+    return copy.hasSourceVersion() && writers.stream().noneMatch(one -> one.givesFieldsOf(copy))
+        ? Optional.of("a source wrote it with other fields than these queries give")
+        : Optional.empty();
   }
 
   Content content() {

@@ -38,6 +38,11 @@ public final class VerifyCommand implements Callable<Integer> {
   boolean repairs;
 
   @Option(
+      names = "--no-other-sources",
+      description = "Let --repair delete extra documents that could be another source's.")
+  boolean knowsAllSources;
+
+  @Option(
       names = "--wait",
       paramLabel = "SECONDS",
       description =
@@ -80,7 +85,7 @@ public final class VerifyCommand implements Callable<Integer> {
       target
           .keepsExtra()
           .ifPresent(why -> report.note("documents without a row are left alone: " + why + "."));
-      Repair repair = repairs ? new Repair(index, report) : null;
+      Repair repair = repairs ? new Repair(index, report, knowsAllSources) : null;
       try (Watch watch = new Watch(target, Duration.ofSeconds(waitSeconds), report, repair)) {
         long documents = scan(target, report, watch);
         watch.run();

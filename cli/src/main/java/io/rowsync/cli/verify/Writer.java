@@ -7,8 +7,12 @@ import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.inspect.Indexed;
 import io.rowsync.source.build.Document;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +24,8 @@ final class Writer {
   private final Flow flow;
   private final String index;
   private final List<Document> tried;
+  private final Set<Set<String>> fieldNames = new HashSet<>();
+  private final boolean passesThrough;
   private boolean keepsIds;
 
   private Writer(int number, Flow flow, String index, List<Document> tried) {
@@ -27,6 +33,17 @@ final class Writer {
     this.flow = flow;
     this.index = index;
     this.tried = tried;
+    this.passesThrough = flow.passesThrough();
+    for (Document document : tried) {
+      Indexed indexed = indexedUnlessBad(flow, document);
+      if (indexed != null && !indexed.isDelete()) {
+        fieldNames.add(Content.fieldNames(Content.tree(indexed.json())));
+      }
+    }
+    Indexed blank = fieldNames.isEmpty() ? indexedUnlessBad(flow, flow.documents().blank()) : null;
+    if (blank != null) {
+      fieldNames.add(blank.schema().fields().stream().map(Field::name).collect(Collectors.toSet()));
+    }
   }
 
   /** Empty if the transforms drop all that it sends. */
@@ -97,6 +114,11 @@ final class Writer {
     return keepsIds && flow.documents().idsFollowKeys();
   }
 
+  /** Whether it is known to give documents with just these top-level fields. */
+  boolean givesFieldsOf(Copy copy) {
+    return fieldNames.contains(Content.fieldNames(copy.source()));
+  }
+
   /** The first few documents. */
   List<Expected> sample() {
     return expect(tried);
@@ -107,14 +129,21 @@ final class Writer {
     return expect(flow.source().ask(() -> flow.documents().build(keys)), Lookups.FRESH);
   }
 
+  /** Good for finding suspects: a lookup may be old, and an id too long for the sink may pass. */
   List<Expected> expect(List<Document> documents) {
-    return expect(documents, Lookups.CACHED);
+    if (!passesThrough) {
+      return expect(documents, Lookups.CACHED);
+    }
+    List<Expected> all = new ArrayList<>(documents.size());
+    for (Document document : documents) {
+      all.add(asBuilt(document, ""));
+    }
+    return all;
   }
 
   private List<Expected> expect(List<Document> documents, Lookups lookups) {
     List<Expected> all = new ArrayList<>(documents.size());
     for (Document document : documents) {
-      Suspect.Row row = new Suspect.Row(number, document.key());
       try {
         Indexed indexed = flow.indexed(document, lookups);
         if (indexed != null && !indexed.isDelete()) {
@@ -122,15 +151,20 @@ final class Writer {
             throw refusal("its transforms send it to both " + index + " and " + indexed.index());
           }
           keepsIds &= indexed.id().equals(document.id());
-          all.add(new Expected(row, indexed, ""));
+          all.add(new Expected(new Suspect.Row(number, document.key()), indexed, ""));
         }
       } catch (DataException e) {
-        Indexed asSent =
-            new Indexed(index, document.id(), document.routing(), document.json(), null);
-        all.add(new Expected(row, asSent, Failure.describe(e)));
+        all.add(asBuilt(document, Failure.describe(e)));
       }
     }
     return all;
+  }
+
+  private Expected asBuilt(Document document, String problem) {
+    return new Expected(
+        new Suspect.Row(number, document.key()),
+        new Indexed(index, document.id(), document.routing(), document.json(), null),
+        problem);
   }
 
   private static @Nullable Indexed indexedUnlessBad(Flow flow, Document document) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.config.SinkKeys;
 import io.rowsync.sink.index.GeneratedMapping;
 import io.rowsync.sink.write.Translator;
 import io.rowsync.sink.write.Write;
@@ -55,6 +56,15 @@ public final class Destination implements AutoCloseable {
             requireNonNullElse(write.routing(), ""),
             requireNonNullElse(write.json(), Indexed.NO_DOCUMENT),
             write.shape());
+  }
+
+  /** Whether {@link #translate} leaves the key and the JSON of such a record as they are. */
+  public boolean writesUnchanged(Schema schema) {
+    return !config.ignoresKeys()
+        && !config.appends()
+        && config.template(SinkKeys.ID) == null
+        && config.template(SinkKeys.ROUTING) == null
+        && schema.field(Translator.ID_FIELD) == null;
   }
 
   /** The mapping of a new index that takes documents of these schemas. */

@@ -51,6 +51,10 @@ public final class Documents {
     return definition.topic();
   }
 
+  public Schema schema() {
+    return builder.schema();
+  }
+
   /** The database's figure, which can be far off; 0 if it has none. */
   public long estimatedRows() {
     return estimatedRows;

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -62,6 +63,92 @@ class VerifyIT {
         .containsExactlyInAnyOrder("missing 1", "stale 7000 in price", "extra 12001");
     assertThat(pipeline.search().count(checker.index + "_v2")).isEqualTo(rows);
     assertThat(pipeline.search().count(checker.index + "_old")).isOne();
+  }
+
+  @Test
+  void pagesThroughShardsAndSeesSwappedDocuments(Pipeline pipeline) {
+    int rows = 5000;
+    pipeline
+        .sql()
+        .execute(
+            "CREATE TABLE item (id INT PRIMARY KEY); INSERT INTO item SELECT n FROM "
+                + Shop.numbers(rows));
+    var checker = new Checker(pipeline, folder);
+    checker.http().put("/" + checker.index, "{\"settings\": {\"number_of_shards\": 3}}");
+    var swapped = Map.of(4000, 4001, 4001, 4000);
+    String lines =
+        IntStream.rangeClosed(1, rows)
+            .mapToObj(
+                id ->
+                    "{\"index\": {\"_id\": \"%d\"}}\n{\"id\":%d}\n"
+                        .formatted(id, swapped.getOrDefault(id, id)))
+            .collect(joining());
+    checker.http().post("/" + checker.index + "/_bulk", lines);
+
+    assertThat(checker.findings(1))
+        .containsExactlyInAnyOrder("stale 4000 in id", "stale 4001 in id");
+  }
+
+  @Test
+  void asksForFewLargeDocumentsAtATime(Pipeline pipeline) throws IOException {
+    pipeline
+        .sql()
+        .execute(
+            "CREATE TABLE item (id INT PRIMARY KEY, name LONGTEXT); INSERT INTO item VALUES (1, REPEAT('x ', 512 * 1024))");
+    var checker = new Checker(pipeline, folder);
+    checker.put("1", "{\"id\": 1}");
+    var searches = new ConcurrentLinkedQueue<String>();
+    try (var proxy = new FaultProxy(pipeline.elasticsearch().url(), "/_search?")) {
+      checker.sink = checker.sink.with("connection.url", proxy.url());
+      proxy.inject(
+          request -> {
+            searches.add(request.body());
+            return request.forward();
+          });
+
+      assertThat(checker.findings(1)).containsExactly("stale 1 in name");
+    }
+    assertThat(searches)
+        .anyMatch(body -> body.contains("match_all") && body.contains("\"size\":8,"));
+  }
+
+  @Test
+  void deletesNothingOfASourceThatMayHaveBeenLeftOut(Pipeline pipeline) {
+    pipeline.sql().execute(ITEMS);
+    var checker = new Checker(pipeline, folder);
+    ConnectorConfig byTopic = checker.sink;
+    ConnectorConfig fixed = byTopic.with("index", checker.index);
+    ConnectorConfig routed =
+        byTopic
+            .with("transforms", "merge")
+            .with("transforms.merge.type", "org.apache.kafka.connect.transforms.RegexRouter")
+            .with("transforms.merge.regex", "(.*)_\\d+")
+            .with("transforms.merge.replacement", "$1");
+    String own = pipeline.topic("item").replace(".", "\\.");
+    checker.put("9", "{\"id\": 9, \"name\": \"theirs\"}");
+
+    for (ConnectorConfig sink : List.of(fixed, routed)) {
+      checker.sink = sink;
+      assertThat(checker.findings(1, "--repair"))
+          .anyMatch(line -> line.matches("unrepaired 9 .*other topics.*--no-other-sources.*"));
+    }
+    checker.sink = fixed.with("topics.regex", own + "|" + own + "-b");
+    assertThat(checker.findings(0, "--repair")).isEmpty();
+    assertThat(checker.values("name")).containsOnlyKeys("1", "2", "3", "9");
+
+    // Two sources can share a topic or an index without a sign of it in the files of one.
+    String bySource = "?version_type=external&version=1700000000000000";
+    checker.put("8" + bySource, "{\"id\": 8, \"name\": \"deleted\"}");
+    checker.put("tag:1" + bySource, "{\"id\": 1, \"label\": \"theirs\"}");
+    checker.sink = fixed.with("topics.regex", own);
+    assertThat(checker.findings(1, "--repair"))
+        .anyMatch(line -> line.matches("unrepaired tag:1 .*other fields.*"));
+    assertThat(checker.values("name")).containsOnlyKeys("1", "2", "3", "tag:1");
+
+    checker.sink = fixed;
+    assertThat(checker.findings(0, "--repair", "--no-other-sources"))
+        .containsExactly("extra tag:1");
+    assertThat(checker.values("name")).containsOnlyKeys("1", "2", "3");
   }
 
   @Test
