@@ -19,7 +19,8 @@ class ArchitectureIT {
       List.of(Project.PLUGIN_JAR, Project.HOME.resolve("cli/target/classes"));
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
-          .withImportOption(location -> location.contains("io/rowsync/") && !location.contains("/shaded/"))
+          .withImportOption(
+              location -> location.contains("io/rowsync/") && !location.contains("/shaded/"))
           .importLocations(BUILT.stream().map(ArchitectureIT::location).toList());
 
   @Test

@@ -21,7 +21,8 @@ public final class Passwords {
   private final Map<String, String> origins = new TreeMap<>();
 
   /**
-   * What stands for a secret in a config. A secret that is already a reference stays one.
+   * What stands for a secret in a config. A reference stays as it is, unless its variable has
+   * been given to another secret.
    *
    * @param variable the name to use, unless another secret has it
    * @param origin where the user finds the secret
@@ -29,8 +30,7 @@ public final class Passwords {
   public String reference(String variable, String secret, String origin) {
     Matcher given = REFERENCE.matcher(secret);
     String name =
-        given.matches()
-            ? given.group(1)
+        given.matches() && !bySecret.containsValue(given.group(1)) ? given.group(1)
             : bySecret.computeIfAbsent(
                 List.of(variable, secret), key -> Connector.claim(variable, taken));
     taken.add(name);

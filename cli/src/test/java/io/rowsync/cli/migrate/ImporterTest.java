@@ -82,6 +82,7 @@ class ImporterTest {
           type => "a" | lowercase_columns_names => false | 1: The setting lowercase_columns_names is unknown
           type => "a" | schedule => "61 2 * * *" | 1: Cannot read the schedule
           db/shop | ${NOWHERE} | 1: ${NOWHERE} has no value
+          db/shop | ${db-host} | 1: ${db-host} has no value. Set DB_HOST
           mysql | oracle | 1: Queries run on MySQL
           FROM t | FROM t WHERE a = :b | 2: The statement's :b is not among its parameters
           FROM t | FROM t WHERE a > ':sql_last_value' | 2: The statement has a parameter inside quotes
@@ -113,6 +114,7 @@ class ImporterTest {
           type => "a" | schedule => "*/5 * * * * *" | schedule |
           type => "a" | jdbc_default_timezone => "Asia/Tokyo" | db.timezone | Asia/Tokyo
           db/shop | db/shop?tinyInt1isBit=false | documents.i.options | lowercase_names,json_as_text,set_as_text
+          "hush" | "${db.pass-word}" | connection.password | ${env:DB_PASS_WORD}
           "hush" | "${MINE:hush}" | connection.password | ${env:MINE}
           FROM t | FROM t WHERE at > NOW() - INTERVAL 1 DAY | delete.enabled | false
           FROM t | FROM (SELECT * FROM t WHERE at > NOW() - INTERVAL 1 DAY) x | delete.enabled | false

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 public final class Settings {
   /** Logstash, Spring and Addax all fill these from the environment. */
   private static final Pattern VARIABLE =
-      Pattern.compile("\\$\\{([A-Za-z_.][\\w.]*)(?::([^}]*))?}");
+      Pattern.compile("\\$\\{([A-Za-z_.][\\w.-]*)(?::([^}]*))?}");
 
   private final Node node;
   private final Migration migration;
@@ -96,7 +96,12 @@ public final class Settings {
 
   public static String asReference(String secret) {
     Matcher variable = VARIABLE.matcher(secret);
-    return variable.matches() ? "${env:" + variable.group(1) + "}" : secret;
+    return variable.matches() ? "${env:" + inEnvironment(variable.group(1)) + "}" : secret; }
+
+  /** No shell can set {@code db.host} or {@code db-host}, so Spring reads {@code DB_HOST}. */
+  private static String inEnvironment(String name) {
+    String plain = name.replaceAll("[.-]", "_");
+    return plain.equals(name) ? name : plain.toUpperCase(Locale.ROOT);
   }
 
   public boolean flag(String key, boolean otherwise) {
@@ -187,10 +192,10 @@ public final class Settings {
 
   private String fill(MatchResult variable, Place place) {
     String name = variable.group(1);
-    String value = migration.environment().get(name);
+    String value = migration.environment().getOrDefault(name, migration.environment().get(inEnvironment(name)));
     if (value == null && variable.group(2) == null) {
       throw place.refuse(
-          "${" + name + "} has no value. Set it in the environment of this command.");
+          "${%s} has no value. Set %s in the environment of this command.".formatted(name, inEnvironment(name)));
     }
     migration
         .report()
