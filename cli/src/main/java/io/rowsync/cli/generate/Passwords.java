@@ -21,8 +21,8 @@ public final class Passwords {
   private final Map<String, String> origins = new TreeMap<>();
 
   /**
-   * What stands for a secret in a config. A reference stays as it is, unless its variable has
-   * been given to another secret.
+   * What stands for a secret in a config. A reference stays as it is, unless its variable has been
+   * given to another secret.
    *
    * @param variable the name to use, unless another secret has it
    * @param origin where the user finds the secret
@@ -30,7 +30,8 @@ public final class Passwords {
   public String reference(String variable, String secret, String origin) {
     Matcher given = REFERENCE.matcher(secret);
     String name =
-        given.matches() && !bySecret.containsValue(given.group(1)) ? given.group(1)
+        given.matches() && !bySecret.containsValue(given.group(1))
+            ? given.group(1)
             : bySecret.computeIfAbsent(
                 List.of(variable, secret), key -> Connector.claim(variable, taken));
     taken.add(name);

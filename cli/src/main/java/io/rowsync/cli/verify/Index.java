@@ -113,10 +113,6 @@ final class Index {
       return new Hits(null);
     }
     Search search = Search.of(found.index()).with("query", query);
-    if (found.pagesByDoc()) {
-      // Sorted by _shard_doc alone, Elasticsearch 8 visits every match for each page.
-      search = search.with("sort", "_doc");
-    }
     // A scroll cannot change the size of its pages once it has seen the documents.
     IndexScan.Options usual = IndexScan.Options.DEFAULT;
     int pageSize = Math.min(usual.pageSize(), 1 + PAGE_BYTES / (1 + typicalBytes));

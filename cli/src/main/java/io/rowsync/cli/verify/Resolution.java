@@ -37,12 +37,6 @@ record Resolution(String name, String index, JsonNode indices) {
     return setting("index.uuid");
   }
 
-  /** Whether version 8 or later made it. Paging by _doc is not needed, or not safe, on 7. */
-  boolean pagesByDoc() {
-    return indices.path(index).path("settings").path("index.version.created").asLong()
-        >= 8_00_00_00;
-  }
-
   Optional<String> remark() {
     return indices.size() == 1
         ? Optional.empty()

@@ -3,6 +3,8 @@ package io.rowsync.elasticsearch.search;
 import io.rowsync.elasticsearch.Backoff;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class IndexScan implements AutoCloseable {
   private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
   private static final long STOP_WAIT_MS = 2000;
+  private static final String CREATED = "index.version.created";
 
   /**
    * How to page.
@@ -55,11 +58,12 @@ public final class IndexScan implements AutoCloseable {
     patience = options.patience();
     unfinished = options.slices();
     view = patiently(() -> open(cluster, search, options));
+    Search ordered = view == null ? search : patiently(() -> inCheapestOrder(cluster, search));
     for (int id = 0; id < options.slices(); id++) {
       Search part =
           options.slices() == 1
-              ? search
-              : search.with("slice", Map.of("id", id, "max", options.slices()));
+              ? ordered
+              : ordered.with("slice", Map.of("id", id, "max", options.slices()));
       Slice slice = new Slice(cluster, part, options, view);
       Thread thread = new Thread(() -> fetch(slice), "rowsync-scan-" + id);
       thread.setDaemon(true);
@@ -75,6 +79,27 @@ public final class IndexScan implements AutoCloseable {
     } catch (PassingFault e) {
       throw e.status() == PassingFault.NO_ANSWER ? new ConnectException(e.getMessage(), e) : e;
     }
+  }
+
+  /**
+   * Sorted by the tiebreaker alone, Elasticsearch 8 visits every match for each page. On 7, paging
+   * by {@code _doc} is not needed, or not safe.
+   */
+  private static Search inCheapestOrder(Cluster cluster, Search search) {
+    if (search.body().has("sort")) {
+      return search;
+    }
+    Reply reply = cluster.get(search.index(), "/_settings/" + CREATED + "?flat_settings=true");
+    if (reply.verdict() == Verdict.RETRY) {
+      throw reply.failure(search.action());
+    }
+    boolean madeByVersion8 =
+        reply.verdict() == Verdict.OK
+            && reply
+                .json()
+                .valueStream()
+                .allMatch(index -> index.path("settings").path(CREATED).asLong() >= 8_00_00_00);
+    return madeByVersion8 ? search.with("sort", "_doc") : search;
   }
 
   /**

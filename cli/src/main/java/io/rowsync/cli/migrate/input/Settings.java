@@ -96,7 +96,8 @@ public final class Settings {
 
   public static String asReference(String secret) {
     Matcher variable = VARIABLE.matcher(secret);
-    return variable.matches() ? "${env:" + inEnvironment(variable.group(1)) + "}" : secret; }
+    return variable.matches() ? "${env:" + inEnvironment(variable.group(1)) + "}" : secret;
+  }
 
   /** No shell can set {@code db.host} or {@code db-host}, so Spring reads {@code DB_HOST}. */
   private static String inEnvironment(String name) {
@@ -192,10 +193,14 @@ public final class Settings {
 
   private String fill(MatchResult variable, Place place) {
     String name = variable.group(1);
-    String value = migration.environment().getOrDefault(name, migration.environment().get(inEnvironment(name)));
+    String value =
+        migration
+            .environment()
+            .getOrDefault(name, migration.environment().get(inEnvironment(name)));
     if (value == null && variable.group(2) == null) {
       throw place.refuse(
-          "${%s} has no value. Set %s in the environment of this command.".formatted(name, inEnvironment(name)));
+          "${%s} has no value. Set %s in the environment of this command."
+              .formatted(name, inEnvironment(name)));
     }
     migration
         .report()
