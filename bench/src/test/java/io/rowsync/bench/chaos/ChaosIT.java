@@ -91,7 +91,7 @@ class ChaosIT {
                 Map.<String, Object>of("bootstrap.servers", CLUSTER.broker.bootstrapServers()),
                 new StringSerializer(),
                 new StringSerializer())) {
-      producer.send(new ProducerRecord<>("binlog.branch", "{}")).get();
+      producer.send(new ProducerRecord<>("binlog.stray", "{}")).get();
       Wait.until(
           Duration.ofMinutes(5),
           () -> CLUSTER.connect().failure("binlog-sink").isPresent(),
@@ -99,7 +99,7 @@ class ChaosIT {
       shop.deleteConnectors();
 
       assertThatThrownBy(history::requireNoFailure)
-          .hasMessageContainingAll("task-binlog-sink", "binlog.branch");
+          .hasMessageContainingAll("task-binlog-sink", "binlog.stray");
     }
   }
 
