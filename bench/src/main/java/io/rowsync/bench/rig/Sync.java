@@ -43,6 +43,17 @@ public final class Sync {
     return awaitWrites(writes, documents, query, new Stopwatch(), servers.cpu());
   }
 
+  /** Times other work until it has written every document once more, or has ended. */
+  public Load timeRefill(Runnable start, BooleanSupplier hasEnded) {
+    long documents = indices.expectedCount();
+    long writes = indices.writes() + documents;
+    Cpu before = servers.cpu();
+    var watch = new Stopwatch();
+    start.run();
+    await(documents + " documents", () -> hasEnded.getAsBoolean() || indices.writes() >= writes);
+    return new Load(documents, watch.seconds(), servers.cpu().since(before));
+  }
+
   private Load awaitWrites(
       long writes, long documents, Map<String, ?> query, Stopwatch watch, Cpu before) {
     // The counter is cheap to watch, but a document that was written twice counts twice.

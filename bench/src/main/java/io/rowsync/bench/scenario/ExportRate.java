@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 /** {@code rowsync export} beside a bare paged search that discards its replies. */
 final class ExportRate {
   private static final int HEAP_MB = 96;
-  private static final int PAGE_SIZE = 2000;
+  private static final int PAGE_SIZE = 10_000;
   private static final Pattern LAST_SORT = Pattern.compile("\"sort\":\\[(\\d+)]}]}}$");
   private static final int TAIL_BYTES = 50;
 

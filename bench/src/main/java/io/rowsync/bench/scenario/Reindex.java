@@ -1,5 +1,8 @@
 package io.rowsync.bench.scenario;
 
+import java.util.concurrent.CompletableFuture;
+import io.rowsync.bench.rig.Load;
+
 import io.rowsync.bench.data.Dataset;
 import io.rowsync.bench.data.ExpectedDocuments;
 import io.rowsync.bench.data.Tables;
@@ -9,7 +12,7 @@ import io.rowsync.bench.rig.Sync;
 import io.rowsync.stack.Json;
 import java.util.List;
 
-/** {@code rowsync reindex}, from its start to its exit, beside Elasticsearch's ceiling. */
+/** {@code rowsync reindex} beside Elasticsearch's ceiling. */
 final class Reindex {
   private final Rig rig;
   private final Plan plan;
@@ -33,12 +36,13 @@ final class Reindex {
     Sync sync = rig.settled(rig.rowsync().with(List.of("sink.index.mappings=" + mapping)), dataset);
     var commands = new CommandLine(rig.servers(), "");
     String sink = commands.save("sink");
+    var replays = new Runs();
     var runs = new Runs();
     for (int run = 0; run < plan.runs(); run++) {
-      runs.add(
-          rig.profiled(
-              "reindex",
-              () -> commands.time(rows, "is now an alias", "reindex", sink, "--delete-old")));
+      var whole = new CompletableFuture<Load>();
+      Runnable start = () -> whole.completeAsync(() -> commands.time(rows, "is now an alias", "reindex", sink, "--delete-old"), task -> new Thread(task).start());
+      replays.add(rig.profiled("reindex", () -> sync.timeRefill(start, whole::isDone)));
+      runs.add(whole.join());
       sync.indices().checkSample();
     }
     var table =
@@ -50,11 +54,12 @@ final class Reindex {
             "Elasticsearch CPU");
     table.row(
         "Ceiling", ceiling.rates(), "", Table.seconds(ceiling.median().cpu().elasticsearch()));
-    table.row(
-        "Reindex",
-        runs.rates(),
-        Table.percent(runs.median().rate() / ceiling.median().rate()),
-        Table.seconds(runs.median().cpu().elasticsearch()));
+    addRow(table, "Reindex, from its start to the last write", replays, ceiling);
+    addRow(table, "Reindex, from its start to its exit", runs, ceiling);
     return table;
+  }
+
+  private static void addRow(Table table, String work, Runs runs, Runs ceiling) {
+    table.row(work, runs.rates(), Table.percent(runs.median().rate() / ceiling.median().rate()), Table.seconds(runs.median().cpu().elasticsearch()));
   }
 }

@@ -65,7 +65,7 @@ public final class ExportCommand implements Callable<Integer> {
       names = "--page-size",
       paramLabel = "N",
       description = "The most documents in a request. The default is ${DEFAULT-VALUE}.")
-  int pageSize = 2000;
+  int pageSize = 10_000;
 
   @Option(
       names = "--keep-alive",

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * caller must compare the hits that it got with the total.
  */
 final class Scroll implements AutoCloseable {
+  /** A scroll cannot shrink its pages when the documents turn out to be large. */
+  private static final int LARGEST_PAGE = 2000;
+
   private final Cluster cluster;
   private final Search search;
   private final int size;
@@ -21,7 +24,7 @@ final class Scroll implements AutoCloseable {
   Scroll(Cluster cluster, Search search, IndexScan.Options options) {
     this.cluster = cluster;
     this.search = search;
-    size = options.pageSize();
+    size = Math.min(options.pageSize(), LARGEST_PAGE);
     keepAlive = options.keepAlive().toMillis() + "ms";
   }
 
