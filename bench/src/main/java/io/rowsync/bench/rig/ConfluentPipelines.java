@@ -32,11 +32,11 @@ public final class ConfluentPipelines {
         true);
   }
 
-  /** Also polls every 100 ms instead of every 5 s. */
+  /** Also polls every 100 ms, and does not wait 5 s for a batch to fill. */
   public static Pipeline eager() {
     return tuned()
         .titled("Confluent, tuned, polling at 100 ms")
-        .with(List.of("source.poll.interval.ms=100"));
+        .with(List.of("source.poll.interval.ms=100", "source.poll.linger.ms=10"));
   }
 
   /** Schemaless JSON, cursor fetch, batches of 5,000 and a batching, compressing producer. */

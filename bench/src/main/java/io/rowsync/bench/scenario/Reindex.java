@@ -1,16 +1,15 @@
 package io.rowsync.bench.scenario;
 
-import java.util.concurrent.CompletableFuture;
-import io.rowsync.bench.rig.Load;
-
 import io.rowsync.bench.data.Dataset;
 import io.rowsync.bench.data.ExpectedDocuments;
 import io.rowsync.bench.data.Tables;
 import io.rowsync.bench.rig.CommandLine;
+import io.rowsync.bench.rig.Load;
 import io.rowsync.bench.rig.Rig;
 import io.rowsync.bench.rig.Sync;
 import io.rowsync.stack.Json;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** {@code rowsync reindex} beside Elasticsearch's ceiling. */
 final class Reindex {
@@ -40,7 +39,11 @@ final class Reindex {
     var runs = new Runs();
     for (int run = 0; run < plan.runs(); run++) {
       var whole = new CompletableFuture<Load>();
-      Runnable start = () -> whole.completeAsync(() -> commands.time(rows, "is now an alias", "reindex", sink, "--delete-old"), task -> new Thread(task).start());
+      Runnable start =
+          () ->
+              whole.completeAsync(
+                  () -> commands.time(rows, "is now an alias", "reindex", sink, "--delete-old"),
+                  task -> new Thread(task).start());
       replays.add(rig.profiled("reindex", () -> sync.timeRefill(start, whole::isDone)));
       runs.add(whole.join());
       sync.indices().checkSample();
@@ -60,6 +63,10 @@ final class Reindex {
   }
 
   private static void addRow(Table table, String work, Runs runs, Runs ceiling) {
-    table.row(work, runs.rates(), Table.percent(runs.median().rate() / ceiling.median().rate()), Table.seconds(runs.median().cpu().elasticsearch()));
+    table.row(
+        work,
+        runs.rates(),
+        Table.percent(runs.median().rate() / ceiling.median().rate()),
+        Table.seconds(runs.median().cpu().elasticsearch()));
   }
 }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides when each of a task's polling feeds asks again. */
 public final class PollPace {
   /** Idle feeds together ask at most once in this time. */
-  private static final long IDLE_SPACING_MILLIS = 20;
+  private static final long IDLE_SPACING_MILLIS = 40;
 
   private static final long IDLE_AFTER_MILLIS = 30_000;
   private static final long HOT_PAUSE_MILLIS = 200;
