@@ -1,6 +1,7 @@
 package io.rowsync.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.regex.Pattern;
 
 /** What an answer from Elasticsearch means, for a request or for one item of a bulk request. */
 public enum Verdict {
@@ -8,6 +9,11 @@ public enum Verdict {
   RETRY,
   BAD_RECORD,
   FATAL;
+
+  private static final Pattern ON_HOLD =
+      Pattern.compile(
+          "(?s)no write index is defined.*|pipeline with id .* does not exist"
+              + "|Validation Failed: 1: this action would add .* shards open.*");
 
   public static Verdict of(int status, JsonNode error) {
     if (status >= 200 && status < 300) {
@@ -21,17 +27,14 @@ public enum Verdict {
   }
 
   /**
-   * The status alone decides, but for these: a closed index, an alias in mid-swap and a missing
-   * ingest pipeline share 400 with bad documents, and a blocked index shares 403 with a missing
-   * privilege.
+   * The status alone decides, but for these: a closed index, an alias in mid-swap, a missing ingest
+   * pipeline and a cluster at its limit of shards share 400 with bad documents, and a blocked index
+   * shares 403 with a missing privilege.
    */
   private static boolean isIndexOnHold(JsonNode error) {
     String type = error.path("type").asText();
     return type.equals("cluster_block_exception")
         || type.equals("index_closed_exception")
-        || error
-            .path("reason")
-            .asText()
-            .matches("(?s)no write index is defined.*|pipeline with id .* does not exist");
+        || ON_HOLD.matcher(error.path("reason").asText()).matches();
   }
 }

@@ -16,6 +16,7 @@ class VerdictTest {
     "403, cluster_block_exception, , RETRY",
     "400, index_closed_exception, closed, RETRY",
     "400, illegal_argument_exception, no write index is defined for alias [a], RETRY",
+    "400, validation_exception, 'Validation Failed: 1: this action would add [2] shards, but this cluster currently has [9]/[9] maximum normal shards open;', RETRY",
     "400, an_exception_of_a_future_version, , BAD_RECORD",
     "413, , , BAD_RECORD",
     "400, , , FATAL",

@@ -38,17 +38,17 @@ public final class BulkApi {
   }
 
   public static Verdict verdict(Write write, int status, JsonNode error) {
+    String type = error.path("type").asText();
     if (status == 404) {
-      // There is nothing to delete; or the index is gone, and the next attempt creates it.
-      return write.action() == Write.Action.DELETE ? Verdict.OK : Verdict.RETRY;
+      // A shard that is closing or moving answers 404 too, and still has the document.
+      boolean isGone = !error.isObject() || type.equals("index_not_found_exception");
+      return isGone && write.action() == Write.Action.DELETE ? Verdict.OK : Verdict.RETRY;
     }
     if (status == 409 && (write.isVersioned() || write.action() == Write.Action.APPEND)) {
       // The index already holds something newer, or the data stream this very record.
       return Verdict.OK;
     }
     // A pipeline's own refusal of a document comes as a server error, and would at every attempt.
-    return error.path("type").asText().equals("fail_processor_exception")
-        ? Verdict.BAD_RECORD
-        : Verdict.of(status, error);
+    return type.equals("fail_processor_exception") ? Verdict.BAD_RECORD : Verdict.of(status, error);
   }
 }

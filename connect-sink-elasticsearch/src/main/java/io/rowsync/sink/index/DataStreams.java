@@ -43,7 +43,7 @@ final class DataStreams {
       return;
     }
     RuntimeException failure = created.failure("create data stream '" + name + "'");
-    throw created.status() == 400
+    throw created.verdict() == Verdict.BAD_RECORD
         ? new ConnectException(
             failure.getMessage()
                 + " It needs a matching index template with \"data_stream\": {}, and no index of its name.")
