@@ -19,7 +19,7 @@ final class DeleteMemory {
 
   private DeleteMemory() {}
 
-  /** Apart from creating the index, so that a template's own value wins. */
+  /** A value that the index already has, from its owner or a template, wins. */
   static void extend(Cluster cluster, String index) {
     Reply reply =
         cluster.put(

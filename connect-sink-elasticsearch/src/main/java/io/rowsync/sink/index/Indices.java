@@ -43,7 +43,7 @@ public final class Indices {
     JsonNode identity = MissingNode.getInstance();
     @Nullable String alias;
     boolean aliasIsSettled;
-    boolean isNew;
+
     long nextCheck = System.nanoTime();
   }
 
@@ -104,14 +104,11 @@ public final class Indices {
   private void check(String name, Known index) {
     Reply reply = cluster.get(name, IDENTITY);
     if (reply.status() == 404 && reply.isFromElasticsearch()) {
-      index.isNew = true;
+
       reply = create(name);
     }
     JsonNode identity = reply.require("read index '" + name + "'");
-    if (index.isNew) {
-      DeleteMemory.extend(cluster, name);
-      index.isNew = false;
-    }
+
     if (!identity.equals(index.identity)) {
       if (identity.has(name) && index.identity.has(name)) {
         LOG.warn(
@@ -119,6 +116,10 @@ public final class Indices {
                 + " connector, delete the index, reset the connector's offsets (DELETE"
                 + " /connectors/NAME/offsets) and resume it.",
             name);
+      }
+      // Of an alias's several indices, the older ones may be read-only.
+      if (identity.size() == 1) {
+        DeleteMemory.extend(cluster, name);
       }
       index.identity = identity;
       index.mapped.clear();

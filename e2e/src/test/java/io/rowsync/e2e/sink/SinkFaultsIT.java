@@ -130,6 +130,20 @@ class SinkFaultsIT extends OnEachCluster {
   }
 
   @Test
+  void anIndexThatExistsRemembersDeletesLongerToo(Pipeline pipeline) {
+    var rig = new SinkRig(pipeline);
+    var http = rig.search.http();
+    http.put("/" + rig.topic, "{}");
+    rig.send(rig.record("1", 1, "n=l", "{\"n\":1}"));
+
+    pipeline.start(rig.config());
+
+    rig.awaitCommitted(1);
+    assertThat(http.get("/" + rig.topic + "/_settings").findValuesAsText("gc_deletes"))
+        .containsExactly("5m");
+  }
+
+  @Test
   void aRefusedDocumentGoesToTheDeadLetterQueue(Pipeline pipeline) {
     var rig = numbersWithOneWord(pipeline);
 

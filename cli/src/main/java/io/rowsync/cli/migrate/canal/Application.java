@@ -203,7 +203,7 @@ final class Application {
             path -> migration.addAuthority(keys, path, properties.place("security.ca.path")));
     properties.unneeded("The sink speaks HTTP.", "cluster.name");
     if (name.equals("es6")) {
-      migration.report().check(outer.place("name"), "The sink needs Elasticsearch 7 or later.");
+      migration.report().check(outer.place("name"), "The sink needs Elasticsearch 7.10 or later.");
     }
     targets.add(new Target(name, outer.text("key").orElse(""), instance, group, keys));
     properties.finish();

@@ -39,7 +39,7 @@ record ElasticsearchOutput(Settings output, JdbcInput input, Migration migration
                     .report()
                     .check(
                         output.place("document_type"),
-                        "document_type is left out. The sink needs Elasticsearch 7 or later, which has no types."));
+                        "document_type is left out. The sink needs Elasticsearch 7.10 or later, which has no types."));
     String lifecycle = output.text("ilm_enabled").orElse("auto");
     // Logstash writes to the rollover alias, whatever the index is.
     if (output.text("data_stream").orElse("").equals("true")
