@@ -1,12 +1,16 @@
 package io.rowsync.reader;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.search.Search;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +20,7 @@ final class Assignments implements AutoCloseable {
   private final Cluster cluster;
   private final OffsetStorageReader offsets;
   private final List<Search> searches;
+  private final List<Part> cutShort = new ArrayList<>();
   private Map<Map<String, String>, Assigned> current = new LinkedHashMap<>();
 
   Assignments(ReaderConfig config, Cluster cluster, OffsetStorageReader offsets) {
@@ -47,8 +52,24 @@ final class Assignments implements AutoCloseable {
             old.reader().close();
           }
         });
+    if (!config.follows()) {
+      noteCutShort(shards);
+    }
     current = updated;
     return updated.values();
+  }
+
+  /** In a read made once, the unfinished parts of indices that have left the name. */
+  List<Part> cutShort() {
+    return cutShort;
+  }
+
+  private void noteCutShort(List<Shard> shards) {
+    Set<String> present = shards.stream().map(Shard::index).collect(toSet());
+    current.values().stream()
+        .filter(one -> !one.isFinished())
+        .forEach(one -> cutShort.add(one.part()));
+    cutShort.removeIf(part -> present.contains(part.shard().index()));
   }
 
   /** A shard that has only moved goes on from where it was, which is ahead of the stored offset. */
@@ -63,7 +84,7 @@ final class Assignments implements AutoCloseable {
         position,
         config.follows()
             ? new Follower(cluster, config, part, search, position)
-            : new OnceReader(cluster, config, search, position));
+            : new OnceReader(cluster, config, part, search, position));
   }
 
   @Override

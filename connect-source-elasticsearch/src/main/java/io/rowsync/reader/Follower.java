@@ -22,6 +22,7 @@ import org.apache.kafka.connect.errors.ConnectException;
  */
 final class Follower implements PartReader {
   private final Cluster cluster;
+  private final String name;
   private final Shard shard;
   private final Pager pager;
   private final SequencePager bySequence;
@@ -34,6 +35,7 @@ final class Follower implements PartReader {
   Follower(Cluster cluster, ReaderConfig config, Part part, Search search, Position position) {
     this.cluster = cluster;
     this.position = position;
+    name = config.index();
     shard = part.shard();
     pager = new Pager(cluster, config.batchSize());
     bySequence = new SequencePager(pager);
@@ -57,6 +59,9 @@ final class Follower implements PartReader {
       return List.of();
     }
     Page page = fetchUnsent();
+    if (page.hits().isEmpty() && position.passEnd > position.floor) {
+      shard.requireBehind(cluster, name);
+    }
     List<Hit> toSend = new ArrayList<>();
     for (Hit hit : page.hits()) {
       if (hit.sequence() <= position.passEnd) {

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class OnceReader implements PartReader {
   private final Cluster cluster;
+  private final String name;
+  private final Shard shard;
   private final SequencePager pager;
   private final Search search;
   private final Duration keepAlive;
@@ -28,10 +30,12 @@ final class OnceReader implements PartReader {
   private @Nullable PointInTime view;
   private boolean opened;
 
-  OnceReader(Cluster cluster, ReaderConfig config, Search search, Position position) {
+  OnceReader(Cluster cluster, ReaderConfig config, Part part, Search search, Position position) {
     this.cluster = cluster;
     this.search = search;
     this.position = position;
+    name = config.index();
+    shard = part.shard();
     pager = new SequencePager(new Pager(cluster, config.batchSize()));
     keepAlive = config.keepAlive();
   }
@@ -57,7 +61,11 @@ final class OnceReader implements PartReader {
       opened = true;
     }
     try {
-      return pager.fetch(search, position.floor, view);
+      Page page = pager.fetch(search, position.floor, view);
+      if (page.hits().isEmpty()) {
+        shard.requireBehind(cluster, name);
+      }
+      return page;
     } catch (ContextLost e) {
       close();
       throw new PassingFault(404, String.valueOf(e.getMessage()));

@@ -10,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.slf4j.Logger;
@@ -76,8 +77,19 @@ final class Reading implements AutoCloseable {
     metrics.parts.set(all.size());
     countBehind();
     if (due.isEmpty() && !config.follows()) {
+      requireNoneCutShort();
       finished = true;
       LOG.info("This task has read its {} shards of '{}' to the end.", all.size(), config.index());
+    }
+  }
+
+  private void requireNoneCutShort() {
+    List<String> left =
+        assignments.cutShort().stream().map(part -> part.shard().index()).distinct().toList();
+    if (!left.isEmpty()) {
+      throw new ConnectException(
+          "The read is incomplete: %s left '%s' before being read to the end. Restart the task to read the rest once it is back, or else to finish without it."
+              .formatted(String.join(", ", left), config.index()));
     }
   }
 
@@ -99,8 +111,9 @@ final class Reading implements AutoCloseable {
   }
 
   private void countBehind() {
-    metrics.partsBehind.set(due.size());
-    if (due.isEmpty()) {
+    int behind = due.size() + assignments.cutShort().size();
+    metrics.partsBehind.set(behind);
+    if (behind == 0) {
       metrics.caughtUp();
     }
   }

@@ -20,8 +20,16 @@ import java.util.regex.Pattern;
  * @param uuid changes when the index is made anew, and its sequence numbers start again
  * @param primaryNode the id of the node, or nothing while there is no primary
  * @param refreshInterval zero if the index is refreshed only on request
+ * @param mayHideVectors whether the server is one that leaves vectors out of a hit unless asked
  */
-record Shard(String index, String uuid, int number, String primaryNode, Duration refreshInterval) {
+record Shard(
+    String index,
+    String uuid,
+    int number,
+    String primaryNode,
+    Duration refreshInterval,
+    boolean mayHideVectors) {
+  private static final String HIDES_VECTORS = "index.mapping.exclude_source_vectors";
   private static final Pattern TIME = Pattern.compile("(\\d+)\\s*([a-z]+)");
   private static final Map<String, ChronoUnit> UNITS =
       Map.of(
@@ -34,7 +42,8 @@ record Shard(String index, String uuid, int number, String primaryNode, Duration
   static Reply describe(Cluster cluster, String name) {
     return cluster.get(
         name,
-        "/_settings/index.uuid,index.number_of_shards,index.refresh_interval"
+        "/_settings/index.uuid,index.number_of_shards,index.refresh_interval,"
+            + HIDES_VECTORS
             + "?flat_settings=true&include_defaults=true&expand_wildcards=open");
   }
 
@@ -53,12 +62,22 @@ record Shard(String index, String uuid, int number, String primaryNode, Duration
               String uuid = setting(described, "index.uuid");
               Duration refresh = interval(setting(described, "index.refresh_interval"));
               int count = Integer.parseInt(setting(described, "index.number_of_shards"));
+              // The default depends on the index's age, so only the setting's presence counts.
+              boolean mayHideVectors = !setting(described, HIDES_VECTORS).isEmpty();
               for (int number = 0; number < count; number++) {
                 String node = primaries.getOrDefault(index + "/" + number, "");
-                shards.add(new Shard(index, uuid, number, node, refresh));
+                shards.add(new Shard(index, uuid, number, node, refresh, mayHideVectors));
               }
             });
     return shards;
+  }
+
+  /** A search finds nothing in an index that has left the name, which must not pass for its end. */
+  void requireBehind(Cluster cluster, String name) {
+    Reply reply = cluster.get(name, "/_settings/index.uuid?expand_wildcards=open");
+    if (reply.status() == 404 || !reply.require("read index '" + name + "'").has(index)) {
+      throw new PassingFault(404, "Index '" + index + "' has left '" + name + "'.");
+    }
   }
 
   /** Node ids by index and shard number. */

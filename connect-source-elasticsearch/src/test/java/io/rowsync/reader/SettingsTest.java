@@ -61,7 +61,7 @@ class SettingsTest {
     connector.start(LEAST);
     var shards =
         IntStream.range(0, 6)
-            .mapToObj(n -> new Shard("items", "u", n, "node", Duration.ZERO))
+            .mapToObj(n -> new Shard("items", "u", n, "node", Duration.ZERO, false))
             .toList();
 
     var shares =

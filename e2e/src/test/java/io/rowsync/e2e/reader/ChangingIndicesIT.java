@@ -1,11 +1,17 @@
 package io.rowsync.e2e.reader;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.e2e.sink.FaultProxy;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Http;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /** The indices behind the reader's name change while it reads. */
@@ -26,6 +32,43 @@ class ChangingIndicesIT {
       proxy.inject(FaultProxy.Bulk::forward);
 
       rig.awaitIds(Docs.ids(0, 5));
+    }
+  }
+
+  /** Without a point in time, the page after the index has left is empty, as a last one may be. */
+  @Test
+  void aReadMadeOnceFailsIfAnIndexLeavesPartWayAndGoesOnWhenItIsBack(Pipeline pipeline)
+      throws Exception {
+    pipeline.use(Shared.elasticsearch(Elasticsearch.OPENSEARCH));
+    var staying = Docs.create(pipeline, "staying", 1).fill(0, 5);
+    var leaving = Docs.create(pipeline, "leaving", 1).fill(5, 200);
+    String alias = staying.alias("{\"match_all\":{}}");
+    String membership = "/" + leaving.name() + "/_alias/" + alias;
+    leaving.http().put(membership, "{}");
+    var rig = new ReaderRig(pipeline);
+    var pages = new AtomicInteger();
+    try (var proxy = new FaultProxy(pipeline.elasticsearch().url(), "/_search?")) {
+      proxy.inject(
+          request -> {
+            if (request.body().contains(leaving.name()) && pages.incrementAndGet() == 2) {
+              leaving.http().delete(membership);
+            }
+            return request.forward();
+          });
+      pipeline.post(rig.config(alias, "once").with("connection.url", proxy.url()));
+
+      Optional<String> failure =
+          await()
+              .atMost(Duration.ofMinutes(2))
+              .until(() -> pipeline.connect().failure(rig.name()), Optional::isPresent);
+      assertThat(failure.orElseThrow()).contains("incomplete: " + leaving.name() + " left");
+      assertThat(rig.ids()).containsAll(Docs.ids(0, 5)).doesNotContain("199");
+
+      leaving.http().put(membership, "{}");
+      pipeline.connect().restartTasks(rig.name());
+      await()
+          .atMost(Duration.ofMinutes(2))
+          .untilAsserted(() -> assertThat(rig.ids()).containsAll(Docs.ids(0, 200)));
     }
   }
 

@@ -2,14 +2,17 @@ package io.rowsync.e2e.reader;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
+import io.rowsync.e2e.sink.FaultProxy;
 import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Http;
 import io.rowsync.stack.Json;
 import io.rowsync.stack.WorkerSpec;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.junit.jupiter.api.Test;
 
 class ReaderSettingsIT {
@@ -128,5 +131,32 @@ class ReaderSettingsIT {
       assertThat(errors).containsOnlyKeys(each[0]);
       assertThat(errors.get(each[0])).contains(each[2]);
     }
+  }
+
+  /** The proxy adds the setting, by which Elasticsearch 9.2 shows that it hides them. */
+  @Test
+  void asksForVectorsWhereTheServerWouldHideThem(Pipeline pipeline) throws Exception {
+    var docs = Docs.create(pipeline, "docs", 1).put("1", Docs.EXACT);
+    var rig = new ReaderRig(pipeline);
+    var searches = new ConcurrentLinkedQueue<String>();
+    try (var proxy = new FaultProxy(pipeline.elasticsearch().url(), "/_se")) {
+      proxy.inject(
+          request -> {
+            if (!request.path().contains("/_settings")) {
+              searches.add(request.body());
+              return request.forward();
+            }
+            JsonNode indices = request.target().get(request.path());
+            indices
+                .path(docs.name())
+                .withObject("/defaults")
+                .put("index.mapping.exclude_source_vectors", "false");
+            return new Http.Reply(request.path(), 200, indices.toString());
+          });
+      pipeline.start(rig.config(docs.name(), "once").with("connection.url", proxy.url()));
+
+      rig.awaitValues(Docs.EXACT);
+    }
+    assertThat(searches).anyMatch(body -> body.contains("\"_source\":{\"exclude_vectors\":false}"));
   }
 }
