@@ -84,7 +84,7 @@ final class Repair {
   private Optional<String> obstacle(Look look) {
     if (look.doubt().isPresent() && !knowsAllSources) {
       return Optional.of(
-          "It may be another source's: %s. Give that source's file too, or --no-other-sources to delete it."
+          "It may be another source's or program's: %s. Give any such source's file too, or --no-other-sources to delete it."
               .formatted(look.doubt().get()));
     }
     if (look.suspect().repairs == MOST_ATTEMPTS) {

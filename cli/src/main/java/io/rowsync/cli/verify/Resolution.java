@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param indices the server's description of all that the name covers
  */
 record Resolution(String name, String index, JsonNode indices) {
+  /** Elasticsearch 9.2. */
+  private static final long FIRST_HIDING_VECTORS = 9_035_000;
+
+  /** OpenSearch numbers its versions from here. */
+  private static final long FIRST_OF_OPENSEARCH = 1 << 27;
+
   /** Null if there is nothing of that name. */
   static @Nullable Resolution of(Cluster cluster, String name) {
     Reply reply = cluster.get(name, "?flat_settings=true");
@@ -62,6 +68,9 @@ record Resolution(String name, String index, JsonNode indices) {
         return Optional.of("its " + key + " changes its documents");
       }
     }
+    if (hidesVectors()) {
+      return Optional.of("index.mapping.exclude_source_vectors keeps its vectors out of _source");
+    }
     boolean keepsSource =
         source.path("enabled").asBoolean(true)
             && source.path("includes").isEmpty()
@@ -69,6 +78,22 @@ record Resolution(String name, String index, JsonNode indices) {
             && (source.path("mode").asText("") + setting("index.mapping.source.mode"))
                 .matches("(?i)(stored)*");
     return keepsSource ? Optional.empty() : Optional.of("it does not keep the whole _source");
+  }
+
+  private boolean hidesVectors() {
+    JsonNode described = indices.path(index);
+    long created = described.path("settings").path("index.version.created").asLong();
+    boolean byDefault = created >= FIRST_HIDING_VECTORS && created < FIRST_OF_OPENSEARCH;
+    return described
+            .path("settings")
+            .path("index.mapping.exclude_source_vectors")
+            .asBoolean(byDefault)
+        && hasVectors(described.path("mappings"));
+  }
+
+  private static boolean hasVectors(JsonNode mapping) {
+    return mapping.path("type").asText().matches("(dense|sparse)_vector|rank_vectors")
+        || mapping.path("properties").valueStream().anyMatch(Resolution::hasVectors);
   }
 
   private String setting(String key) {

@@ -82,14 +82,19 @@ record Target(
         .findFirst();
   }
 
-  /** Why a document that no row gives may be that of a source whose file was left out. */
+  /** Why a document that no row gives may be that of another program, or of a source left out. */
   Optional<String> signOfOtherSource(Copy copy) {
     if (gatherer.isPresent()) {
       return Optional.of(gatherer.get() + " may send other topics to this index");
     }
-    return copy.hasSourceVersion() && writers.stream().noneMatch(one -> one.givesFieldsOf(copy))
-        ? Optional.of("a source wrote it with other fields than these queries give")
-        : Optional.empty();
+    if (copy.hasSourceVersion()) {
+      return writers.stream().anyMatch(one -> one.givesFieldsOf(copy))
+          ? Optional.empty()
+          : Optional.of("a source wrote it with other fields than these queries give");
+    }
+    return writers.stream().anyMatch(one -> one.resembles(copy))
+        ? Optional.empty()
+        : Optional.of("it has other fields than these queries give, and lacks some of theirs");
   }
 
   Content content() {

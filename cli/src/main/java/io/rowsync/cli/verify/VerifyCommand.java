@@ -39,7 +39,8 @@ public final class VerifyCommand implements Callable<Integer> {
 
   @Option(
       names = "--no-other-sources",
-      description = "Let --repair delete extra documents that could be another source's.")
+      description =
+          "Let --repair delete extra documents that could be another source's or program's.")
   boolean knowsAllSources;
 
   @Option(

@@ -119,6 +119,14 @@ final class Writer {
     return fieldNames.contains(Content.fieldNames(copy.source()));
   }
 
+  /**
+   * Whether the copy may be one of its documents, with only fewer or only more top-level fields.
+   */
+  boolean resembles(Copy copy) {
+    Set<String> stored = Content.fieldNames(copy.source());
+    return fieldNames.stream().anyMatch(own -> own.containsAll(stored) || stored.containsAll(own));
+  }
+
   /** The first few documents. */
   List<Expected> sample() {
     return expect(tried);

@@ -152,6 +152,20 @@ class VerifyIT {
   }
 
   @Test
+  void keepsDocumentsOfAnotherKindThatAProgramWrote(Pipeline pipeline) {
+    pipeline.sql().execute(ITEMS);
+    var checker = new Checker(pipeline, folder);
+    checker.put("7", "{\"id\": 7, \"name\": \"left over\", \"@version\": \"1\"}");
+    checker.put("8", "{\"name\": \"from before a column was added\"}");
+    checker.put("note", "{\"id\": 1, \"text\": \"only here\"}");
+
+    assertThat(checker.findings(1, "--repair"))
+        .anyMatch(line -> line.matches("unrepaired note .*other fields.*--no-other-sources.*"));
+    assertThat(checker.values("name")).containsOnlyKeys("1", "2", "3", "note");
+    assertThat(checker.findings(0, "--repair", "--no-other-sources")).containsExactly("extra note");
+  }
+
+  @Test
   void fillsAMissingIndexAndRemovesCopiesUnderOldRoutings(Pipeline pipeline) {
     pipeline.use(Shared.elasticsearch(Elasticsearch.V7));
     pipeline
