@@ -23,6 +23,7 @@ public final class Worker extends Server {
   private final Tuning tuning;
   private final String url;
   private final ConnectClient client;
+  private final List<String> environment = new ArrayList<>(List.of("env"));
 
   Worker(Path folder, Broker broker, WorkerSpec spec, Tuning tuning, int port) {
     super("Kafka Connect " + spec.kafkaVersion(), folder);
@@ -39,6 +40,12 @@ public final class Worker extends Server {
 
   public ConnectClient client() {
     return client;
+  }
+
+  /** Sets an environment variable. Call before the start. */
+  public Worker withVariable(String name, String value) {
+    environment.add(name + "=" + value);
+    return this;
   }
 
   /** Connects to the worker's MBeans. The caller closes the connection. */
@@ -69,7 +76,7 @@ public final class Worker extends Server {
                 tuning.choose("-Xmx768m", "-Xmx2g"), "-Djava.rmi.server.hostname=" + Ports.HOST),
             spec.jvmOptions());
     return Host.concat(
-        KafkaJvm.command(spec.kafkaVersion(), tuning, folder, options),
+        Host.concat(environment, KafkaJvm.command(spec.kafkaVersion(), tuning, folder, options)),
         List.of(
             "org.apache.kafka.connect.cli.ConnectDistributed",
             KafkaJvm.writeProperties(folder, settings())));

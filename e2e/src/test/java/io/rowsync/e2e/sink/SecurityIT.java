@@ -9,8 +9,10 @@ import static org.awaitility.Awaitility.await;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
+import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
+import io.rowsync.stack.WorkerSpec;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -180,7 +182,7 @@ class SecurityIT {
             .with("error.grace.ms", "1")
             .with("transforms", "e")
             .with("transforms.e.type", "io.rowsync.transforms.Enrich")
-            .with("transforms.e.connection.url", url + secret.formatted("db"))
+            .with("transforms.e.connection.url", url + "${env:DB_PASSWORD}")
             .with("transforms.e.query", "SELECT :id AS n")
             .with("transforms.e.target", "e");
     var replies = new ArrayList<String>();
@@ -195,6 +197,7 @@ class SecurityIT {
               .with(TLS + "keystore.certificate.chain", "${dir:" + cluster.files + ":client.crt}")
               .with("connection.password", "${dir:" + folder + ":search}")
               .with("connection.header.X-Token", secret.formatted("header"))
+              .with("connection.header.X-Other", "${env:SEARCH_TOKEN}")
               .with("proxy.host", "127.0.0.1")
               .with("proxy.port", "" + proxy.port())
               .with("proxy.username", "p")
@@ -212,6 +215,8 @@ class SecurityIT {
               source.with("connection.url", url + wrong),
               source.with("connection.url", "jdbc:none://u:" + wrong + "@127.0.0.1/db"),
               source.with("transforms.e.connection.url", "jdbc:none://u:" + wrong + "@127.0.0.1"),
+              source.with("connection.url", url + "${env:WRONG}"),
+              sink.with("connection.password", "${env:WRONG}"),
               sink.with("connection.password", wrong),
               sink.with("proxy.password", wrong),
               sink.with("connection.url", "https://sink:" + wrong + "@127.0.0.1:" + port))) {
@@ -236,6 +241,7 @@ class SecurityIT {
     lines.addAll(replies);
     assertThat(lines)
         .anyMatch(line -> line.contains(">> Proxy-Authorization: [hidden]"))
+        .anyMatch(line -> line.contains("${env:SEARCH_TOKEN}"))
         .anyMatch(line -> line.contains("SqlSourceTask") && line.contains(secret.formatted("db")));
     List<String> secrets =
         List.of(
@@ -244,6 +250,7 @@ class SecurityIT {
             base64("sink:" + PASSWORD),
             base64("p:proxy-secret"),
             "token-secret",
+            "variable-secret",
             "proxy-secret",
             "wrong-secret",
             Files.readAllLines(cluster.files.resolve("client.key")).get(1));
@@ -251,16 +258,24 @@ class SecurityIT {
   }
 
   private static void useTalkativeWorker(Pipeline pipeline) {
-    pipeline.useOwnWorker(
-        spec ->
-            spec.withProperty("config.providers", "file,dir")
-                .withProperty("config.providers.file.class", PROVIDERS + "FileConfigProvider")
-                .withProperty("config.providers.dir.class", PROVIDERS + "DirectoryConfigProvider")
-                .withJvmOptions(
-                    LOG + "defaultLogLevel=debug",
-                    LOG + "log.io.rowsync=trace",
-                    LOG + "log.org.eclipse.jetty=info",
-                    LOG + "log.org.apache.kafka.clients=info"));
+    WorkerSpec spec =
+        Shared.workerSpec(pipeline.name())
+            .withProperty("config.providers", "file,dir,env")
+            .withProperty("config.providers.env.class", PROVIDERS + "EnvVarConfigProvider")
+            .withProperty("config.providers.file.class", PROVIDERS + "FileConfigProvider")
+            .withProperty("config.providers.dir.class", PROVIDERS + "DirectoryConfigProvider")
+            .withJvmOptions(
+                LOG + "defaultLogLevel=debug",
+                LOG + "log.io.rowsync=trace",
+                LOG + "log.org.eclipse.jetty=info",
+                LOG + "log.org.apache.kafka.clients=info");
+    pipeline.use(
+        pipeline
+            .ownStack()
+            .worker(Shared.broker(), spec)
+            .withVariable("DB_PASSWORD", pipeline.database().password())
+            .withVariable("SEARCH_TOKEN", "variable-secret")
+            .withVariable("WRONG", "wrong-secret"));
   }
 
   /** The whole reply, which also echoes each value. */
