@@ -1,8 +1,6 @@
 package io.rowsync.stack;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -122,8 +120,7 @@ public final class Elasticsearch extends Server {
   void probe() {
     if (usesTls()) {
       // The certificates are the caller's. The port is the last thing that the server opens.
-      Unchecked.run(
-          "reach " + this, () -> new Socket(InetAddress.getLoopbackAddress(), port).close());
+      Ports.reach(toString(), port);
       return;
     }
     Http.Reply reply =

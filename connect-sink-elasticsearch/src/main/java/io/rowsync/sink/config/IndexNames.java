@@ -43,7 +43,7 @@ public record IndexNames(String template) {
     return name;
   }
 
-  private static boolean isValid(String name) {
+  public static boolean isValid(String name) {
     return !FORBIDDEN.matcher(name).find()
         && name.equals(name.toLowerCase(Locale.ROOT))
         && name.getBytes(UTF_8).length <= MAX_BYTES;

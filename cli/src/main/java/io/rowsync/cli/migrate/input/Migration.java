@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.rowsync.cli.generate.Connector;
 import io.rowsync.cli.generate.Login;
 import io.rowsync.cli.generate.Passwords;
+import io.rowsync.sink.config.IndexNames;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -173,8 +174,7 @@ public final class Migration {
 
   /** Checks a name that the sink is to write to. */
   public static String index(String name, Place place) {
-    if (!name.equals(name.toLowerCase(Locale.ROOT))
-        || name.matches("[-_+].*|.*[\\\\/*?\"<>|\\s,#:].*")) {
+    if (!IndexNames.isValid(name)) {
       throw place.refuse(
           "Elasticsearch takes no index called '" + name + "'. Use lower case, and no spaces.");
     }
