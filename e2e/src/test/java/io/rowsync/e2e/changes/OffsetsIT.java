@@ -1,11 +1,12 @@
 package io.rowsync.e2e.changes;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.e2e.fixture.Pipeline;
-import io.rowsync.stack.Http;
+import io.rowsync.stack.ConnectClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,7 @@ class OffsetsIT {
   void offsetsCanBeReadChangedAndReset(Pipeline pipeline) {
     Source source = new Source(pipeline);
     String offsets = "/connectors/" + source.name() + "/offsets";
-    Http http = pipeline.connect().http();
+    ConnectClient connect = pipeline.connect();
     pipeline.sql().execute(TABLE);
     pipeline.start(
         pipeline.source().with("capture", "poll").with("sweep.time.percent", "0"), pipeline.sink());
@@ -36,16 +37,17 @@ class OffsetsIT {
     pipeline.sql().execute("UPDATE t SET v=1, u='2001-01-01' WHERE id=1");
     ObjectNode offset = (ObjectNode) source.offset("t");
     assertThat(offset.path("cursor.t.u").asText()).endsWith(":3");
-    Http.Reply refused = http.send("PATCH", offsets, change(offset.deepCopy().put("loded", true)));
-    assertThat(refused.body()).contains("Did you mean 'loaded'");
-    http.send("PATCH", offsets, change(offset.put("cursor.t.u", "2000-01-01:0"))).orThrow();
+    var misspelt = change(offset.deepCopy().put("loded", true));
+    assertThatThrownBy(() -> connect.request("PATCH", offsets, misspelt))
+        .hasMessageContaining("Did you mean 'loaded'");
+    connect.request("PATCH", offsets, change(offset.put("cursor.t.u", "2000-01-01:0")));
     source.resume();
     source.awaitEqual("t");
     assertThat(source.written("t")).isEqualTo(4);
 
     source.stop();
     pipeline.sql().execute("DELETE FROM t WHERE id=3");
-    http.delete(offsets);
+    connect.request("DELETE", offsets, null);
     source.resume();
     source.awaitEqual("t");
     assertThat(source.written("t")).as("two documents again, and one delete").isEqualTo(7);

@@ -116,7 +116,7 @@ record Source(Pipeline pipeline) {
   }
 
   void stop() {
-    pipeline.connect().http().put("/connectors/" + name() + "/stop", null);
+    pipeline.connect().request("PUT", "/connectors/" + name() + "/stop", null);
     pipeline
         .await()
         .until(
@@ -132,14 +132,13 @@ record Source(Pipeline pipeline) {
   }
 
   void resume() {
-    pipeline.connect().http().put("/connectors/" + name() + "/resume", null);
+    pipeline.connect().request("PUT", "/connectors/" + name() + "/resume", null);
     pipeline.connect().awaitRunning(name());
   }
 
   /** The stored offset of a document; a missing node if there is none. */
   JsonNode offset(String document) {
-    for (JsonNode entry :
-        pipeline.connect().http().get("/connectors/" + name() + "/offsets").path("offsets")) {
+    for (JsonNode entry : pipeline.connect().offsets(name())) {
       if (entry.path("partition").path("document").asText().equals(document)) {
         return entry.path("offset");
       }

@@ -252,14 +252,10 @@ class DocumentsIT {
 
   private static void whileStopped(Pipeline pipeline, ConnectorConfig source, String changes) {
     String path = "/connectors/" + source.name();
-    pipeline
-        .await()
-        .until(() -> pipeline.connect().http().send("PUT", path + "/stop", null).isSuccess());
+    pipeline.connect().request("PUT", path + "/stop", null);
     pipeline.await().until(() -> pipeline.connect().status(source.name()).path("tasks").isEmpty());
     pipeline.sql().execute(changes);
-    pipeline
-        .await()
-        .until(() -> pipeline.connect().http().send("PUT", path + "/resume", null).isSuccess());
+    pipeline.connect().request("PUT", path + "/resume", null);
   }
 
   private static List<String> labels(int first, int last) {
