@@ -57,9 +57,25 @@ class PluginJarIT {
         .containsPattern("LGPL.*mariadb-java-client")
         .containsPattern("BSD.*postgresql");
     assertThat(entries(Project.PLUGIN_JAR))
-        .contains("META-INF/licenses/LICENSE", "META-INF/licenses/LGPL-2.1.txt")
+        .contains(
+            "META-INF/licenses/LICENSE",
+            "META-INF/licenses/LGPL-2.1.txt",
+            "META-INF/licenses/MPL-2.0.txt")
         .anyMatch(name -> name.matches("META-INF/licenses/postgresql-.*/LICENSE"))
         .anyMatch(name -> name.matches("META-INF/licenses/mysql-connector-j-.*/LICENSE"));
+  }
+
+  @Test
+  void statesTheLicenceOfEachJarThatItPacksWhole() throws IOException {
+    String notes = text(Project.PLUGIN_JAR, "META-INF/licenses/README.txt");
+
+    assertThat(entries(Project.PLUGIN_JAR))
+        .filteredOn(name -> name.endsWith(".jar"))
+        .map(name -> name.replaceFirst(".*/", "").replaceFirst("^debezium-.*", "debezium-*.jar"))
+        .isNotEmpty()
+        .allSatisfy(jar -> assertThat(notes).contains(jar));
+    assertThat(text(Project.PLUGIN_JAR, "META-INF/licenses/ANTLR.txt"))
+        .contains("The ANTLR Project", "Redistributions in binary form");
   }
 
   @Test
