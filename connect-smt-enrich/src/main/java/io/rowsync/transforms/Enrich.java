@@ -87,7 +87,7 @@ public final class Enrich<R extends ConnectRecord<R>> implements Transformation<
                 schema,
                 around -> {
                   List<Object> values = arguments.of(lookup.parameters(), around, types);
-                  byte[] json = requireNonNull(lookups).fetch(values);
+                  byte[] json = requireNonNull(lookups).fetch(values, record);
                   if (types == null) {
                     return untyped(json);
                   }

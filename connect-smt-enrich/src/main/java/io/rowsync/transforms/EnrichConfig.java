@@ -1,5 +1,6 @@
 package io.rowsync.transforms;
 
+import static io.rowsync.plugin.Validators.parsedBy;
 import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
@@ -10,16 +11,14 @@ import io.rowsync.source.config.QuerySpec;
 import io.rowsync.source.db.ConnectionSettings;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.sql.SelectParser;
-import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of {@link Enrich}. */
@@ -34,6 +33,7 @@ final class EnrichConfig {
   private static final String CACHE_LIFETIME = "cache.ttl.ms";
   private static final String TIME_ZONE = "db.timezone";
   private static final String TIMEOUT = "query.timeout.ms";
+  private static final long CACHE_MILLIS = 5000;
 
   private final AbstractConfig values;
 
@@ -50,18 +50,22 @@ final class EnrichConfig {
             QUERY,
             ConfigDef.Type.STRING,
             NO_DEFAULT_VALUE,
-            checked(EnrichConfig::requireSelect),
+            parsedBy(EnrichConfig::requireSelect),
             HIGH,
             "One SELECT, in which :field or :path.to.field stands for a value of the record.")
         .define(
             TARGET,
             ConfigDef.Type.STRING,
             NO_DEFAULT_VALUE,
-            checked(EnrichConfig::requirePath),
+            parsedBy(EnrichConfig::requirePath),
             HIGH,
             "The path of the field that gets the rows.")
         .define(
-            SINGLE, ConfigDef.Type.BOOLEAN, false, MEDIUM, "Give one object or null, not an array.")
+            SINGLE,
+            ConfigDef.Type.BOOLEAN,
+            false,
+            MEDIUM,
+            "Give one object or null, not an array. A second row is an error.")
         .define(
             CACHE_SIZE,
             ConfigDef.Type.INT,
@@ -72,15 +76,15 @@ final class EnrichConfig {
         .define(
             CACHE_LIFETIME,
             ConfigDef.Type.LONG,
-            5000,
-            atLeast(0),
+            null,
+            (key, millis) -> atLeast(0).ensureValid(key, Objects.requireNonNullElse(millis, 0)),
             MEDIUM,
-            "How long an answer is used again. 0 asks the database for every record.")
+            "How long an answer is used again, even if it is older than the record. 0 asks for every record.")
         .define(
             TIME_ZONE,
             ConfigDef.Type.STRING,
             null,
-            checked(ZoneId::of),
+            parsedBy(ZoneId::of),
             LOW,
             "The zone of DATETIME columns, whose values then get its offset.")
         .define(
@@ -117,7 +121,12 @@ final class EnrichConfig {
   }
 
   Duration cacheLifetime() {
-    return Duration.ofMillis(values.getLong(CACHE_LIFETIME));
+    return Duration.ofMillis(
+        Objects.requireNonNullElse(values.getLong(CACHE_LIFETIME), CACHE_MILLIS));
+  }
+
+  boolean allowsStaleAnswers() {
+    return values.getLong(CACHE_LIFETIME) != null;
   }
 
   @Nullable ZoneId dateTimeZone() {
@@ -138,17 +147,5 @@ final class EnrichConfig {
     if (List.of(path.split("\\.", -1)).contains("")) {
       throw new SetupException(TARGET, "Name a field, such as brand or lines.product.");
     }
-  }
-
-  private static ConfigDef.Validator checked(Consumer<String> check) {
-    return (key, value) -> {
-      try {
-        if (value instanceof String text) {
-          check.accept(text);
-        }
-      } catch (SetupException | DateTimeException e) {
-        throw new ConfigException(key, value, e.getMessage());
-      }
-    };
   }
 }

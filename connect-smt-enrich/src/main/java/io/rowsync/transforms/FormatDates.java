@@ -1,5 +1,7 @@
 package io.rowsync.transforms;
 
+import static io.rowsync.plugin.Validators.parsedBy;
+
 import io.rowsync.record.FieldType;
 import io.rowsync.record.FormattedDate;
 import java.time.DateTimeException;
@@ -15,10 +17,11 @@ import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.ConfigDef.CompositeValidator;
+import org.apache.kafka.common.config.ConfigDef.NonEmptyString;
+import org.apache.kafka.common.config.ConfigDef.NonNullValidator;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.errors.DataException;
@@ -47,31 +50,28 @@ public final class FormatDates<R extends ConnectRecord<R>> extends FieldTransfor
             FORMAT,
             ConfigDef.Type.STRING,
             ConfigDef.NO_DEFAULT_VALUE,
-            parsedBy(FormatDates::formatter),
+            CompositeValidator.of(
+                new NonNullValidator(), new NonEmptyString(), parsedBy(FormatDates::formatter)),
             ConfigDef.Importance.HIGH,
-            "A java.time pattern, such as yyyy-MM-dd HH:mm:ss.SSSSSS, or iso.")
+            "A java.time pattern, such as yyyy-MM-dd HH:mm:ss.SSSSSS, with English names of months and days. Or iso: ISO 8601 with the offset, and milliseconds unless they are 0; a DATE stays as it is.")
         .define(
             FIELDS,
             ConfigDef.Type.LIST,
             "",
             ConfigDef.Importance.HIGH,
-            "The fields to format. By default, all that have a date type.")
+            "The fields to format. By default, all that have a date type, which needs a schema or the rowsync.types header.")
         .define(
             TIMEZONE,
             ConfigDef.Type.STRING,
             "UTC",
-            parsedBy(ZoneId::of),
+            CompositeValidator.of(new NonNullValidator(), parsedBy(ZoneId::of)),
             ConfigDef.Importance.MEDIUM,
             "The zone to show instants in. A value without a zone keeps its day and time.")
         .define(
             LOCAL_TIMEZONE,
             ConfigDef.Type.STRING,
             null,
-            (key, zone) -> {
-              if (zone != null) {
-                parsedBy(ZoneId::of).ensureValid(key, zone);
-              }
-            },
+            parsedBy(ZoneId::of),
             ConfigDef.Importance.LOW,
             "The zone of values that have none, which are then shown in timezone too.")
         .define(
@@ -81,24 +81,11 @@ public final class FormatDates<R extends ConnectRecord<R>> extends FieldTransfor
             ConfigDef.CaseInsensitiveValidString.in(
                 "", "days", "seconds", "millis", "micros", "nanos"),
             ConfigDef.Importance.LOW,
-            "What a plain number counts since 1970: days, seconds, millis, micros or nanos.");
+            "What a named plain number counts since 1970: days, seconds, millis, micros or nanos.");
   }
 
   private static DateTimeFormatter formatter(String pattern) {
     return DateTimeFormatter.ofPattern(pattern.equals(ISO) ? ISO_MILLIS : pattern, Locale.ENGLISH);
-  }
-
-  private static ConfigDef.Validator parsedBy(Function<String, ?> parser) {
-    return (key, value) -> {
-      if (!(value instanceof String text) || text.isEmpty()) {
-        throw new ConfigException(key, value, "It must not be empty");
-      }
-      try {
-        var unused = parser.apply(text);
-      } catch (IllegalArgumentException | DateTimeException e) {
-        throw new ConfigException(key, value, e.getMessage());
-      }
-    };
   }
 
   @Override

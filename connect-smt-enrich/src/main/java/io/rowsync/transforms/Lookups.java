@@ -2,27 +2,38 @@ package io.rowsync.transforms;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.rowsync.record.EntryHeader;
+import io.rowsync.record.Records;
 import io.rowsync.source.plan.Lookup;
 import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.connect.connector.ConnectRecord;
 import org.jspecify.annotations.Nullable;
 
 /** The answers to one query, from a cache or else from the database. */
 final class Lookups implements AutoCloseable {
   private static final int ENTRY_OVERHEAD_BYTES = 200;
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Answer(byte[] json, long askedAtMicros) {}
+
   private final EnrichConfig config;
+  private final boolean allowsStaleAnswers;
   private final PatientPool pool;
-  private final Cache<List<Object>, byte[]> answers;
+  private final Cache<List<Object>, Answer> answers;
   private @Nullable Lookup plan;
 
   Lookups(EnrichConfig config) {
     this.config = config;
+    this.allowsStaleAnswers = config.allowsStaleAnswers();
     this.pool = new PatientPool(config.connection());
     this.answers =
         Caffeine.newBuilder()
             .maximumWeight(config.cacheBytes())
-            .<List<Object>, byte[]>weigher(Lookups::weight)
+            .<List<Object>, Answer>weigher(Lookups::weight)
             .expireAfterWrite(config.cacheLifetime())
             .executor(Runnable::run)
             .build();
@@ -41,19 +52,39 @@ final class Lookups implements AutoCloseable {
     answers.invalidateAll();
   }
 
-  byte[] fetch(List<Object> values) {
-    Lookup lookup = plan();
-    return answers.get(
-        values,
-        absent -> {
-          List<Object> bound = values.stream().map(Lookups::forDriver).toList();
-          return pool.run(database -> lookup.fetch(database, bound, config.dateTimeZone()));
-        });
+  /**
+   * A record may stand for a change to the looked-up rows too, which an older answer would lose.
+   */
+  byte[] fetch(List<Object> values, ConnectRecord<?> record) {
+    Answer answer = answers.getIfPresent(values);
+    if (answer == null || !(allowsStaleAnswers || answer.askedAtMicros() > madeAtMicros(record))) {
+      answer = ask(values);
+      answers.put(values, answer);
+    }
+    return answer.json();
   }
 
   @Override
   public void close() {
     pool.close();
+  }
+
+  private Answer ask(List<Object> values) {
+    Lookup lookup = plan();
+    List<Object> bound = values.stream().map(Lookups::forDriver).toList();
+    Instant now = Instant.now();
+    return new Answer(
+        pool.run(database -> lookup.fetch(database, bound, config.dateTimeZone())),
+        ChronoUnit.MICROS.between(Instant.EPOCH, now));
+  }
+
+  /** The latest time at which the record's own data can have been read. */
+  private static long madeAtMicros(ConnectRecord<?> record) {
+    if (record.timestamp() != null) {
+      return TimeUnit.MILLISECONDS.toMicros(record.timestamp() + 1);
+    }
+    String entry = Records.header(record, EntryHeader.NAME);
+    return entry == null ? Long.MAX_VALUE : EntryHeader.version(entry);
   }
 
   private static Object forDriver(Object value) {
@@ -65,8 +96,8 @@ final class Lookups implements AutoCloseable {
     return bytes;
   }
 
-  private static int weight(List<Object> values, byte[] json) {
-    int weight = ENTRY_OVERHEAD_BYTES + json.length;
+  private static int weight(List<Object> values, Answer answer) {
+    int weight = ENTRY_OVERHEAD_BYTES + answer.json().length;
     for (Object value : values) {
       weight +=
           value instanceof ByteBuffer bytes ? bytes.capacity() : 2 * value.toString().length();

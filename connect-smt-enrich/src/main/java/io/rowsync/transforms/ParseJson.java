@@ -34,7 +34,7 @@ public final class ParseJson<R extends ConnectRecord<R>> extends FieldTransform<
             ConfigDef.Type.BOOLEAN,
             false,
             ConfigDef.Importance.LOW,
-            "Whether text that is not JSON stays text, and blank text becomes null.");
+            "Whether text that is not JSON stays text instead of being an error, and blank text becomes null.");
   }
 
   @Override

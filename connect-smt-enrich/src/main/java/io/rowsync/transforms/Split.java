@@ -21,13 +21,13 @@ public final class Split<R extends ConnectRecord<R>> extends FieldTransform<R> {
 
   @Override
   public ConfigDef config() {
-    return requiringFields("The text fields to split.")
+    return requiringFields("Text fields that become arrays. Empty text gives an empty one.")
         .define(
             SEPARATOR,
             ConfigDef.Type.STRING,
             ",",
             ConfigDef.Importance.HIGH,
-            "The exact text between elements.")
+            "The exact text between elements, not a regular expression.")
         .define(
             TRIM,
             ConfigDef.Type.BOOLEAN,

@@ -1,5 +1,6 @@
 package io.rowsync.source.config;
 
+import static io.rowsync.plugin.Validators.emptyOrParsedBy;
 import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
@@ -9,15 +10,12 @@ import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
 import io.rowsync.record.HeartbeatRecord;
 import io.rowsync.source.time.Schedule;
-import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.function.Function;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 import org.apache.kafka.common.config.ConfigDef.Validator;
-import org.apache.kafka.common.config.ConfigException;
 
 /** The source's keys, with their defaults and documentation. */
 public final class SourceKeys {
@@ -54,7 +52,7 @@ public final class SourceKeys {
   private SourceKeys() {}
 
   public static ConfigDef definition() {
-    Validator cron = parses(text -> Schedule.parse(text, ZoneOffset.UTC));
+    Validator cron = emptyOrParsedBy(text -> Schedule.parse(text, ZoneOffset.UTC));
     return new ConfigDef()
         .define(
             URL,
@@ -75,7 +73,7 @@ public final class SourceKeys {
             TOPIC_PREFIX,
             ConfigDef.Type.STRING,
             "",
-            parses(SourceKeys::legalTopic),
+            emptyOrParsedBy(SourceKeys::requireLegalTopic),
             HIGH,
             "Put before each table's or document's name to give its topic.")
         .define(
@@ -109,7 +107,7 @@ public final class SourceKeys {
             HEARTBEAT_TOPIC,
             ConfigDef.Type.STRING,
             HeartbeatRecord.DEFAULT_TOPIC,
-            parses(SourceKeys::legalTopic),
+            emptyOrParsedBy(SourceKeys::requireLegalTopic),
             LOW,
             "The topic whose empty records carry the position and status of quiet tables into the offsets. Empty for none, which leaves both out of date.")
         .define(
@@ -129,7 +127,7 @@ public final class SourceKeys {
             TIME_ZONE,
             ConfigDef.Type.STRING,
             null,
-            parses(ZoneId::of),
+            emptyOrParsedBy(ZoneId::of),
             MEDIUM,
             "The zone of DATETIME values, such as Asia/Shanghai. Documents then carry its offset; without it they show the value as stored.")
         .define(
@@ -227,7 +225,7 @@ public final class SourceKeys {
             ConfigDef.Type.STRING,
             null,
             LOW,
-            "A local folder for the ledger's cache, which may be lost. The default is the JVM's temporary folder.")
+            "A local folder for the ledger's cache and the results of untraced queries, which may be lost. The default is the JVM's temporary folder.")
         .define(
             LEDGER_MEMORY,
             ConfigDef.Type.INT,
@@ -237,22 +235,9 @@ public final class SourceKeys {
             "The heap that one task's ledger may take before it uses that folder.");
   }
 
-  private static String legalTopic(String prefix) {
+  private static void requireLegalTopic(String prefix) {
     if (!TopicNames.isLegal(prefix)) {
       throw new IllegalArgumentException(TopicNames.RULE);
     }
-    return prefix;
-  }
-
-  private static Validator parses(Function<String, Object> parser) {
-    return (key, value) -> {
-      try {
-        if (value instanceof String text && !text.isEmpty()) {
-          Object unused = parser.apply(text);
-        }
-      } catch (IllegalArgumentException | DateTimeException e) {
-        throw new ConfigException(key, value, e.getMessage());
-      }
-    };
   }
 }

@@ -7,18 +7,22 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.json.DocumentWriter;
+import io.rowsync.record.EntryHeader;
 import io.rowsync.record.FieldType;
 import io.rowsync.record.Records;
 import io.rowsync.record.TypesHeader;
+import io.rowsync.source.ledger.Entry;
 import io.rowsync.stack.Engine;
 import io.rowsync.stack.Json;
 import io.rowsync.transforms.Enrich;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -143,6 +147,38 @@ class EnrichIT {
     await()
         .atMost(Duration.ofMinutes(1))
         .until(() -> json(brief.apply(record)).at("/found/0/aisle").asInt() == 7);
+  }
+
+  @Test
+  void byDefaultGivesNoRecordAnAnswerThatIsOlderThanItself() {
+    var enrich = enrich("SELECT name FROM item WHERE id = :id");
+    SourceRecord undated = record(Map.of("id", 1));
+    long soon = Instant.now().plus(Duration.ofHours(1)).toEpochMilli();
+    SourceRecord stamped =
+        undated.newRecord("topic", null, null, null, null, undated.value(), soon);
+    SourceRecord versioned = record(undated.value());
+    versioned
+        .headers()
+        .addString(EntryHeader.NAME, new Entry(soon * 1000, 0, 0, 0, "", "", "", "").toHeader());
+    enrich.apply(undated);
+
+    int change = 0;
+    for (SourceRecord record : List.of(undated, stamped, versioned)) {
+      String name = "name" + change++;
+      shop.admin.execute("UPDATE item SET name = '" + name + "' WHERE id = 1");
+
+      assertThat(json(enrich.apply(record)).at("/found/0/name").asText()).isEqualTo(name);
+    }
+  }
+
+  @Test
+  void byDefaultOneAnswerServesRecordsThatAreOlderThanIt() {
+    var enrich = enrich(engine.isLikeMySql() ? "SELECT RAND() AS n" : "SELECT random() AS n");
+    SourceRecord old =
+        new SourceRecord(Map.of(), Map.of(), "topic", null, null, null, null, Map.of(), 0L);
+
+    assertThat(Stream.generate(() -> json(enrich.apply(old))).limit(100).distinct())
+        .hasSizeLessThan(50);
   }
 
   @Test
