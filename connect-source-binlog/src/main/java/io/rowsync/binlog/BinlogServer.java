@@ -8,6 +8,7 @@ import io.rowsync.source.db.Database;
 import io.rowsync.source.db.Row;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
+import io.rowsync.source.db.SqlErrors;
 import io.rowsync.source.db.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -41,7 +42,6 @@ final class BinlogServer {
       Pattern.compile(
           "GRANT .*\\b(ALL PRIVILEGES|REPLICATION (SLAVE|REPLICA))(,.*)? ON \\*\\.\\* .*");
   private static final int SYNTAX_ERROR = 1064;
-  private static final int PRIVILEGE_MISSING = 1227;
 
   private final Database database;
   private @Nullable Position visibleThrough;
@@ -108,7 +108,7 @@ final class BinlogServer {
                             + " out of the binlog."));
       }
     } catch (SQLException e) {
-      if (e.getErrorCode() != PRIVILEGE_MISSING) {
+      if (!SqlErrors.isPrivilegeMissing(e)) {
         throw e;
       }
       problems.add(grantAdvice("REPLICATION CLIENT"));

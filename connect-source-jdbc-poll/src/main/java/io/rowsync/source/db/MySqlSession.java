@@ -48,6 +48,7 @@ record MySqlSession(MySqlDriver driver) implements Session {
               + ", "
               + serverSpecific);
       statement.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
+      keepManyWarnings(statement);
     }
   }
 
@@ -67,6 +68,18 @@ record MySqlSession(MySqlDriver driver) implements Session {
             "The server cut a value short: "
                 + warning.text(2)
                 + ". Raise its max_allowed_packet, or use a nested query.");
+      }
+    }
+  }
+
+  /** Past the first 64 or 1,024, the server would drop the warning that it has cut a value. */
+  private static void keepManyWarnings(Statement statement) throws SQLException {
+    try {
+      statement.execute("SET SESSION max_error_count=65535");
+    } catch (SQLException e) {
+      // Some versions of MySQL let only an administrator set it.
+      if (!SqlErrors.isPrivilegeMissing(e)) {
+        throw e;
       }
     }
   }

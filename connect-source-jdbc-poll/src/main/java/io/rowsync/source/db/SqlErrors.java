@@ -29,6 +29,7 @@ public final class SqlErrors {
   private static final Set<Integer> TOO_SLOW = Set.of(1969, 3024);
   private static final String CANCELLED = "57014";
   private static final Set<Integer> LOGIN_REFUSED = Set.of(1045, 1698);
+  private static final int PRIVILEGE_MISSING = 1227;
   private static final Set<Integer> MISSING = Set.of(1146, 1049);
   private static final Set<String> MISSING_STATES = Set.of("42P01", "3F000", "3D000", "42S02");
   private static final Pattern UNKNOWN_COLUMN =
@@ -74,6 +75,11 @@ public final class SqlErrors {
     return LOGIN_REFUSED.contains(error.getErrorCode())
         || state(error).startsWith("28")
         || (error instanceof PSQLException && state(error).equals("08004"));
+  }
+
+  /** Whether MySQL or MariaDB wants a global privilege for the statement. */
+  public static boolean isPrivilegeMissing(SQLException error) {
+    return error.getErrorCode() == PRIVILEGE_MISSING;
   }
 
   public static boolean isMissingTable(SQLException error) {

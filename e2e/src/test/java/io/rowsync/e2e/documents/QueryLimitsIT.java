@@ -13,6 +13,7 @@ import io.rowsync.stack.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
@@ -119,6 +120,20 @@ class QueryLimitsIT {
       for (List<String> keys : List.of(List.of("1"), List.of("1", "3"))) {
         assertThatThrownBy(() -> builder.build(keys)).isInstanceOf(SchemaChangedException.class);
       }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "MARIADB"})
+  void refusesACutValueBehindManyOtherWarnings(Engine engine) throws Exception {
+    String warnings = String.join(",", Collections.nCopies(600, "CAST(CONCAT('x', id) AS SIGNED)"));
+    String query =
+        "SELECT GREATEST(" + warnings + ") AS n, REPEAT('x', (id = 3) * 1100000000) AS x FROM item";
+    try (ShopPlanner shop = new ShopPlanner(engine, engine)) {
+      DocumentBuilder builder = shop.plan(Map.of("query", query), 10).builder();
+
+      assertThatThrownBy(() -> builder.documentsAfter(null))
+          .hasMessageContaining("cut a value short");
     }
   }
 
