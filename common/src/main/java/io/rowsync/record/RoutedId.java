@@ -17,6 +17,16 @@ public final class RoutedId {
 
   private RoutedId() {}
 
+  /** The schema of a record's {@link #key}. */
+  public static Schema keySchema(String routing) {
+    return routing.isEmpty() ? Schema.STRING_SCHEMA : SCHEMA;
+  }
+
+  /** A record's key: the id alone if the routing is empty. */
+  public static Object key(String id, String routing) {
+    return routing.isEmpty() ? id : of(id, routing);
+  }
+
   public static Struct of(String id, String routing) {
     return new Struct(SCHEMA).put(ID, id).put(ROUTING, routing);
   }

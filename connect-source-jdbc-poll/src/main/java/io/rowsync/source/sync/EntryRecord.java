@@ -3,7 +3,6 @@ package io.rowsync.source.sync;
 import io.rowsync.record.RoutedId;
 import io.rowsync.source.ledger.Entry;
 import java.util.Map;
-import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.ConnectHeaders;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -29,8 +28,8 @@ final class EntryRecord extends SourceRecord {
         entry.routing().isEmpty()
             ? null
             : Math.floorMod(entry.id().hashCode(), output.tail().partitionCount()),
-        entry.routing().isEmpty() ? Schema.STRING_SCHEMA : RoutedId.SCHEMA,
-        entry.routing().isEmpty() ? entry.id() : RoutedId.of(entry.id(), entry.routing()),
+        RoutedId.keySchema(entry.routing()),
+        RoutedId.key(entry.id(), entry.routing()),
         value == null ? null : value.schema(),
         value,
         null,
