@@ -16,6 +16,7 @@ import io.rowsync.source.plan.Capture;
 import io.rowsync.source.plan.Planners;
 import io.rowsync.source.plan.Tracking;
 import io.rowsync.source.sync.Definition;
+import io.rowsync.source.sync.SyncSettings;
 import io.rowsync.source.time.Time;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -46,6 +47,7 @@ final class SourceValidator {
       SourceValidator validator = new SourceValidator(validation, new SourceConfig(properties));
       validator.checkDatabase();
       validator.checkKafka();
+      validator.checkTransforms(properties);
     }
     return validation.result();
   }
@@ -124,6 +126,13 @@ final class SourceValidator {
               SourceKeys.TRACKING_COLUMNS, "No synced table is called " + table + "." + hint);
         }
       }
+    }
+  }
+
+  private void checkTransforms(Map<String, String> properties) {
+    SyncSettings.Heartbeat heartbeat = config.sync().heartbeat();
+    if (heartbeat != null) {
+      new HeartbeatTrial(properties).run(heartbeat.topic(), validation);
     }
   }
 

@@ -58,8 +58,13 @@ public final class TopicAdmin implements AutoCloseable {
 
   public TopicAdmin(Map<String, Object> clientConfig, Layout layout) {
     Map<String, Object> config = new HashMap<>(clientConfig);
-    config.putIfAbsent(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, CALL_TIMEOUT_MILLIS);
-    config.putIfAbsent(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, CALL_TIMEOUT_MILLIS);
+    // The client refuses a limit for the call that is below the one for each of its requests.
+    config.putIfAbsent(
+        AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
+        config.getOrDefault(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, CALL_TIMEOUT_MILLIS));
+    config.putIfAbsent(
+        AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
+        config.get(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG));
     this.admin = Admin.create(config);
     this.layout = layout;
   }

@@ -206,6 +206,8 @@ class FailuresIT {
                 "deletes",
                 "predicates.deletes.type",
                 "org.apache.kafka.connect.transforms.predicates.RecordIsTombstone"));
+    // With heartbeats, validation would refuse a filter before it could meet a delete.
+    settings.put("heartbeat.topic", "");
     transform.forEach((key, value) -> settings.put("transforms.x." + key, value));
     pipeline.post(pipeline.source().with(settings));
     Awaitility.await()

@@ -6,12 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.OnPostgres;
 import io.rowsync.e2e.fixture.Pipeline;
+import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.e2e.fixture.Shop;
 import io.rowsync.stack.Broker;
 import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
+import io.rowsync.stack.WorkerSpec;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SourceValidationIT {
   @OnEachDatabase
@@ -95,6 +99,46 @@ class SourceValidationIT {
             errorAt(
                 "connection.password", pipeline, source(pipeline).without("connection.password")))
         .contains("password");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {WorkerSpec.OLDEST_KAFKA, WorkerSpec.NEWEST_KAFKA})
+  void namesATransformThatCannotTakeAHeartbeatAndGivesTheFix(String kafka, Pipeline pipeline) {
+    pipeline.use(Shared.worker(kafka));
+    String stock = "org.apache.kafka.connect.transforms.";
+    ConnectorConfig masking =
+        source(pipeline)
+            .with("transforms", "x")
+            .with("transforms.x.type", stock + "MaskField$Value")
+            .with("transforms.x.fields", "name");
+    ConnectorConfig onEmpty =
+        masking
+            .with("predicates", "empty")
+            .with("predicates.empty.type", stock + "predicates.RecordIsTombstone")
+            .with("transforms.x.predicate", "empty");
+
+    assertThat(errorAt("transforms.x.type", pipeline, masking))
+        .contains("fails on a record without a value", "transforms.x.negate=true");
+    assertThat(
+            errorAt(
+                "transforms.x.type", pipeline, onEmpty.with("transforms.x.type", stock + "Filter")))
+        .contains("drops a record without a value", "delete.enabled=false");
+    assertThat(pipeline.connect().validate(onEmpty.with("transforms.x.negate", "true"))).isEmpty();
+    assertThat(
+            pipeline
+                .connect()
+                .validate(masking.with("transforms.x.type", stock + "ReplaceField$Value")))
+        .isEmpty();
+  }
+
+  @Test
+  void takesEitherOfKafkasTimeoutsAlone(Pipeline pipeline) {
+    ConnectorConfig source = source(pipeline);
+
+    assertThat(pipeline.connect().validate(source.with("kafka.request.timeout.ms", "20000")))
+        .isEmpty();
+    assertThat(pipeline.connect().validate(source.with("kafka.default.api.timeout.ms", "9999")))
+        .isEmpty();
   }
 
   @Test
