@@ -7,12 +7,14 @@ public final class MemoryBudget {
     private static final long serialVersionUID = 1L;
 
     Exceeded() {
-      super(null, null, false, false);
+      super("The rows do not fit in memory", null, false, false);
     }
   }
 
   /** What one document may take as rows and as JSON together. */
   public static final long LARGEST_DOCUMENT_BYTES = 128L << 20;
+
+  static final long BATCH_BYTES = 16 << 20;
 
   private final long limit;
   private long spent;
@@ -21,14 +23,23 @@ public final class MemoryBudget {
     this.limit = limit;
   }
 
+  /** Two documents are the smallest batch, so that a shared id can be found. */
+  static MemoryBudget forDocuments(int count) {
+    return new MemoryBudget(count <= 2 ? LARGEST_DOCUMENT_BYTES : BATCH_BYTES);
+  }
+
   void spend(long bytes) {
     spent += bytes;
-    if (spent > limit) {
+    if (isExceeded()) {
       throw new Exceeded();
     }
   }
 
-  long spent() {
-    return spent;
+  boolean isExceeded() {
+    return spent > limit;
+  }
+
+  boolean hasRoomForTwice() {
+    return spent < BATCH_BYTES / 3;
   }
 }

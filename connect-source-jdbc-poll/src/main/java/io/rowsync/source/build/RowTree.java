@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A row with the rows nested in it, one list for each of its shape's nested fields. */
@@ -32,17 +33,19 @@ public final class RowTree {
     return trees;
   }
 
-  private static List<RowTree> rows(Database database, Sql sql, Shape shape, MemoryBudget budget)
+  /** The same for rows that have been read already. */
+  static List<RowTree> of(Database database, List<Row> rows, Shape shape, MemoryBudget budget)
       throws SQLException {
-    List<RowTree> trees = new ArrayList<>();
+    List<RowTree> trees = rows.stream().map(row -> new RowTree(row, shape)).toList();
+    nest(database, trees, shape, budget);
+    return trees;
+  }
+
+  /** Passes on a query's rows, and fails if they are not as planned or not whole. */
+  static void stream(Database database, Sql sql, Shape shape, Consumer<Row> onRow)
+      throws SQLException {
     try {
-      database.stream(
-          sql,
-          columns -> requirePlanned(shape.columns(), columns),
-          row -> {
-            budget.spend(row.weight());
-            trees.add(new RowTree(row, shape));
-          });
+      database.stream(sql, columns -> requirePlanned(shape.columns(), columns), onRow);
     } catch (SQLException e) {
       if (SqlErrors.isTooLarge(e)) {
         throw new MemoryBudget.Exceeded();
@@ -52,6 +55,19 @@ public final class RowTree {
     if (shape.computed()) {
       database.requireLastResultWhole();
     }
+  }
+
+  private static List<RowTree> rows(Database database, Sql sql, Shape shape, MemoryBudget budget)
+      throws SQLException {
+    List<RowTree> trees = new ArrayList<>();
+    stream(
+        database,
+        sql,
+        shape,
+        row -> {
+          budget.spend(row.weight());
+          trees.add(new RowTree(row, shape));
+        });
     return trees;
   }
 

@@ -1,42 +1,35 @@
 package io.rowsync.source.build;
 
 import io.rowsync.record.JoinField;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.KeyColumns;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.Syntax;
 import java.sql.SQLException;
-import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Builds documents with one query per level and batch, sizing batches to fit in memory. */
 public final class SqlDocumentBuilder implements DocumentBuilder {
-  private static final long BATCH_BYTES = 16 << 20;
   private static final int FIRST_BATCH_ROWS = 256;
   private static final int KEYS_PER_PAGE = 10_000;
 
-  private final Database database;
+  private final RootReader reader;
   private final Syntax syntax;
   private final Root root;
-  private final @Nullable ZoneId dateTimeZone;
   private final int mostRows;
+  private final @Nullable ReadAhead readAhead;
   private final Schema schema;
   private int batchRows;
 
-  public SqlDocumentBuilder(
-      Database database, Root root, @Nullable ZoneId dateTimeZone, int mostRows) {
-    this.database = database;
-    this.syntax = database.syntax();
-    this.root = root;
-    this.dateTimeZone = dateTimeZone;
+  /** Only a query with no main table needs to read ahead. */
+  public SqlDocumentBuilder(RootReader reader, int mostRows, @Nullable ReadAhead readAhead) {
+    this.reader = reader;
+    this.syntax = reader.database().syntax();
+    this.root = reader.root();
+    this.readAhead = readAhead;
     this.mostRows = mostRows;
     // Without a main table a page costs the same whatever its size, so it starts large.
     this.batchRows =
@@ -62,7 +55,10 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
   public String definition() {
     StringBuilder text = new StringBuilder(root.select().apply(KeyFilter.NOTHING).text());
     appendNested(root.shape(), text);
-    return text.append(root.key().list()).append(root.identity()).append(dateTimeZone).toString();
+    return text.append(root.key().list())
+        .append(root.identity())
+        .append(reader.dateTimeZone())
+        .toString();
   }
 
   @Override
@@ -82,6 +78,9 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
 
   @Override
   public Built build(List<String> keys) throws SQLException {
+    if (readAhead != null) {
+      readAhead.forget();
+    }
     while (true) {
       List<String> some = keys.subList(0, Math.min(keys.size(), Math.max(2, batchRows)));
       Sql sql = root.select().apply(columns -> columns.among(some));
@@ -98,6 +97,15 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
 
   @Override
   public Page<Document> documentsAfter(@Nullable String key) throws SQLException {
+    return readAhead == null ? page(key) : readAhead.pageAfter(key, () -> page(key));
+  }
+
+  @Override
+  public Page<String> keysAfter(@Nullable String key) throws SQLException {
+    return Page.ofKeys(reader.keys(key, 0, KEYS_PER_PAGE), KEYS_PER_PAGE);
+  }
+
+  private Page<Document> page(@Nullable String key) throws SQLException {
     while (true) {
       int rows = batchRows;
       try {
@@ -110,61 +118,23 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
     }
   }
 
-  @Override
-  public Page<String> keysAfter(@Nullable String key) throws SQLException {
-    return Page.ofKeys(keys(key, syntax.limit(0, KEYS_PER_PAGE)), KEYS_PER_PAGE);
-  }
-
   private Page<Document> limitedPage(@Nullable String after, int rows) throws SQLException {
-    Sql sql = root.select().apply(columns -> columns.between(syntax, after, null));
-    List<Document> documents =
-        read(sql.plus(" ORDER BY " + root.key().list() + syntax.limit(0, rows)), rows);
+    List<Document> documents = read(reader.orderedRows(after).plus(syntax.limit(0, rows)), rows);
     return new Page<>(documents, documents.size() < rows ? null : documents.get(rows - 1).key());
   }
 
   /** Finds the page's last key first, so that subqueries too can be held to the range. */
   private Page<Document> boundedPage(@Nullable String after, int rows) throws SQLException {
-    String through = keys(after, syntax.limit(rows - 1, 1)).stream().findFirst().orElse(null);
+    String through = reader.keys(after, rows - 1, 1).stream().findFirst().orElse(null);
     return new Page<>(
         read(root.select().apply(columns -> columns.between(syntax, after, through)), rows),
         through);
   }
 
-  private List<String> keys(@Nullable String after, String limit) throws SQLException {
-    KeyColumns key = root.key();
-    Sql sql =
-        Sql.of("SELECT " + key.list() + " FROM " + root.keySource() + " WHERE ")
-            .plus(key.between(syntax, after, null))
-            .plus(" ORDER BY " + key.list() + limit);
-    return root.keys() == Keys.NOT_CHEAPER
-        ? inZone(() -> database.keys(sql, key))
-        : database.keys(sql, key);
-  }
-
-  private <T> T inZone(Database.Work<T> work) throws SQLException {
-    return root.inServerZone() ? database.inServerZone(work) : work.run();
-  }
-
   private List<Document> read(Sql sql, int keyCount) throws SQLException {
-    MemoryBudget budget =
-        new MemoryBudget(keyCount <= 2 ? MemoryBudget.LARGEST_DOCUMENT_BYTES : BATCH_BYTES);
-    Database.Work<List<RowTree>> reading = () -> RowTree.read(database, sql, root.shape(), budget);
-    List<RowTree> trees =
-        inZone(root.shape().nested().isEmpty() ? reading : () -> database.inSnapshot(reading));
-    DocumentWriter writer = new DocumentWriter(dateTimeZone);
-    Identity identity = root.identity();
-    List<Document> documents = new ArrayList<>(trees.size());
-    for (RowTree tree : trees) {
-      String key = root.key().read(tree.row, root.keyCell());
-      byte[] json = writer.write(tree, root.shape(), identity);
-      budget.spend(json.length);
-      documents.add(
-          new Document(key, identity.id(tree.row, key), identity.routing(tree.row), json));
-    }
-    if (root.keys() != Keys.ONE_DOCUMENT_EACH) {
-      requireDistinctIds(documents);
-    }
-    if (keyCount >= batchRows && budget.spent() < BATCH_BYTES / 3) {
+    MemoryBudget budget = MemoryBudget.forDocuments(keyCount);
+    List<Document> documents = reader.documents(sql, budget);
+    if (keyCount >= batchRows && budget.hasRoomForTwice()) {
       batchRows = Math.min(mostRows, batchRows * 2);
     }
     return documents;
@@ -181,20 +151,6 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
               + " MB to build.");
     }
     batchRows = Math.max(1, keyCount / 4);
-  }
-
-  private static void requireDistinctIds(List<Document> documents) {
-    Set<String> ids = new HashSet<>();
-    for (Document document : documents) {
-      if (!ids.add(document.id())) {
-        throw new SetupException(
-            "documents",
-            "The query gives two rows with the id "
-                + document.id()
-                + ". To hold several rows in one document, move the"
-                + " join to documents.NAME.nested; to get one document for each, widen documents.NAME.id.");
-      }
-    }
   }
 
   private static void appendNested(Shape shape, StringBuilder text) {

@@ -108,10 +108,13 @@ public final class SourceConfig {
     return values.getLong(SourceKeys.TABLE_POLL_INTERVAL);
   }
 
+  /** For files that may be lost. */
+  public Path cacheFolder() {
+    return Path.of(text(SourceKeys.LEDGER_DIRECTORY).orElse(System.getProperty("java.io.tmpdir")));
+  }
+
   public LedgerStore openLedgerStore() {
-    String directory =
-        text(SourceKeys.LEDGER_DIRECTORY).orElse(System.getProperty("java.io.tmpdir"));
-    return new LedgerStore(Path.of(directory), values.getInt(SourceKeys.LEDGER_MEMORY));
+    return new LedgerStore(cacheFolder(), values.getInt(SourceKeys.LEDGER_MEMORY));
   }
 
   public SyncSettings sync() {

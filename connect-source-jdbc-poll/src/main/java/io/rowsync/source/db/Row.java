@@ -13,7 +13,7 @@ public final class Row {
 
   private final byte[] @Nullable [] cells;
 
-  Row(byte[] @Nullable [] cells) {
+  public Row(byte[] @Nullable [] cells) {
     this.cells = cells;
   }
 

@@ -1,8 +1,8 @@
 package io.rowsync.source.plan;
 
-import io.rowsync.source.build.DocumentWriter;
 import io.rowsync.source.build.MemoryBudget;
 import io.rowsync.source.build.RowTree;
+import io.rowsync.source.build.RowTreeWriter;
 import io.rowsync.source.build.Shape;
 import io.rowsync.source.config.QuerySpec;
 import io.rowsync.source.db.Catalog;
@@ -64,7 +64,7 @@ public record Lookup(List<String> parameters, Schema schema, Shape.Nested nested
     try {
       List<RowTree> rows =
           RowTree.read(database, nested.query().select(List.of(bound)), nested.shape(), budget);
-      return new DocumentWriter(dateTimeZone).write(nested, rows);
+      return new RowTreeWriter(dateTimeZone).write(nested, rows);
     } catch (MemoryBudget.Exceeded e) {
       throw new SetupException(
           "query",

@@ -1,7 +1,9 @@
 package io.rowsync.source.plan;
 
 import io.rowsync.source.build.DocumentBuilder;
+import io.rowsync.source.build.ReadAhead;
 import io.rowsync.source.build.Root;
+import io.rowsync.source.build.RootReader;
 import io.rowsync.source.build.SqlDocumentBuilder;
 import io.rowsync.source.config.DocumentSpec;
 import io.rowsync.source.config.SourceConfig;
@@ -11,12 +13,16 @@ import io.rowsync.source.db.Database;
 import io.rowsync.source.db.Table;
 import io.rowsync.source.db.TableName;
 import io.rowsync.source.sync.Definition;
+import io.rowsync.source.time.Time;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** Makes the definitions of a config, all on one database connection. */
 public final class Planners {
+  /** The server runs an untraced query anew for each page, so those pages are as large as fit. */
+  private static final int UNTRACED_PAGE_ROWS = 100_000;
+
   final Database database;
   final SourceConfig config;
   final Catalog catalog;
@@ -56,14 +62,23 @@ public final class Planners {
     return table;
   }
 
-  Definition.Plan plan(Root root, int mostRows, Capture.Following following, long estimatedRows) {
-    DocumentBuilder builder =
-        new SqlDocumentBuilder(database, root, config.dateTimeZone(), mostRows);
+  Definition.Plan plan(Root root, Capture.Following following, long estimatedRows) {
     return new Definition.Plan(
-        builder,
+        builder(root),
         following.feeds(),
         following.seesEverything(),
         estimatedRows,
         String.join(" ", following.notes()));
+  }
+
+  private DocumentBuilder builder(Root root) {
+    RootReader reader = new RootReader(database, root, config.dateTimeZone());
+    if (root.keys() != DocumentBuilder.Keys.NOT_CHEAPER) {
+      return new SqlDocumentBuilder(reader, config.batchRows(), null);
+    }
+    return new SqlDocumentBuilder(
+        reader,
+        UNTRACED_PAGE_ROWS,
+        new ReadAhead(reader, config.cacheFolder(), config.batchRows(), Time.SYSTEM));
   }
 }

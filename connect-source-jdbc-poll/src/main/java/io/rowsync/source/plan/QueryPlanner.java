@@ -41,9 +41,6 @@ import net.sf.jsqlparser.statement.select.Select;
 final class QueryPlanner {
   private static final String ID_COLUMN = "_id";
 
-  /** The server runs an untraced query anew for each page, so those pages are as large as fit. */
-  private static final int UNTRACED_PAGE_ROWS = 100_000;
-
   /**
    * What the documents are read by.
    *
@@ -110,11 +107,7 @@ final class QueryPlanner {
           following.withUnseen(
               "A subquery could not be analysed; what it reads is followed by the sweep alone.");
     }
-    return planners.plan(
-        root,
-        planners.config.batchRows(),
-        following,
-        planners.catalog.estimatedRows(main.table().name()));
+    return planners.plan(root, following, planners.catalog.estimatedRows(main.table().name()));
   }
 
   /** Treats the query's result as a table whose key is the id. */
@@ -141,7 +134,7 @@ final class QueryPlanner {
             level,
             scope,
             new RootKey(key, source, keyCells, DocumentBuilder.Keys.NOT_CHEAPER));
-    return planners.plan(root, UNTRACED_PAGE_ROWS, Capture.Following.bySweepAlone(reason), 0);
+    return planners.plan(root, Capture.Following.bySweepAlone(reason), 0);
   }
 
   private Root root(Analysis analysis, Level level, Scope scope, RootKey key) throws SQLException {

@@ -76,7 +76,6 @@ final class TablePlanner {
     Capture.Following following =
         planners.capture.follow(
             document, List.of(new TableRead(table, Route.of(table), table.columns(), List.of())));
-    return planners.plan(
-        root, planners.config.batchRows(), following, planners.catalog.estimatedRows(table.name()));
+    return planners.plan(root, following, planners.catalog.estimatedRows(table.name()));
   }
 }

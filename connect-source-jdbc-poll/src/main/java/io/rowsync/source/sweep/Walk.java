@@ -107,15 +107,23 @@ public final class Walk {
         subject.offer(page.items(), ticked, mending);
         passRows(subject, page);
       }
-      case LEDGER -> {
-        Page<Ledger.Line> page =
-            subject.ledger().scan(subject.owner(), after, LEDGER_LINES_PER_PAGE, suspicious);
-        page.items().forEach(subject::suspect);
-        after = page.next();
-        stage = after == null ? Stage.DONE : Stage.LEDGER;
-      }
+      case LEDGER -> scanLedger(subject);
       case DONE -> {}
     }
+  }
+
+  private void scanLedger(Subject subject) {
+    // Where building a few keys costs as much as building all, a whole batch is gathered first.
+    DocumentBuilder builder = subject.builder();
+    int wanted = builder.keys() == DocumentBuilder.Keys.NOT_CHEAPER ? builder.batchSize() : 0;
+    do {
+      Page<Ledger.Line> page =
+          subject.ledger().scan(subject.owner(), after, LEDGER_LINES_PER_PAGE, suspicious);
+      page.items().forEach(subject::suspect);
+      wanted -= page.items().size();
+      after = page.next();
+    } while (after != null && wanted > 0);
+    stage = after == null ? Stage.DONE : Stage.LEDGER;
   }
 
   private void tickKey(Subject subject, String key) {

@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows as the JSON that Elasticsearch will store. Not thread-safe. */
-public final class DocumentWriter {
+public final class RowTreeWriter {
   private static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
@@ -27,7 +27,7 @@ public final class DocumentWriter {
   private final JsonGenerator json;
 
   /** Use one writer for one batch: after an exception it holds half a document. */
-  public DocumentWriter(@Nullable ZoneId dateTimeZone) {
+  public RowTreeWriter(@Nullable ZoneId dateTimeZone) {
     values = new ValueWriter(dateTimeZone);
     try {
       json = JSON.createGenerator(bytes);
