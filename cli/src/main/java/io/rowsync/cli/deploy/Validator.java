@@ -7,30 +7,31 @@ import io.rowsync.stack.ConnectClient;
 import io.rowsync.stack.StackException;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Has a worker check connector files, which changes nothing there. */
 public final class Validator {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{\\w+:");
+  private static final String PLACEHOLDER_ADVICE =
+      " (Placeholders are resolved by the workers, which need config.providers and the values.)";
 
   private final ConnectClient client;
-  private final String placeholderAdvice;
+  private final boolean isLocal;
 
-  private Validator(ConnectClient client, String placeholderAdvice) {
+  private Validator(ConnectClient client, boolean isLocal) {
     this.client = client;
-    this.placeholderAdvice = placeholderAdvice;
+    this.isLocal = isLocal;
   }
 
   static Validator forCluster(ConnectClient client) {
-    return new Validator(
-        client,
-        " (Placeholders are resolved by the workers, which need config.providers and the values.)");
+    return new Validator(client, false);
   }
 
   /** For a worker whose placeholders are known to have values. */
   public static Validator forLocalRun(ConnectClient client) {
-    return new Validator(client, "");
+    return new Validator(client, true);
   }
 
   /** Throws with all the errors of all the files. */
@@ -49,6 +50,11 @@ public final class Validator {
     Map<String, String> errors;
     try {
       errors = client.validate(file.raw());
+      if (isLocal && !errors.isEmpty()) {
+        // A worker withholds the cause of an error in a value that came from a placeholder.
+        errors = new TreeMap<>(errors);
+        errors.putAll(client.validate(file.raw().with(file.resolved())));
+      }
     } catch (StackException e) {
       if (!String.valueOf(e.getMessage()).contains("Failed to find any class")) {
         throw Failure.of("Cannot validate " + file, e);
@@ -61,8 +67,8 @@ public final class Validator {
     if (errors.isEmpty()) {
       return "";
     }
-    boolean hasPlaceholder =
-        file.raw().config().values().stream().anyMatch(PLACEHOLDER.asPredicate());
+    boolean needsAdvice =
+        !isLocal && file.raw().config().values().stream().anyMatch(PLACEHOLDER.asPredicate());
     return errors.entrySet().stream()
         .map(
             error ->
@@ -70,6 +76,6 @@ public final class Validator {
                     ? error.getValue()
                     : error.getKey() + ": " + error.getValue())
         .distinct()
-        .collect(Collectors.joining(" ", file + ": ", hasPlaceholder ? placeholderAdvice : ""));
+        .collect(Collectors.joining(" ", file + ": ", needsAdvice ? PLACEHOLDER_ADVICE : ""));
   }
 }

@@ -49,9 +49,9 @@ public final class RunCommand implements Callable<Integer> {
     connectors.require(Kind.SINK);
     try (Embedded embedded = new Embedded()) {
       Duration limit = timeoutSeconds == null ? null : Duration.ofSeconds(timeoutSeconds);
-      try (var sync = new Sync(embedded.start(state.folder()), connectors)) {
+      try (var sync = new Sync(embedded.start(state.folder()), connectors, limit)) {
         sync.start(once);
-        sync.catchUp(once, limit);
+        sync.catchUp(once);
         if (!once) {
           sync.follow();
         }

@@ -2,7 +2,9 @@ package io.rowsync.cli.run;
 
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.sink.config.SinkConfig;
 import java.util.Map;
 
@@ -30,13 +32,20 @@ final class SinkIndices implements AutoCloseable {
       return false;
     }
     Reply reply = cluster.get(of(topic), "/_mapping");
+    if (reply.verdict() == Verdict.RETRY) {
+      throw reply.failure("look for the index " + of(topic));
+    }
     return reply.status() == 404;
   }
 
-  /** Makes what has been written searchable now. If that is not allowed, it soon is anyway. */
+  /** Makes what has been written searchable now. If that fails, it soon is anyway. */
   void refresh(String topic) {
-    if (namesAreKnown) {
-      Reply unused = cluster.post(of(topic), "/_refresh", null);
+    try {
+      if (namesAreKnown) {
+        Reply unused = cluster.post(of(topic), "/_refresh", null);
+      }
+    } catch (PassingFault ignored) {
+      // Every record is indexed, so an outage that begins now must not end the run.
     }
   }
 

@@ -3,7 +3,6 @@ package io.rowsync.cli.run;
 import static java.util.stream.Collectors.toSet;
 
 import io.rowsync.cli.connect.LocalRun;
-import io.rowsync.cli.connect.SourceOffsets;
 import io.rowsync.cli.deploy.Validator;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.ConnectorFiles;
@@ -22,20 +21,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Starts the files' connectors on the embedded worker, and watches over them. */
 final class Sync implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Sync.class);
   private static final long CATCHING_UP_PAUSE_MILLIS = 500;
-  private static final long FOLLOWING_PAUSE_MILLIS = 2000;
+  private static final long IDLE_PAUSE_MILLIS = 2000;
 
   private final ConnectorFiles files;
   private final ConnectClient client;
   private final Admin admin;
   private final List<SinkGroup> groups;
+  private final @Nullable Duration limit;
+  private final long startedAt = System.nanoTime();
 
-  Sync(LocalRun run, ConnectorFiles given) {
+  Sync(LocalRun run, ConnectorFiles given, @Nullable Duration limit) {
+    this.limit = limit;
     files = new ConnectorFiles(given.all().stream().map(run::adapt).toList());
     client = run.client();
     admin = Admin.create(Map.<String, Object>copyOf(run.kafkaClient()));
@@ -43,6 +49,10 @@ final class Sync implements AutoCloseable {
   }
 
   void start(boolean once) throws ExecutionException, InterruptedException {
+    // In a new folder, a server that does not answer is more likely a wrong address.
+    if (!admin.listTopics().names().get().isEmpty()) {
+      awaitServers();
+    }
     Validator.forLocalRun(client).requireValid(files.all());
     if (once) {
       files.of(Kind.SOURCE).forEach(Sync::requireDocuments);
@@ -53,13 +63,28 @@ final class Sync implements AutoCloseable {
     }
     for (ConnectorFile file : files.all()) {
       if (once && file.kind() == Kind.SOURCE) {
-        startWithFullWalk(file);
+        SourceStart.withFullWalk(client, file);
+      } else if (file.kind() == Kind.SOURCE) {
+        SourceStart.resuming(client, file);
       } else if (once && file.kind() == Kind.READER) {
         // Its end shows only in a second round, which a long interval would put off.
         client.create(file.raw().with("poll.interval.ms", "1000"));
       } else {
         client.create(file.raw());
       }
+    }
+  }
+
+  private void awaitServers() throws InterruptedException {
+    while (true) {
+      Optional<String> outage =
+          files.all().stream().map(Outage::of).flatMap(Optional::stream).findFirst();
+      if (outage.isEmpty()) {
+        return;
+      }
+      throwIfLate(outage::get);
+      log.warn("{} Waiting for it.", outage.get());
+      Thread.sleep(IDLE_PAUSE_MILLIS);
     }
   }
 
@@ -87,23 +112,11 @@ final class Sync implements AutoCloseable {
     }
   }
 
-  /** A feed may miss changes, and the sweep takes its time. A first load does neither. */
-  private void startWithFullWalk(ConnectorFile source) {
-    client.request(
-        "POST",
-        "/connectors",
-        Map.of("name", source.name(), "config", source.raw().config(), "initial_state", "STOPPED"));
-    SourceOffsets.loadAgain(client, source.name());
-    client.request("PUT", ConnectClient.path(source.name()) + "/resume", null);
-  }
-
   /** Returns when every source has loaded, and the sinks have indexed all of that. */
-  void catchUp(boolean once, @Nullable Duration limit)
-      throws ExecutionException, InterruptedException {
+  void catchUp(boolean once) throws ExecutionException, InterruptedException {
     Set<String> names = files.all().stream().map(ConnectorFile::name).collect(toSet());
     var status = new StatusReader(client, names::contains);
     var goal = new CatchUp(files, groups);
-    long start = System.nanoTime();
     try (var bar = new ProgressBar("Loading")) {
       while (true) {
         throwIfFailed();
@@ -114,10 +127,7 @@ final class Sync implements AutoCloseable {
           System.out.println(goal.summary(rows, once));
           return;
         }
-        if (limit != null && System.nanoTime() - start > limit.toNanos()) {
-          throw Failure.of(
-              "Not caught up after " + limit.toSeconds() + " s: " + goal.whatIsLeft(rows));
-        }
+        throwIfLate(() -> goal.whatIsLeft(rows));
         goal.show(rows, bar);
         Thread.sleep(CATCHING_UP_PAUSE_MILLIS);
       }
@@ -137,7 +147,13 @@ final class Sync implements AutoCloseable {
     System.out.println("Following changes. Press Ctrl-C to stop.");
     while (true) {
       throwIfFailed();
-      Thread.sleep(FOLLOWING_PAUSE_MILLIS);
+      Thread.sleep(IDLE_PAUSE_MILLIS);
+    }
+  }
+
+  private void throwIfLate(Supplier<String> whatIsLeft) {
+    if (limit != null && System.nanoTime() - startedAt > limit.toNanos()) {
+      throw Failure.of("Not caught up after " + limit.toSeconds() + " s: " + whatIsLeft.get());
     }
   }
 

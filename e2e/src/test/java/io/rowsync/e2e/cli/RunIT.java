@@ -1,6 +1,7 @@
 package io.rowsync.e2e.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +13,7 @@ import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.Http;
 import io.rowsync.stack.Json;
+import io.rowsync.stack.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,6 +126,52 @@ class RunIT {
       pipeline.sql().execute("ALTER TABLE t ADD w VARCHAR(9) DEFAULT 'text'");
       assertThat(run.awaitExit().failed(3)).contains(sink + " failed", "[w]").hasLineCount(1);
     }
+  }
+
+  @Test
+  void aResumedRunWaitsForItsServersAndThenForItsOwnLoad(Pipeline pipeline) throws IOException {
+    pipeline.sql().execute(TABLES);
+    Path addresses = folder.resolve("addresses");
+    Cli cli = cli(pipeline);
+    ConnectorConfig source =
+        source(pipeline).with("connection.url", "${file:" + addresses + ":database}");
+    cli.write(source);
+    cli.write(pipeline.sink().with("connection.url", "${file:" + addresses + ":search}"));
+    String database = "database=" + pipeline.source().config().get("connection.url") + "\n";
+    String search = "search=" + pipeline.elasticsearch().url() + "\n";
+
+    try (Ports ports = new Ports()) {
+      String nobody = Ports.HOST + ":" + ports.claim();
+      String noSearch = "search=http://" + nobody + "\n";
+      replace(addresses, database + noSearch);
+      assertThat(cli.run("run", ".", "--once").failed(2)).contains("No answer from");
+
+      replace(addresses, database + search);
+      cli.run("run", ".", "--once").succeeded();
+
+      // Each row takes a second, in which the last run's status must not end the wait.
+      cli.write(
+          source
+              .without("table.include.list")
+              .with("documents", "t")
+              .with("documents.t.query", "SELECT id, SLEEP(1) AS slept FROM t"));
+      replace(addresses, "database=jdbc:mariadb://" + nobody + "/shop\n" + search);
+      assertThat(cli.run("run", ".", "--timeout", "1").failed(3))
+          .contains("Not caught up after 1 s", "Cannot reach the database");
+
+      replace(addresses, database + noSearch);
+      try (Cli.Running run = cli.start("run", ".")) {
+        run.awaitOutput("Waiting for it");
+        replace(addresses, database + search);
+        run.awaitOutput("Loaded: 3 documents.");
+        assertThat(pipeline.documents("t").values()).hasSize(3).allMatch(row -> row.has("slept"));
+      }
+    }
+  }
+
+  /** In one step, since a run may be reading the file. */
+  private static void replace(Path file, String text) throws IOException {
+    Files.move(Files.writeString(file.resolveSibling("draft"), text), file, ATOMIC_MOVE);
   }
 
   @Test

@@ -1,0 +1,62 @@
+package io.rowsync.cli.run;
+
+import io.rowsync.cli.files.ConnectorFile;
+import io.rowsync.cli.files.Kind;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.ConnectionConfig;
+import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Verdict;
+import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.db.Catalog;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.db.SqlErrors;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.KafkaException;
+
+/**
+ * Tells whether a connector's server is away. Connect would refuse to create the connector then.
+ */
+final class Outage {
+  /** A pattern needs no privilege on any one index, and fails while the cluster is starting. */
+  private static final String NO_INDEX = "rowsync-none-*";
+
+  private static final Map<String, String> IMPATIENT =
+      Map.of(ConnectionConfig.READ_TIMEOUT, "10000");
+
+  private Outage() {}
+
+  /** The cause. A fault that waiting would not cure is no outage, and is left to validation. */
+  static Optional<String> of(ConnectorFile file) {
+    try {
+      return (file.kind() == Kind.SOURCE ? ofDatabase(file) : ofElasticsearch(file))
+          .map(cause -> file + ": " + cause);
+    } catch (KafkaException badSetting) {
+      return Optional.empty();
+    }
+  }
+
+  private static Optional<String> ofDatabase(ConnectorFile source) {
+    try (var database = new Database(new SourceConfig(source.resolved()).connection())) {
+      String unused = new Catalog(database).defaultDatabase();
+      return Optional.empty();
+    } catch (SQLException e) {
+      return SqlErrors.isPassing(e)
+          ? Optional.of("Cannot reach the database: " + SqlErrors.describe(e) + ".")
+          : Optional.empty();
+    }
+  }
+
+  private static Optional<String> ofElasticsearch(ConnectorFile file) {
+    try (var cluster = new Cluster(new ConnectionConfig(file.with(IMPATIENT).resolved()), 1, "")) {
+      Reply reply = cluster.get(NO_INDEX, "/_mapping");
+      return reply.verdict() == Verdict.RETRY
+          ? Optional.of("Elasticsearch is not ready: " + reply.describe())
+          : Optional.empty();
+    } catch (PassingFault e) {
+      return Optional.of(String.valueOf(e.getMessage()));
+    }
+  }
+}
