@@ -24,7 +24,10 @@ final class Reindex {
   Table run() {
     long rows = plan.rows(Scenario.WIDE_ROWS);
     Dataset dataset = Tables.wide(rows);
-    rig.ceiling(Tables.wide(rows / FirstLoad.WARM_UP_PART));
+    Dataset warmUp = Tables.wide(rows / FirstLoad.WARM_UP_PART);
+    rig.servers().sql(dataset);
+    rig.warmUp(rig.rowsync(), warmUp);
+    rig.ceiling(warmUp);
     var ceiling = new Runs();
     for (int run = 0; run < plan.runs(); run++) {
       ceiling.add(rig.ceiling(dataset));
@@ -54,9 +57,10 @@ final class Reindex {
             "Work",
             "Documents/s",
             "Of the ceiling",
+            "Pipeline CPU",
             "Elasticsearch CPU");
     table.row(
-        "Ceiling", ceiling.rates(), "", Table.seconds(ceiling.median().cpu().elasticsearch()));
+        "Ceiling", ceiling.rates(), "", "", Table.seconds(ceiling.median().cpu().elasticsearch()));
     addRow(table, "Reindex, from its start to the last write", replays, ceiling);
     addRow(table, "Reindex, from its start to its exit", runs, ceiling);
     return table;
@@ -67,6 +71,7 @@ final class Reindex {
         work,
         runs.rates(),
         Table.percent(runs.median().rate() / ceiling.median().rate()),
+        Table.seconds(runs.median().cpu().pipeline()),
         Table.seconds(runs.median().cpu().elasticsearch()));
   }
 }
