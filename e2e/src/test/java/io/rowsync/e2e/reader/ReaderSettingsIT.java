@@ -1,6 +1,7 @@
 package io.rowsync.e2e.reader;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.e2e.fixture.Pipeline;
@@ -89,8 +90,8 @@ class ReaderSettingsIT {
     String offsets = "/connectors/" + rig.name() + "/offsets";
     String damaged =
         "{\"offsets\":[{\"partition\":{\"part\":\"i/0/0\"},\"offset\":{\"format\":2}}]}";
-    Http.Reply refused = pipeline.connect().http().send("PATCH", offsets, damaged);
-    assertThat(refused.isSuccess()).isFalse();
+    assertThatThrownBy(() -> pipeline.connect().request("PATCH", offsets, damaged))
+        .hasMessageContaining("reads only format");
     pipeline
         .connect()
         .update(

@@ -73,8 +73,7 @@ final class ReindexRig {
   List<String> connectors() {
     return pipeline
         .connect()
-        .http()
-        .get("/connectors")
+        .request("GET", "/connectors", null)
         .valueStream()
         .map(JsonNode::asText)
         .filter(name -> name.startsWith(pipeline.name() + "-"))

@@ -228,7 +228,11 @@ class SecurityIT {
         .atMost(Duration.ofMinutes(2))
         .until(() -> pipeline.connect().failure(source.name()), Optional::isPresent);
 
-    replies.add(pipeline.connect().http().get("/connectors?expand=status&expand=info").toString());
+    replies.add(
+        pipeline
+            .connect()
+            .request("GET", "/connectors?expand=status&expand=info", null)
+            .toString());
     for (String store : List.of("config", "status", "offset")) {
       pipeline
           .topics()
