@@ -8,6 +8,7 @@ import io.rowsync.stack.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /** A source connector's committed offsets. */
 public final class SourceOffsets {
@@ -26,15 +27,16 @@ public final class SourceOffsets {
     return offsets;
   }
 
-  /** Makes a stopped source compare every row when it resumes, and send what differs. */
-  public static void loadAgain(ConnectClient client, String source) {
+  /** Changes each offset of a stopped source. */
+  public static void rewrite(
+      ConnectClient client, String source, UnaryOperator<Map<String, Object>> change) {
     List<Map<String, Object>> changes =
         byDocument(client, source).entrySet().stream()
             .map(
                 stored ->
                     Map.<String, Object>of(
                         "partition", Progress.partition(stored.getKey()),
-                        "offset", Progress.parse(stored.getValue()).toOffsetThatLoadsAgain()))
+                        "offset", change.apply(stored.getValue())))
             .toList();
     if (!changes.isEmpty()) {
       client.request("PATCH", ConnectClient.path(source) + "/offsets", Map.of("offsets", changes));

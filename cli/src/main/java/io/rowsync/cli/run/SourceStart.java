@@ -4,7 +4,6 @@ import io.rowsync.cli.connect.SourceOffsets;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.source.sync.Progress;
 import io.rowsync.stack.ConnectClient;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -34,18 +33,7 @@ final class SourceStart {
         "POST",
         "/connectors",
         Map.of("name", source.name(), "config", source.raw().config(), "initial_state", "STOPPED"));
-    var changes = new ArrayList<Map<String, Object>>();
-    SourceOffsets.byDocument(client, source.name())
-        .forEach(
-            (document, offset) ->
-                changes.add(
-                    Map.of(
-                        "partition", Progress.partition(document),
-                        "offset", rewrite.apply(offset))));
-    String path = ConnectClient.path(source.name());
-    if (!changes.isEmpty()) {
-      client.request("PATCH", path + "/offsets", Map.of("offsets", changes));
-    }
-    client.request("PUT", path + "/resume", null);
+    SourceOffsets.rewrite(client, source.name(), rewrite);
+    client.request("PUT", ConnectClient.path(source.name()) + "/resume", null);
   }
 }
