@@ -27,9 +27,7 @@ record Part(Shard shard, int search) {
    * reads the primary, since another copy could follow a new state of a document with an old one.
    */
   Search narrow(Search whole) {
-    Search complete =
-        shard.mayHideVectors() ? whole.with("_source", Map.of("exclude_vectors", false)) : whole;
-    return complete
+    return (shard.mayHideVectors() ? whole.withVectors() : whole)
         .withShard(shard.number(), shard.primaryNode())
         .withFilter(Map.of("term", Map.of("_index", shard.index())))
         .with("seq_no_primary_term", true);

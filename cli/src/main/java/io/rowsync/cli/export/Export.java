@@ -81,7 +81,8 @@ final class Export {
     if (body.has("sort") && command.slices > 1) {
       throw Failure.badInput("Slices arrive in no order. Leave out --slices or the search's sort.");
     }
-    return columns.neededOf(Search.of(command.index, body).withType(command.searchType));
+    return columns.neededOf(
+        Search.of(command.index, body).withType(command.searchType).withVectors());
   }
 
   int run() throws InterruptedException {

@@ -2,13 +2,15 @@ package io.rowsync.e2e.reader;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.e2e.sink.FaultProxy;
 import io.rowsync.stack.Elasticsearch;
+import io.rowsync.stack.Json;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -93,7 +95,11 @@ class ExportIT {
   void anExportThatCannotFinishSaysSo(Pipeline pipeline) throws Exception {
     var docs = Docs.create(pipeline, "docs", 1).fill(0, 100);
     try (var proxy = new FaultProxy(pipeline.elasticsearch().url(), "/_search")) {
-      proxy.inject(SearchFaults.inTurn(List.of(SearchFaults.EXPIRED)));
+      proxy.inject(
+          request ->
+              request.body().contains("search_after")
+                  ? SearchFaults.EXPIRED.answer(request)
+                  : request.forward());
 
       assertThat(export(new Cli(folder), proxy.url(), docs.name(), "--page-size=10").failed(3))
           .contains("keep-alive", "incomplete, with 10 documents");
@@ -104,6 +110,24 @@ class ExportIT {
           .contains("--url", "--user")
           .doesNotContain("hunter2");
     }
+  }
+
+  /** The proxy takes the request for them, as Elasticsearch 9.2 does. */
+  @Test
+  void asksForVectorsWhereTheServerWouldHideThem(Pipeline pipeline) throws Exception {
+    var docs = Docs.create(pipeline, "docs", 1).fill(0, 50);
+    var asked = new ConcurrentLinkedQueue<String>();
+    try (var proxy = new FaultProxy(pipeline.elasticsearch().url(), "/_search")) {
+      proxy.inject(
+          request -> {
+            var body = (ObjectNode) Json.parse(request.body());
+            asked.add(String.valueOf(body.remove("_source")));
+            return request.target().send("POST", request.path(), body.toString());
+          });
+
+      assertThat(export(new Cli(folder), proxy.url(), docs.name()).succeeded().lines()).hasSize(50);
+    }
+    assertThat(asked).hasSizeGreaterThan(2).containsOnly("{\"exclude_vectors\":false}");
   }
 
   private static Cli.Result export(Cli cli, String url, String index, String... options) {

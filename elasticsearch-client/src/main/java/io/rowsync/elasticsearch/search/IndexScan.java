@@ -58,7 +58,8 @@ public final class IndexScan implements AutoCloseable {
     patience = options.patience();
     unfinished = options.slices();
     view = patiently(() -> open(cluster, search, options));
-    Search ordered = view == null ? search : patiently(() -> inCheapestOrder(cluster, search));
+    Search known = patiently(() -> withoutUnknownVectors(cluster, search));
+    Search ordered = view == null ? known : patiently(() -> inCheapestOrder(cluster, known));
     for (int id = 0; id < options.slices(); id++) {
       Search part =
           options.slices() == 1
@@ -79,6 +80,19 @@ public final class IndexScan implements AutoCloseable {
     } catch (PassingFault e) {
       throw e.status() == PassingFault.NO_ANSWER ? new ConnectException(e.getMessage(), e) : e;
     }
+  }
+
+  /** A trial needs no privilege but {@code read}, unlike a look at the version or the settings. */
+  private static Search withoutUnknownVectors(Cluster cluster, Search search) {
+    if (!search.body().has(Search.SOURCE)) {
+      return search;
+    }
+    Search trial = Search.of(search.index()).withVectors();
+    Reply reply = cluster.post(search.index(), "/_search", Pager.body(trial, 0));
+    if (reply.verdict() == Verdict.RETRY) {
+      throw reply.failure(search.action());
+    }
+    return reply.status() == 400 ? search.without(Search.SOURCE) : search;
   }
 
   /**

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.Reply;
 import java.util.Locale;
+import java.util.Map;
 
 /** Which documents to read. Each {@code with} returns a changed copy. */
 public final class Search {
@@ -13,6 +14,8 @@ public final class Search {
     QUERY_THEN_FETCH,
     DFS_QUERY_THEN_FETCH
   }
+
+  static final String SOURCE = "_source";
 
   private final String index;
   private final ObjectNode body;
@@ -48,6 +51,18 @@ public final class Search {
   /** Makes {@link Hit#version} known. */
   public Search withVersions() {
     return with("version", true);
+  }
+
+  /**
+   * Asks for the vectors that Elasticsearch 9.2 leaves out of a hit. Older servers refuse that, and
+   * only an {@link IndexScan} then does without.
+   */
+  public Search withVectors() {
+    return with(SOURCE, Map.of("exclude_vectors", false));
+  }
+
+  Search without(String member) {
+    return new Search(index, body().without(member), type, preference);
   }
 
   /** Keeps the documents that match this query too. Their scores stay as they were. */
