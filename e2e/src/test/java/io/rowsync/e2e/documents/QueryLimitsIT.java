@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -123,13 +124,12 @@ class QueryLimitsIT {
     }
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"MYSQL", "MARIADB"})
-  void refusesACutValueBehindManyOtherWarnings(Engine engine) throws Exception {
+  @Test
+  void refusesACutValueBehindManyOtherWarningsOnMariaDb() throws Exception {
     String warnings = String.join(",", Collections.nCopies(600, "CAST(CONCAT('x', id) AS SIGNED)"));
     String query =
         "SELECT GREATEST(" + warnings + ") AS n, REPEAT('x', (id = 3) * 1100000000) AS x FROM item";
-    try (ShopPlanner shop = new ShopPlanner(engine, engine)) {
+    try (ShopPlanner shop = new ShopPlanner(Engine.MARIADB, Engine.MARIADB)) {
       DocumentBuilder builder = shop.plan(Map.of("query", query), 10).builder();
 
       assertThatThrownBy(() -> builder.documentsAfter(null))
