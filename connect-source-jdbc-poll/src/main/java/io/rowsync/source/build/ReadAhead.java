@@ -21,13 +21,16 @@ public final class ReadAhead {
   /** Paging pays as long as a page takes this many times as long as a single key. */
   private static final int PAGE_TO_KEY = 10;
 
+  /** A server may cancel every long snapshot, and a walk may build keys after every page. */
+  private static final int MOST_READS_PER_WALK = 3;
+
   private final RootReader reader;
   private final Path folder;
   private final int pageRows;
   private final Time time;
   private @Nullable SpooledDocuments rest;
   private long lastPageNanos = Long.MAX_VALUE;
-  private boolean failedInThisWalk;
+  private int readsLeft = MOST_READS_PER_WALK;
 
   public ReadAhead(RootReader reader, Path folder, int pageRows, Time time) {
     this.reader = reader;
@@ -62,11 +65,12 @@ public final class ReadAhead {
       forget();
     }
     if (key == null) {
-      failedInThisWalk = false;
+      readsLeft = MOST_READS_PER_WALK;
       return null;
     }
     try {
-      if (rest == null && !failedInThisWalk && isEveryPageCostly(key)) {
+      if (rest == null && readsLeft > 0 && isEveryPageCostly(key)) {
+        readsLeft--;
         rest = SpooledDocuments.read(reader, folder, pageRows, key);
       }
       Page<Document> page = rest == null ? null : rest.nextPage();
@@ -82,7 +86,7 @@ public final class ReadAhead {
           "A query's result could not be kept in {}, so the query runs again for each page: {}",
           folder,
           SqlErrors.describe(e));
-      failedInThisWalk = true;
+      readsLeft = 0;
       forget();
       return null;
     }

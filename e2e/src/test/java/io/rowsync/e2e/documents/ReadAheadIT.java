@@ -103,6 +103,34 @@ class ReadAheadIT {
   }
 
   @Test
+  void goesOnPageByPageIfWhatItReadsKeepsBeingDiscarded() throws SQLException {
+    DocumentBuilder builder = readingAhead(RANKED, 1);
+    List<Integer> sizes = new ArrayList<>();
+    String after = null;
+    do {
+      Page<Document> page = builder.documentsAfter(after);
+      sizes.add(page.items().size());
+      after = page.next();
+      builder.build(List.of("1"));
+    } while (after != null);
+
+    assertThat(sizes).containsExactly(2, 1, 1, 1, 2, 1);
+    assertThat(builder.documentsAfter(builder.documentsAfter(null).next()).items()).hasSize(1);
+  }
+
+  @Test
+  void goesOnPageByPageIfReadingAheadKeepsFailing() throws SQLException {
+    DocumentBuilder builder =
+        readingAhead(Map.of("query", "SELECT id FROM score UNION ALL SELECT 8", "id", "id"));
+    String after = builder.documentsAfter(null).next();
+    for (int attempt = 0; attempt < 3; attempt++) {
+      assertThatThrownBy(() -> builder.documentsAfter(after)).hasMessageContaining("the id 8");
+    }
+
+    assertThat(builder.documentsAfter(after).items()).map(Document::id).containsExactly("3", "4");
+  }
+
+  @Test
   void splitsAPageWhoseNestedRowsDoNotFitInMemory() throws SQLException {
     DocumentBuilder builder =
         readingAhead(
