@@ -7,7 +7,6 @@ import java.util.Map;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.transforms.Transformation;
 import org.apache.kafka.connect.transforms.predicates.Predicate;
@@ -50,7 +49,7 @@ final class HeartbeatTrial {
       } catch (ReflectiveOperationException | ClassCastException | ConfigException notTried) {
         // Connect itself reports a class or a setting that is wrong.
         return;
-      } catch (ConnectException e) {
+      } catch (RuntimeException e) {
         record = null;
         problem = "It fails on a record without a value (" + e.getMessage() + ").";
       }

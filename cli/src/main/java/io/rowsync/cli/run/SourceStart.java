@@ -3,6 +3,7 @@ package io.rowsync.cli.run;
 import io.rowsync.cli.connect.SourceOffsets;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.source.sync.Progress;
+import io.rowsync.source.sync.Report;
 import io.rowsync.stack.ConnectClient;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,7 +24,7 @@ final class SourceStart {
 
   private static Map<String, Object> withoutStatus(Map<String, Object> offset) {
     var rest = new HashMap<>(offset);
-    rest.keySet().removeIf(key -> key.startsWith("status."));
+    rest.keySet().removeIf(key -> key.startsWith(Report.PREFIX));
     return rest;
   }
 

@@ -37,7 +37,7 @@ public record Report(
     FOLLOWING
   }
 
-  static final String PREFIX = "status.";
+  public static final String PREFIX = "status.";
 
   private static final String PHASE = PREFIX + "phase";
   private static final String ROWS = PREFIX + "rows";

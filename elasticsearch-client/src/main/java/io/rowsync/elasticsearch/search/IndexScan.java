@@ -84,10 +84,10 @@ public final class IndexScan implements AutoCloseable {
 
   /** A trial needs no privilege but {@code read}, unlike a look at the version or the settings. */
   private static Search withoutUnknownVectors(Cluster cluster, Search search) {
-    if (!search.body().has(Search.SOURCE)) {
+    Search trial = Search.of(search.index()).withVectors();
+    if (!trial.body().path(Search.SOURCE).equals(search.body().path(Search.SOURCE))) {
       return search;
     }
-    Search trial = Search.of(search.index()).withVectors();
     Reply reply = cluster.post(search.index(), "/_search", Pager.body(trial, 0));
     if (reply.verdict() == Verdict.RETRY) {
       throw reply.failure(search.action());
