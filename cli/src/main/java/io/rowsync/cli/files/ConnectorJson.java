@@ -102,7 +102,11 @@ final class ConnectorJson {
     if (name.isEmpty()) {
       throw Failure.badInput(path + ": the connector's name is empty.");
     }
-    if (name.matches("(?s)\\.\\.?|.*[/\\\\%\\p{Cc}].*")) {
+    if (name.chars().anyMatch(Character::isISOControl)) {
+      throw Failure.badInput(
+          path + ": the connector's name has a tab, a line break or another control character.");
+    }
+    if (name.matches("(?s)\\.\\.?|.*[/\\\\%].*")) {
       throw Failure.badInput(
           path + ": Connect's URLs cannot hold a name with /, \\ or %, or one of only dots.");
     }

@@ -76,6 +76,7 @@ class ConnectorFilesTest {
           {~'topics': ['a']}                               | line 2: topics must be text
           {~'a': '1',~}                                    | line 3: JSON takes no comma
           {'name': 'a/b', 'connector.class': 'c'}          | cannot hold a name with /
+          {'name': 'a\\tb', 'connector.class': 'c'}        | name has a tab
           {'a': '1'}~{}                                    | line 2: there is more
           {~'a': '1'                                       | line 2: Unexpected end-of-input
           ~                                                | holds one JSON object
