@@ -85,7 +85,7 @@ public final class PreviewCommand implements Callable<Integer> {
 
   private void printMapping(Target target, Mapped mapped) {
     note("Mapping of index %s, unless it exists or a template matches it:", target.index());
-    note("%s%n", mapped.flow().sink().destination().mapping(mapped.schemas()).toPrettyString());
+    note("%s%n", MappingText.of(mapped.flow().sink().destination().mapping(mapped.schemas())));
   }
 
   /** Tells whether the capture has all that it needs. */
