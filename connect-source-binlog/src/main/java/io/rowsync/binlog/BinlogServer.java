@@ -219,7 +219,8 @@ final class BinlogServer {
         + " ON *.* TO "
         + Sql.quote(account.substring(0, at))
         + "@"
-        + Sql.quote(account.substring(at + 1));
+        + Sql.quote(account.substring(at + 1))
+        + ";";
   }
 
   private String value(String query) throws SQLException {
