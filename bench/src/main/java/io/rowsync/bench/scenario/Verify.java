@@ -19,9 +19,10 @@ final class Verify {
   }
 
   Table run() {
-    long rows = plan.narrowRows();
-    Dataset dataset = Tables.narrow(rows);
-    rig.warmUp(rig.rowsync(), Tables.narrow(rows / FirstLoad.WARM_UP_PART));
+    Dataset dataset = Tables.narrow(plan.narrowRows());
+    // An earlier scenario may have deleted some.
+    long rows = dataset.document().count(rig.servers().sql(dataset));
+    rig.warmUp(rig.rowsync(), Tables.narrow(plan.narrowRows() / FirstLoad.WARM_UP_PART));
     Load first = rig.load(rig.rowsync(), dataset);
     rig.settled(dataset);
     var table =
