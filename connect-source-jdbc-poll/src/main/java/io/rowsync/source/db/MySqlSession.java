@@ -19,6 +19,7 @@ record MySqlSession(MySqlDriver driver) implements Session {
   private static final int SORT_BUFFER_BYTES = 128 << 20;
 
   private static final Set<String> VALUE_CUT = Set.of("1260", "1301");
+  private static final String ROWS_LEFT_OUT = "1931";
 
   static boolean isMariaDb(Connection connection) throws SQLException {
     return connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
@@ -58,7 +59,7 @@ record MySqlSession(MySqlDriver driver) implements Session {
         connection, serverZone ? "SET time_zone=@@global.time_zone" : "SET time_zone='+00:00'");
   }
 
-  /** The server cuts an overlong GROUP_CONCAT or CONCAT short with only a warning. */
+  /** The server only warns when it cuts a GROUP_CONCAT, a CONCAT or MariaDB's recursion short. */
   @Override
   public void requireLastResultWhole(Database database) throws SQLException {
     for (Row warning : database.rows(Sql.of("SHOW WARNINGS"))) {
@@ -68,6 +69,11 @@ record MySqlSession(MySqlDriver driver) implements Session {
             "The server cut a value short: "
                 + warning.text(2)
                 + ". Raise its max_allowed_packet, or use a nested query.");
+      }
+      if (warning.text(1).equals(ROWS_LEFT_OUT)) {
+        throw new SetupException(
+            "documents",
+            "The server left rows out. Raise the limit that it names: " + warning.text(2));
       }
     }
   }

@@ -66,6 +66,7 @@ public final class LastValue {
   private static void removePaging(Select select) {
     select.setLimit(null);
     select.setOffset(null);
+    select.setFetch(null);
   }
 
   /** The condition with those comparisons taken as true; null if it then always is. */

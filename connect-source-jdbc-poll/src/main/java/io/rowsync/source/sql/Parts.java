@@ -13,7 +13,9 @@ import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.JdbcNamedParameter;
 import net.sf.jsqlparser.expression.JsonAggregateFunction;
 import net.sf.jsqlparser.expression.MySQLGroupConcat;
+import net.sf.jsqlparser.expression.TrimFunction;
 import net.sf.jsqlparser.expression.operators.relational.InExpression;
+import net.sf.jsqlparser.expression.operators.relational.MemberOfExpression;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.Select;
@@ -58,7 +60,21 @@ final class Parts extends ExpressionVisitorAdapter<@Nullable Void> {
   @Override
   public <S> @Nullable Void visit(Function function, S context) {
     hasAggregate |= AGGREGATE.matcher(String.valueOf(function.getName())).matches();
+    // The adapter passes over the arguments of SUBSTRING(a FROM b), and a side of the next two.
+    if (function.getNamedParameters() != null) {
+      function.getNamedParameters().accept(this, context);
+    }
     return super.visit(function, context);
+  }
+
+  @Override
+  public <S> @Nullable Void visit(TrimFunction trim, S context) {
+    return visitExpressions(trim, context, trim.getExpression(), trim.getFromExpression());
+  }
+
+  @Override
+  public <S> @Nullable Void visit(MemberOfExpression in, S context) {
+    return visitExpressions(in, context, in.getLeftExpression(), in.getRightExpression());
   }
 
   @Override

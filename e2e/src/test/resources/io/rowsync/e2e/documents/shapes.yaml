@@ -151,6 +151,14 @@
   gives: {3: {id: 3, name: Borel}}
   traces: {brand WHERE id=2: [3]}
 
+- name: recursion that the server ends early
+  only: [MARIADB]
+  keys:
+    query: >
+      WITH RECURSIVE n AS (SELECT 1 AS id UNION ALL SELECT id + 1 FROM n WHERE id < 1500)
+      SELECT id AS _id FROM n WHERE id > 1498
+  refused: max_recursive_iterations
+
 - name: recursive WITH
   keys:
     query: >
@@ -366,6 +374,13 @@
   gives: {1: {title: 香甜}}
   says: post is polled by edited
 
+- name: Logstash statement that is paged with FETCH
+  only: [MARIADB, POSTGRESQL]
+  keys:
+    query: SELECT id FROM post WHERE edited > :sql_last_value ORDER BY edited FETCH FIRST 1 ROWS ONLY
+  gives: {1: {id: 1}, 2: {id: 2}}
+  says: post is polled by edited
+
 - name: Logstash statement over two tables
   keys:
     query: >
@@ -493,6 +508,29 @@
     1: {id: 1, total: {n: 2}, json: [{n: [2]}], states: [{parent_id: null, n: 1}, {parent_id: 1, n: 1}]}
     2: {id: 2, total: {n: 1}, json: [{n: [1]}], states: [{parent_id: 1, n: 1}]}
     3: {id: 3, total: {n: 0}, json: [{n: [0]}], states: []}
+
+- name: totals inside calls that have keywords
+  keys:
+    query: SELECT id FROM brand
+    nested: first, last
+    nested.first.query: SELECT TRIM(LEADING 'k' FROM MIN(name)) n FROM item WHERE brand_id = :id
+    nested.last.query: SELECT SUBSTRING(MAX(name) FROM 2) n FROM item WHERE brand_id = :id
+  gives:
+    1: {id: 1, first: [{n: ettle}], last: [{n: amp}]}
+    2: {id: 2, first: [{n: rug}], last: [{n: ug}]}
+    3: {id: 3, first: [{n: null}], last: [{n: null}]}
+
+- name: total before MEMBER OF
+  only: [MYSQL]
+  keys:
+    query: SELECT id FROM brand
+    nested: two
+    nested.two.query: SELECT COUNT(*) MEMBER OF ('[2]') AS n FROM item WHERE brand_id = :id
+  gives: {1: {id: 1, two: [{n: 1}]}, 2: {id: 2, two: [{n: 0}]}, 3: {id: 3, two: [{n: 0}]}}
+
+- name: TRIM that names no character
+  keys: {query: SELECT TRIM(LEADING FROM name) n FROM item WHERE id = 1}
+  gives: {1: {n: kettle}}
 
 - name: grouped subquery and WITH in nested queries
   keys:
