@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What some expressions are made of, leaving out the insides of their subqueries. */
 final class Parts extends ExpressionVisitorAdapter<@Nullable Void> {
-  private static final Pattern AGGREGATE =
+  static final Pattern AGGREGATE =
       Pattern.compile(
           "(?i)count|sum|avg|min|max|group_concat|json_(?:array|object)agg|bit_(?:and|or|xor)"
               + "|std|stddev(?:_pop|_samp)?|variance|var_(?:pop|samp)|st_collect"

@@ -520,6 +520,14 @@
     2: {id: 2, first: [{n: rug}], last: [{n: ug}]}
     3: {id: 3, first: [{n: null}], last: [{n: null}]}
 
+- name: total inside CONVERT
+  only: [MYSQL, MARIADB]
+  keys:
+    query: SELECT id FROM brand
+    nested: sum
+    nested.sum.query: SELECT CONVERT(SUM(id), SIGNED) n FROM item WHERE brand_id = :id
+  gives: {1: {id: 1, sum: [{n: 3}]}, 2: {id: 2, sum: [{n: 3}]}, 3: {id: 3, sum: [{n: null}]}}
+
 - name: total before MEMBER OF
   only: [MYSQL]
   keys:
