@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
 
@@ -87,12 +88,16 @@ final class Endpoint {
     if (mode != null) {
       return Tls.valueOf(mode.toUpperCase(Locale.ROOT));
     }
-    if ("false".equalsIgnoreCase(host.getProperty("useSSL"))) {
+    if (isOneOf(host.getProperty("useSSL"), "false", "no")) {
       return Tls.DISABLED;
     }
-    return Boolean.parseBoolean(host.getProperty("verifyServerCertificate"))
+    return isOneOf(host.getProperty("verifyServerCertificate"), "true", "yes")
         ? Tls.VERIFY_CA
         : Tls.PREFERRED;
+  }
+
+  private static boolean isOneOf(@Nullable String value, String... words) {
+    return Stream.of(words).anyMatch(word -> word.equalsIgnoreCase(value));
   }
 
   private void putStore(String kind, @Nullable String location, @Nullable String password) {
