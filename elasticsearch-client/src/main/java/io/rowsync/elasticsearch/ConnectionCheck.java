@@ -9,8 +9,8 @@ import org.apache.kafka.common.KafkaException;
 public final class ConnectionCheck {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final String PEM_ADVICE =
-      "For PEM, set the store's type to PEM. A PEM key must begin with BEGIN PRIVATE KEY or BEGIN"
-          + " ENCRYPTED PRIVATE KEY: convert another with openssl pkcs8 -topk8.";
+      "For PEM, set the store's type to PEM. A PEM key must begin with BEGIN PRIVATE KEY:"
+          + " convert another with openssl pkcs8 -topk8 -nocrypt.";
 
   private final ConnectionConfig config;
   private final Validation validation;

@@ -26,7 +26,7 @@ final class StandardSession implements Session {
             + settings.scheme()
             + " URL. Those for jdbc:mysql, jdbc:mariadb and jdbc:postgresql are bundled. For another"
             + " database, put its driver's jar and rowsync-connect.jar together in one folder below"
-            + " plugin.path, and restart the worker.");
+            + " plugin.path, and restart the worker. The rowsync command takes it from lib/.");
   }
 
   @Override
