@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 
 /** Restricts a query, and the grouped subqueries that it joins, to a batch of keys. */
@@ -75,13 +76,17 @@ public final class KeyPushdown {
     for (String name : template.names()) {
       if (!slots.containsKey(name)) {
         throw new SetupException(
-            configKey,
-            ("The parameter :%s has no value. Only nested queries take parameters, and"
-                    + " :sql_last_value belongs in WHERE.")
-                .formatted(name));
+            configKey, "The parameter :%s has no value. %s".formatted(name, whyNoValue(select)));
       }
     }
     return keys -> template.fill(name -> requireNonNull(slots.get(name)).apply(keys));
+  }
+
+  private static String whyNoValue(PlainSelect select) {
+    return select.getFromItem() instanceof ParenthesedSelect from
+            && from.getSelect() instanceof Unparsed unparsed
+        ? "Its condition cannot be taken out of the query, because " + unparsed.reason() + "."
+        : "Only nested queries take parameters, and :sql_last_value belongs in WHERE.";
   }
 
   private static Function<KeyFilter, Sql> condition(GroupedJoin join, List<Ref> key) {

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.NotExpression;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
@@ -34,6 +35,11 @@ public final class LastValue {
   public static Set<Ref> remove(Select statement, TableGraph graph) {
     if (mentionsIt(statement)) {
       removePaging(statement);
+    }
+    for (Scope scope : graph.scopes()) {
+      if (scope.select().getFromItem() instanceof Select inner && mentionsIt(inner)) {
+        removePaging(scope.select());
+      }
     }
     Set<Ref> tracked = new LinkedHashSet<>();
     for (Scope scope : graph.scopes()) {
@@ -75,7 +81,7 @@ public final class LastValue {
     if (condition == null || !mentionsIt(condition)) {
       return condition;
     }
-    Expression bare = Clauses.withoutParentheses(condition);
+    Expression bare = withNotInside(Clauses.withoutParentheses(condition));
     if (bare instanceof AndExpression) {
       return Clauses.allOf(
           Clauses.conjuncts(bare).stream()
@@ -95,6 +101,24 @@ public final class LastValue {
     }
     tracked.addAll(columns(bare, scope));
     return null;
+  }
+
+  /** De Morgan's laws, so that the other conditions under a NOT are kept. */
+  private static Expression withNotInside(Expression condition) {
+    if (condition instanceof NotExpression not) {
+      Expression inner = Clauses.withoutParentheses(not.getExpression());
+      if (inner instanceof OrExpression or) {
+        return new AndExpression(not(or.getLeftExpression()), not(or.getRightExpression()));
+      }
+      if (inner instanceof AndExpression and) {
+        return new OrExpression(not(and.getLeftExpression()), not(and.getRightExpression()));
+      }
+    }
+    return condition;
+  }
+
+  private static Expression not(Expression condition) {
+    return new NotExpression(new ParenthesedExpressionList<>(condition));
   }
 
   private static boolean endsAtNow(Expression condition, Scope scope, Set<Ref> tracked) {

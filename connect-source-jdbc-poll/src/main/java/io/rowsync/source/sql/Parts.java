@@ -60,6 +60,7 @@ final class Parts extends ExpressionVisitorAdapter<@Nullable Void> {
   @Override
   public <S> @Nullable Void visit(Function function, S context) {
     hasAggregate |= AGGREGATE.matcher(String.valueOf(function.getName())).matches();
+    hasWindow |= "rownum".equalsIgnoreCase(function.getName());
     // The adapter passes over the arguments of SUBSTRING(a FROM b), and a side of the next two.
     if (function.getNamedParameters() != null) {
       function.getNamedParameters().accept(this, context);

@@ -598,3 +598,48 @@
 - name: several rows for an object
   keys: {query: SELECT id FROM item, nested: t, nested.t.single: true, nested.t.query: SELECT * FROM tag WHERE item_id = :id}
   refused: is single but gave 2 rows
+
+- name: Logstash condition under a NOT
+  keys:
+    query: SELECT id FROM post WHERE NOT (id = 1 OR edited <= :sql_last_value)
+  gives: {2: {id: 2}}
+  says: post is polled by edited
+
+- name: Logstash statement that is paged in a subquery
+  keys:
+    query: >
+      SELECT id FROM (SELECT id FROM (SELECT id FROM post WHERE edited > :sql_last_value) fresh
+      LIMIT 1) page
+    id: id
+  gives: {1: {id: 1}, 2: {id: 2}}
+
+- name: condition after MEMBER OF
+  only: [MYSQL]
+  keys:
+    query: SELECT id FROM brand
+    nested: found
+    nested.found.query: SELECT id FROM brand WHERE id = :id AND id MEMBER OF ('[1]') OR id = 3 ORDER BY id
+  gives:
+    1: {id: 1, found: [{id: 1}, {id: 3}]}
+    2: {id: 2, found: [{id: 3}]}
+    3: {id: 3, found: [{id: 3}]}
+
+- name: Logstash condition after MEMBER OF
+  only: [MYSQL]
+  keys:
+    query: SELECT id FROM post WHERE id MEMBER OF ('[2]') AND edited > :sql_last_value
+  refused: MEMBER OF
+
+- name: Logstash condition after MEMBER OF in parentheses
+  only: [MYSQL]
+  keys:
+    query: SELECT id FROM post WHERE (id MEMBER OF ('[2]')) AND edited > :sql_last_value
+  gives: {2: {id: 2}}
+  says: post is polled by edited
+
+- name: ROWNUM counts across all rows
+  only: [MARIADB]
+  keys:
+    query: SELECT id, ROWNUM() > 0 AS counted FROM brand
+  gives: {1: {id: 1, counted: 1}, 2: {id: 2, counted: 1}, 3: {id: 3, counted: 1}}
+  says: sweep alone
