@@ -1,4 +1,4 @@
-package io.rowsync.binlog;
+package io.rowsync.binlog.debezium;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
