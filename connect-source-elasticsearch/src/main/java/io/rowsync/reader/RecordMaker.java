@@ -4,7 +4,7 @@ import io.rowsync.elasticsearch.search.Columns;
 import io.rowsync.elasticsearch.search.Hit;
 import io.rowsync.record.RoutedId;
 import java.util.Map;
-import org.apache.kafka.connect.data.Schema;
+import java.util.Objects;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.source.SourceRecord;
 
@@ -23,15 +23,15 @@ final class RecordMaker {
   }
 
   SourceRecord make(Hit hit, Map<String, ?> partition, Map<String, ?> offset) {
-    String routing = hit.routing();
+    String routing = Objects.requireNonNullElse(hit.routing(), "");
     SchemaAndValue value = form.value(hit, columns);
     SourceRecord record =
         new SourceRecord(
             partition,
             offset,
             topic,
-            routing == null ? Schema.STRING_SCHEMA : RoutedId.SCHEMA,
-            routing == null ? hit.id() : RoutedId.of(hit.id(), routing),
+            RoutedId.keySchema(routing),
+            RoutedId.key(hit.id(), routing),
             value.schema(),
             value.value());
     record.headers().addString(INDEX_HEADER, hit.index());
