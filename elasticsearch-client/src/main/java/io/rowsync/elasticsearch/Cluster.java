@@ -63,7 +63,9 @@ public final class Cluster implements AutoCloseable {
     this(config, connections, privileges, config.readTimeout());
   }
 
-  Cluster(ConnectionConfig config, int connections, String privileges, Duration readTimeout) {
+  /** The same, with another read timeout than the config's. */
+  public Cluster(
+      ConnectionConfig config, int connections, String privileges, Duration readTimeout) {
     this.privileges = privileges;
     nodes = config.nodes();
     discovery = config.discovers() ? new Discovery(nodes) : null;

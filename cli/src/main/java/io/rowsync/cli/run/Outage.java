@@ -12,7 +12,7 @@ import io.rowsync.source.db.Catalog;
 import io.rowsync.source.db.Database;
 import io.rowsync.source.db.SqlErrors;
 import java.sql.SQLException;
-import java.util.Map;
+import java.time.Duration;
 import java.util.Optional;
 import org.apache.kafka.common.KafkaException;
 
@@ -23,8 +23,7 @@ final class Outage {
   /** A pattern needs no privilege on any one index, and fails while the cluster is starting. */
   private static final String NO_INDEX = "rowsync-none-*";
 
-  private static final Map<String, String> IMPATIENT =
-      Map.of(ConnectionConfig.READ_TIMEOUT, "10000");
+  private static final Duration READ_TIMEOUT = Duration.ofSeconds(10);
 
   private Outage() {}
 
@@ -50,7 +49,7 @@ final class Outage {
   }
 
   private static Optional<String> ofElasticsearch(ConnectorFile file) {
-    try (var cluster = new Cluster(new ConnectionConfig(file.with(IMPATIENT).resolved()), 1, "")) {
+    try (var cluster = new Cluster(new ConnectionConfig(file.resolved()), 1, "", READ_TIMEOUT)) {
       Reply reply = cluster.get(NO_INDEX, "/_mapping");
       return reply.verdict() == Verdict.RETRY
           ? Optional.of("Elasticsearch is not ready: " + reply.describe())
