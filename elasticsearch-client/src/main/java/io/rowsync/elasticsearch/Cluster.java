@@ -17,7 +17,6 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import javax.net.ssl.SSLException;
 import org.apache.hc.core5.http.ContentTooLongException;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.HttpEntity;
@@ -39,9 +38,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Cluster implements AutoCloseable {
   private static final ContentType NDJSON = ContentType.create("application/x-ndjson");
-
-  private static final String UNTRUSTED =
-      " The server's certificate must name its host, and its issuer must be in the JVM's trust store or in elastic.https.ssl.truststore.location.";
 
   /** Shorter than the time after which a firewall forgets an idle connection. */
   private static final TimeValue CONNECTION_LIFE = TimeValue.ofMinutes(1);
@@ -157,12 +153,15 @@ public final class Cluster implements AutoCloseable {
         throw new PassingFault(PassingFault.REPLY_TOO_LARGE, "A reply is larger than 100 MB.");
       }
       // The client wraps protocol errors in unchecked exceptions.
-      String advice = e instanceof SSLException ? UNTRUSTED : "";
-      throw new PassingFault(
-          PassingFault.NO_ANSWER,
-          "No answer from %s: %s.%s"
-              .formatted(nodes, Objects.requireNonNullElse(e.getCause(), e), advice));
+      String message =
+          "No answer from %s: %s".formatted(nodes, Objects.requireNonNullElse(e.getCause(), e));
+      throw PassingFault.noAnswer(sentence(message), TlsRefusal.in(e).orElse(null));
     }
+  }
+
+  /** Other people's messages may or may not end in a full stop. */
+  static String sentence(String text) {
+    return text.endsWith(".") || text.endsWith("?") ? text : text + ".";
   }
 
   private static byte[] bytes(@Nullable HttpEntity entity) throws IOException {

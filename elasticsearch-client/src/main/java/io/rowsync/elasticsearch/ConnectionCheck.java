@@ -25,25 +25,29 @@ public final class ConnectionCheck {
     try {
       var unused = Tls.strategy(config);
     } catch (KafkaException e) {
-      Object keystore =
-          config.originals().get(ConnectionConfig.TLS_PREFIX + "ssl.keystore.location");
-      boolean ownKey =
-          keystore instanceof String path
-              && !path.isBlank()
-              && String.valueOf(e.getMessage()).contains(path.strip());
+      String cause = e.getCause() == null ? "" : " " + Cluster.sentence(e.getCause().toString());
       validation.error(
-          ConnectionConfig.TLS_PREFIX
-              + (ownKey ? "ssl.keystore.location" : "ssl.truststore.location"),
-          e.getMessage() + (e.getCause() == null ? "" : ": " + e.getCause()) + ". " + PEM_ADVICE);
+          Tls.unreadableStore(config),
+          Cluster.sentence(String.valueOf(e.getMessage())) + cause + " " + PEM_ADVICE);
       return;
     }
     try (Cluster cluster = new Cluster(config, 1, privileges, TIMEOUT)) {
       requests.accept(cluster);
     } catch (PassingFault e) {
-      validation.error(
-          ConnectionConfig.URL,
-          e.getMessage() + " Check the host, the port and http or https, as seen from the worker.");
+      TlsRefusal refusal = e.refusal();
+      if (refusal == null) {
+        validation.error(ConnectionConfig.URL, e.getMessage() + " " + addressAdvice());
+      } else {
+        validation.error(refusal.key, String.valueOf(e.getMessage()));
+      }
     }
+  }
+
+  /** Some servers hang up on a client without a certificate, and give no reason. */
+  private String addressAdvice() {
+    boolean tls = config.nodes().stream().anyMatch(node -> "https".equals(node.getScheme()));
+    return "Check the host, the port and http or https, as seen from the worker"
+        + (tls ? ", and whether the server demands a client certificate." : ".");
   }
 
   /** Whether the reply is from Elasticsearch, which knew the credentials. If not, reports why. */

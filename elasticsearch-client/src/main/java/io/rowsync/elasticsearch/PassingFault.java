@@ -1,5 +1,7 @@
 package io.rowsync.elasticsearch;
 
+import org.jspecify.annotations.Nullable;
+
 /** A failure that is worth another attempt. */
 public final class PassingFault extends RuntimeException {
   public static final int NO_ANSWER = -1;
@@ -10,10 +12,24 @@ public final class PassingFault extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   private final int status;
+  private final @Nullable TlsRefusal refusal;
 
   public PassingFault(int status, String message) {
-    super(message);
+    this(status, message, null);
+  }
+
+  private PassingFault(int status, String message, @Nullable TlsRefusal refusal) {
+    super(refusal == null ? message : message + " " + refusal.advice);
     this.status = status;
+    this.refusal = refusal;
+  }
+
+  static PassingFault noAnswer(String message, @Nullable TlsRefusal refusal) {
+    return new PassingFault(NO_ANSWER, message, refusal);
+  }
+
+  @Nullable TlsRefusal refusal() {
+    return refusal;
   }
 
   public int status() {

@@ -1,5 +1,6 @@
 package io.rowsync.elasticsearch;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -10,6 +11,7 @@ import org.apache.hc.client5.http.ssl.HostnameVerificationPolicy;
 import org.apache.hc.client5.http.ssl.NoopHostnameVerifier;
 import org.apache.hc.core5.http.nio.ssl.TlsStrategy;
 import org.apache.hc.core5.ssl.SSLContexts;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.SslConfigs;
 import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
@@ -46,12 +48,39 @@ final class Tls {
     return builder.buildAsync();
   }
 
+  /**
+   * The key to blame when {@link #strategy} fails. Kafka's messages do not always say which store
+   * they mean, so the trust store is tried alone.
+   */
+  static String unreadableStore(ConnectionConfig config) {
+    Map<String, Object> given = config.originalsWithPrefix(ConnectionConfig.TLS_PREFIX);
+    Map<String, Object> trustOnly = new HashMap<>(given);
+    trustOnly.keySet().removeIf(key -> key.startsWith("ssl.key"));
+    List<String> keys;
+    try {
+      var unused = context(definition().parse(trustOnly));
+      keys =
+          List.of(
+              SslConfigs.SSL_KEYSTORE_LOCATION_CONFIG,
+              SslConfigs.SSL_KEYSTORE_KEY_CONFIG,
+              SslConfigs.SSL_KEYSTORE_CERTIFICATE_CHAIN_CONFIG);
+    } catch (KafkaException e) {
+      keys =
+          List.of(
+              SslConfigs.SSL_TRUSTSTORE_LOCATION_CONFIG,
+              SslConfigs.SSL_TRUSTSTORE_CERTIFICATES_CONFIG);
+    }
+    return ConnectionConfig.TLS_PREFIX
+        + keys.stream().filter(given::containsKey).findFirst().orElse(keys.get(0));
+  }
+
   private static SSLContext context(Map<String, Object> settings) {
     if (Stream.of(
             SslConfigs.SSL_TRUSTSTORE_LOCATION_CONFIG,
             SslConfigs.SSL_TRUSTSTORE_CERTIFICATES_CONFIG,
             SslConfigs.SSL_KEYSTORE_LOCATION_CONFIG,
             SslConfigs.SSL_KEYSTORE_KEY_CONFIG,
+            SslConfigs.SSL_KEYSTORE_CERTIFICATE_CHAIN_CONFIG,
             SslConfigs.SSL_PROVIDER_CONFIG)
         .allMatch(key -> settings.get(key) == null)) {
       return SSLContexts.createSystemDefault();

@@ -7,8 +7,12 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import io.rowsync.plugin.Validation;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -20,9 +24,13 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocket;
 import org.apache.hc.core5.ssl.SSLContexts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TlsTest {
   private static final String PASSWORD = "password";
@@ -55,7 +63,7 @@ class TlsTest {
       assertThat(errors("https://127.0.0.1:" + port))
           .singleElement()
           .asString()
-          .contains("certificate");
+          .contains("must name its host");
       assertThat(requests).hasValue(0);
       assertThat(errors("https://localhost:" + port)).isEmpty();
     } finally {
@@ -104,7 +112,11 @@ class TlsTest {
         trust + ",keystore.type=PKCS12,keystore.location=" + store + ",keystore.password=";
     try {
       assertThat(errors(url, both + PASSWORD)).isEmpty();
-      assertThat(errors(url, trust)).singleElement().asString().contains("No answer");
+      assertThat(errors(url, trust))
+          .singleElement()
+          .asString()
+          .contains("No answer", "demands a client certificate")
+          .doesNotContain("trust store");
       assertThat(errors(url, both + "hunter2"))
           .singleElement()
           .asString()
@@ -113,11 +125,67 @@ class TlsTest {
       assertThat(errors(byAddress, both + PASSWORD))
           .singleElement()
           .asString()
-          .contains("certificate");
+          .contains("must name its host");
       assertThat(errors(byAddress, both + PASSWORD + ",endpoint.identification.algorithm="))
           .isEmpty();
     } finally {
       server.stop(0);
+    }
+  }
+
+  @Test
+  void aServersAlertAboutTheClientsCertificateIsPinnedToTheKeyStore(@TempDir Path folder)
+      throws Exception {
+    Path store = folder.resolve("localhost.p12");
+    SSLContext context = selfSigned(store);
+    try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      new Thread(() -> demandACertificate(server, context)).start();
+
+      assertThat(
+              errors(
+                  "https://localhost:" + server.getLocalPort(),
+                  "truststore.type=PKCS12,truststore.location=" + store,
+                  "truststore.password=" + PASSWORD))
+          .singleElement()
+          .asString()
+          .startsWith("elastic.https.ssl.keystore.location: ")
+          .contains("The server demands a client certificate")
+          .doesNotContain("trust store", "Check the host");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          keystore.type=PEM,keystore.key=x,keystore.certificate.chain=x | keystore.key
+          keystore.type=PEM,keystore.key=x                              | keystore.key
+          keystore.type=PEM,keystore.certificate.chain=x                | keystore.certificate.chain
+          keystore.location=/absent.jks                                 | keystore.location
+          truststore.type=PEM,truststore.certificates=x                 | truststore.certificates
+          truststore.location=/absent.jks                               | truststore.location
+          """)
+  void aStoreThatCannotBeReadIsBlamedOnItsOwnKey(String settings, String key) {
+    assertThat(errors("https://localhost:1", settings))
+        .singleElement()
+        .asString()
+        .startsWith("elastic.https.ssl." + key + ": ")
+        .doesNotContain("..");
+  }
+
+  /** Keeps the socket open after the alert, so that no reset can overtake it. */
+  private static void demandACertificate(ServerSocket server, SSLContext context) {
+    try (Socket socket = server.accept()) {
+      var tls = (SSLSocket) context.getSocketFactory().createSocket(socket, null, false);
+      tls.setNeedClientAuth(true);
+      try {
+        tls.startHandshake();
+      } catch (SSLException refused) {
+        socket.getInputStream().transferTo(OutputStream.nullOutputStream());
+      }
+    } catch (IOException hungUp) {
+      // The client has had its answer.
     }
   }
 
