@@ -2,13 +2,18 @@ package io.rowsync.sink.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowsync.json.Json;
 import io.rowsync.sink.Samples;
+import java.nio.ByteBuffer;
+import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +64,31 @@ class DebeziumEventTest {
 
     assertThat(Json.parse(write.json())).isEqualTo(Map.of("v", inDocument));
     assertThat(write.id()).isEqualTo(inId);
+  }
+
+  @Test
+  void aPlaceholderForAValueThatWasNotLoggedIsABadRecord() {
+    String text = "__debezium_unavailable_value";
+    byte[] bytes = text.getBytes(UTF_8);
+    Schema schema = SchemaBuilder.struct().field("body", Schema.BYTES_SCHEMA).build();
+
+    for (Object row :
+        List.of(
+            Map.of("body", text),
+            Map.of("body", List.of(text)),
+            Map.of("body", Base64.getEncoder().encodeToString(bytes)),
+            new Struct(schema).put("body", bytes),
+            new Struct(schema).put("body", ByteBuffer.wrap(bytes)))) {
+      assertThatThrownBy(() -> Samples.translator().translate(update(row)))
+          .isInstanceOf(DataException.class)
+          .hasMessageContainingAll("'body'", "binlog_row_image=FULL");
+    }
+    assertThat(Samples.translator().translate(update(Map.of("body", "On " + text)))).isNotNull();
+  }
+
+  private static SinkRecord update(Object row) {
+    return Samples.record(
+        "1", Map.of("op", "u", "after", row, "source", Map.of("connector", "mysql", "ts_ms", 1)));
   }
 
   private static SinkRecord record(String key, String value) {
