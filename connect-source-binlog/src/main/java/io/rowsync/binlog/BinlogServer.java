@@ -41,6 +41,20 @@ final class BinlogServer {
   private static final Pattern MAY_REPLICATE =
       Pattern.compile(
           "GRANT .*\\b(ALL PRIVILEGES|REPLICATION (SLAVE|REPLICA))(,.*)? ON \\*\\.\\* .*");
+
+  /** What makes MariaDB log columns that a table's definition, and so Debezium, does not have. */
+  private static final String HIDDEN_COLUMNS =
+      """
+      SELECT IF(TABLE_TYPE = 'SYSTEM VERSIONED', 'its system versioning', 'a UNIQUE key USING HASH')
+      FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND (
+        TABLE_TYPE = 'SYSTEM VERSIONED' AND NOT EXISTS (
+          SELECT 1 FROM information_schema.COLUMNS
+          WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND GENERATION_EXPRESSION = 'ROW START')
+        OR ENGINE <> 'MEMORY' AND EXISTS (
+          SELECT 1 FROM information_schema.STATISTICS
+          WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND INDEX_TYPE = 'HASH'))
+      """;
+
   private static final int SYNTAX_ERROR = 1064;
 
   private final Database database;
@@ -63,7 +77,7 @@ final class BinlogServer {
     return Long.parseLong(value("SELECT UNIX_TIMESTAMP()")) * 1000;
   }
 
-  /** Each missing setting or privilege, with its fix. */
+  /** Each missing setting or privilege, and each table that cannot be read, with its fix. */
   List<String> problems(Set<TableName> tables) throws SQLException {
     List<String> problems = new ArrayList<>();
     Sql settings =
@@ -113,7 +127,23 @@ final class BinlogServer {
       }
       problems.add(grantAdvice("REPLICATION CLIENT"));
     }
+    if (isMariaDb()) {
+      for (TableName table : tables) {
+        problems.addAll(hiddenColumns(table));
+      }
+    }
     return problems;
+  }
+
+  private List<String> hiddenColumns(TableName table) throws SQLException {
+    String schema = table.database();
+    String name = table.name();
+    return database.rows(Sql.of(HIDDEN_COLUMNS, schema, name, schema, name, schema, name)).stream()
+        .map(
+            cause ->
+                "Table %s has hidden columns for %s, which binlog capture cannot read. Sync it with capture=poll."
+                    .formatted(table, cause.text(0)))
+        .toList();
   }
 
   /** A position before which every change is visible to a SELECT that starts now. */

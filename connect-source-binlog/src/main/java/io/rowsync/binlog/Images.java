@@ -61,6 +61,10 @@ final class Images {
 
   private static String text(SqlType type, Schema schema, Object value) throws Unreadable {
     Map<String, String> source = Objects.requireNonNullElse(schema.parameters(), Map.of());
+    if (type == SqlType.ENUM && value.toString().contains("\\")) {
+      // Debezium takes labels from the table's definition, and leaves their escapes in.
+      throw new Unreadable();
+    }
     if (type.isInteger() || type == SqlType.DECIMAL || type == SqlType.ONE_BIT) {
       if (value instanceof Boolean flag) {
         return flag ? "1" : "0";

@@ -5,11 +5,13 @@ import java.io.IOException;
 import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.source.SourceTask;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,10 @@ public final class BinlogReader implements AutoCloseable {
   private static final long LONGEST_SILENCE_NANOS = TimeUnit.SECONDS.toNanos(8);
 
   private final BlockingQueue<List<BinlogEvent>> batches = new ArrayBlockingQueue<>(QUEUED_BATCHES);
+
+  /** The threads that Debezium starts join this group. */
+  private final ThreadGroup threads = new ThreadGroup("rowsync-binlog");
+
   private final Thread thread;
   private final Runnable wake;
   private volatile @Nullable Throwable failure;
@@ -45,7 +51,7 @@ public final class BinlogReader implements AutoCloseable {
   public BinlogReader(
       DebeziumSettings settings, Position start, Duration startTimeout, Runnable wake) {
     this.wake = wake;
-    this.thread = new Thread(() -> run(settings, start, startTimeout), "rowsync-binlog");
+    this.thread = new Thread(threads, () -> run(settings, start, startTimeout), threads.getName());
     thread.setDaemon(true);
     thread.start();
   }
@@ -99,6 +105,7 @@ public final class BinlogReader implements AutoCloseable {
       wake.run();
     } finally {
       stop(task);
+      endClientThread();
     }
   }
 
@@ -118,6 +125,20 @@ public final class BinlogReader implements AutoCloseable {
         deadline = System.nanoTime() + LONGEST_SILENCE_NANOS;
       } else if (System.nanoTime() - deadline > 0) {
         throw new Silence();
+      }
+    }
+  }
+
+  /**
+   * Debezium's stop leaves its client waiting for room in a full queue, and the queue in memory.
+   */
+  private void endClientThread() {
+    Thread[] left = new Thread[threads.activeCount()];
+    for (Thread client : Arrays.copyOf(left, threads.enumerate(left))) {
+      // Debezium swallows some interrupts, and waits again with the next event.
+      while (client.getName().startsWith("blc-") && client.isAlive()) {
+        client.interrupt();
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
       }
     }
   }

@@ -10,12 +10,17 @@ import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.Engine;
 import io.rowsync.stack.Sql;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -84,6 +89,14 @@ class BinlogIT {
             "INSERT INTO t VALUES (3,0); UPDATE t SET id=10, v=1 WHERE id=1; DELETE FROM t WHERE id=2; UPDATE keyed SET v=1");
     source.awaitEqual("t");
     source.awaitValue("keyed", id, 1);
+
+    if (pipeline.engine() == Engine.MYSQL) {
+      pipeline
+          .sql()
+          .execute("SET binlog_transaction_compression=ON; UPDATE t SET v=2; UPDATE keyed SET v=2");
+      source.awaitEqual("t");
+      source.awaitValue("keyed", id, 2);
+    }
 
     pipeline.sql().execute("DELETE FROM keyed");
     pipeline.awaitCount("keyed", 0);
@@ -329,6 +342,41 @@ class BinlogIT {
   }
 
   @Test
+  void tablesWithHiddenColumnsAreRefused(Pipeline pipeline) {
+    pipeline
+        .sql()
+        .execute(
+            """
+        CREATE TABLE hashed (id INT PRIMARY KEY, url TEXT, UNIQUE (url));
+        CREATE TABLE versioned (id INT PRIMARY KEY) WITH SYSTEM VERSIONING;
+        CREATE TABLE declared (id INT PRIMARY KEY, s TIMESTAMP(6) AS ROW START, e TIMESTAMP(6) AS ROW END, PERIOD FOR SYSTEM_TIME (s, e)) WITH SYSTEM VERSIONING;
+        CREATE TABLE volatile (id INT PRIMARY KEY) ENGINE=MEMORY;
+        CREATE TABLE ordinary (id INT PRIMARY KEY, v INT, UNIQUE (v))
+        """);
+
+    assertThat(pipeline.connect().validate(binlog(pipeline)).get("capture"))
+        .contains(
+            "hashed has hidden columns for a UNIQUE key",
+            "versioned has hidden columns for its system versioning")
+        .doesNotContain("declared", "volatile", "ordinary");
+  }
+
+  @Test
+  void anEnumKeyWithAnEscapeInItsLabelIsFollowed(Pipeline pipeline) {
+    Source source = new Source(pipeline);
+    pipeline
+        .sql()
+        .execute(
+            "CREATE TABLE t (id ENUM('a\\\\b') PRIMARY KEY, v INT); INSERT INTO t VALUES (1,0)");
+    pipeline.start(binlog(pipeline).with(RARE_SWEEP), pipeline.sink());
+    source.awaitEqual("t");
+
+    pipeline.sql().execute("UPDATE t SET v=1");
+
+    source.awaitEqual("t");
+  }
+
+  @Test
   void aRevokedReplicationGrantFailsTheTaskAtItsNextStart(Pipeline pipeline) {
     Source source = new Source(pipeline);
     pipeline.sql().execute(TABLE);
@@ -342,7 +390,7 @@ class BinlogIT {
   }
 
   @Test
-  void aTransactionLargerThanTheHeapArrives(Pipeline pipeline) {
+  void aTransactionLargerThanTheHeapArrivesAndStoppingAmidOneLeavesNoThread(Pipeline pipeline) {
     Source source = new Source(pipeline);
     pipeline.useOwnWorker(spec -> spec.withHeap("256m"));
     pipeline
@@ -359,6 +407,34 @@ class BinlogIT {
 
     pipeline.await().until(() -> source.written("t") == 50_001);
     assertThat(source.metric("t", "full-walks")).isOne();
+
+    pipeline.connect().request("PUT", "/connectors/" + source.name() + "/pause", null);
+    pipeline
+        .await()
+        .until(
+            () ->
+                pipeline
+                    .connect()
+                    .status(source.name())
+                    .at("/tasks/0/state")
+                    .asText()
+                    .equals("PAUSED"));
+    pipeline.sql().execute("UPDATE t SET v=1 LIMIT 20000");
+    pipeline.await().until(() -> stacks(pipeline).contains("ChangeEventQueue.doEnqueue"));
+    source.stop();
+
+    pipeline.await().untilAsserted(() -> assertThat(stacks(pipeline)).doesNotContain("debezium"));
+  }
+
+  /** What the worker's threads are doing. */
+  private static String stacks(Pipeline pipeline) throws IOException {
+    try (var jmx = pipeline.worker().jmx()) {
+      ThreadMXBean threads =
+          ManagementFactory.getPlatformMXBean(jmx.getMBeanServerConnection(), ThreadMXBean.class);
+      return Stream.of(threads.dumpAllThreads(false, false))
+          .map(thread -> Arrays.toString(thread.getStackTrace()))
+          .collect(joining("\n"));
+    }
   }
 
   private static String newestFile(Sql sql) {
