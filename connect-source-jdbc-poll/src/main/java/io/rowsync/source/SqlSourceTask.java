@@ -25,7 +25,6 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
@@ -51,18 +50,20 @@ public final class SqlSourceTask extends SourceTask {
     SourceConfig config = new SourceConfig(properties);
     SyncSettings settings = config.sync();
     Database database = own(new Database(config.connection()));
-    Planners planners =
-        new Planners(
-            database, config, own(Capture.open(database, config, Time.SYSTEM, wakeUps::release)));
+    Capture capture = own(Capture.open(database, config, Time.SYSTEM, wakeUps::release));
+    Planners planners = own(new Planners(database, config, capture));
     List<Definition> definitions =
         Assignment.fromTaskConfig(properties).definitions(planners, config);
-    Set<String> topicNames =
-        Stream.concat(
-                definitions.stream().map(Definition::topic),
-                Stream.ofNullable(settings.heartbeat()).map(SyncSettings.Heartbeat::topic))
-            .collect(Collectors.toSet());
+    Set<String> ledgers = definitions.stream().map(Definition::topic).collect(Collectors.toSet());
+    SyncSettings.Heartbeat heartbeat = settings.heartbeat();
     TopicAdmin admin = own(new TopicAdmin(config.kafkaClient(), config.topicLayout()));
-    Topics topics = own(new KafkaTopics(admin, config.kafkaClient(), topicNames));
+    Topics topics =
+        own(
+            new KafkaTopics(
+                admin,
+                config.kafkaClient(),
+                ledgers,
+                heartbeat == null ? null : heartbeat.topic()));
     SyncEngine started =
         new SyncEngine(
             definitions,

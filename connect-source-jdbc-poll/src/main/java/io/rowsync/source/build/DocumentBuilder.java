@@ -39,4 +39,7 @@ public interface DocumentBuilder {
   Page<Document> documentsAfter(@Nullable String key) throws SQLException;
 
   Page<String> keysAfter(@Nullable String key) throws SQLException;
+
+  /** Frees what is kept for the rest of a walk. The builder can still be used. */
+  default void release() {}
 }

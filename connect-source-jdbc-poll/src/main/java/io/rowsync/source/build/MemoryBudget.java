@@ -2,15 +2,6 @@ package io.rowsync.source.build;
 
 /** Counts the bytes that one batch reads and writes, and stops it before it takes too many. */
 public final class MemoryBudget {
-  /** The batch must be read again in smaller parts. */
-  public static final class Exceeded extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
-    Exceeded() {
-      super("The rows do not fit in memory", null, false, false);
-    }
-  }
-
   /** What one document may take as rows and as JSON together. */
   public static final long LARGEST_DOCUMENT_BYTES = 128L << 20;
 
@@ -18,6 +9,7 @@ public final class MemoryBudget {
 
   private final long limit;
   private long spent;
+  private boolean nearServerLimit;
 
   public MemoryBudget(long limit) {
     this.limit = limit;
@@ -31,7 +23,7 @@ public final class MemoryBudget {
   void spend(long bytes) {
     spent += bytes;
     if (isExceeded()) {
-      throw new Exceeded();
+      throw BatchTooLargeException.forMemory();
     }
   }
 
@@ -39,7 +31,11 @@ public final class MemoryBudget {
     return spent > limit;
   }
 
+  void noteNearServerLimit() {
+    nearServerLimit = true;
+  }
+
   boolean hasRoomForTwice() {
-    return spent < BATCH_BYTES / 3;
+    return !nearServerLimit && spent < BATCH_BYTES / 3;
   }
 }

@@ -78,7 +78,7 @@ public final class ReadAhead {
         forget();
       }
       return page;
-    } catch (SQLException | UncheckedIOException | MemoryBudget.Exceeded e) {
+    } catch (SQLException | UncheckedIOException | BatchTooLargeException e) {
       if (e instanceof SQLException sql && !SqlErrors.isTooSlow(sql)) {
         throw sql;
       }

@@ -5,6 +5,7 @@ import io.rowsync.source.db.Parameter;
 import io.rowsync.source.db.ResultColumn;
 import io.rowsync.source.db.Row;
 import io.rowsync.source.db.SchemaChangedException;
+import io.rowsync.source.db.ServerLimitException;
 import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.SqlErrors;
 import java.sql.SQLException;
@@ -41,33 +42,37 @@ public final class RowTree {
     return trees;
   }
 
-  /** Passes on a query's rows, and fails if they are not as planned or not whole. */
-  static void stream(Database database, Sql sql, Shape shape, Consumer<Row> onRow)
+  /**
+   * Passes on a query's rows, and fails if they are not as planned or not whole.
+   *
+   * @return whether the server could vouch for twice as many
+   */
+  static boolean stream(Database database, Sql sql, Shape shape, Consumer<Row> onRow)
       throws SQLException {
     try {
       database.stream(sql, columns -> requirePlanned(shape.columns(), columns), onRow);
+      return !shape.computed() || database.requireLastResultWhole();
+    } catch (ServerLimitException e) {
+      throw new BatchTooLargeException(String.valueOf(e.getMessage()));
     } catch (SQLException e) {
       if (SqlErrors.isTooLarge(e)) {
-        throw new MemoryBudget.Exceeded();
+        throw BatchTooLargeException.forMemory();
       }
       throw e;
-    }
-    if (shape.computed()) {
-      database.requireLastResultWhole();
     }
   }
 
   private static List<RowTree> rows(Database database, Sql sql, Shape shape, MemoryBudget budget)
       throws SQLException {
     List<RowTree> trees = new ArrayList<>();
-    stream(
-        database,
-        sql,
-        shape,
+    Consumer<Row> keep =
         row -> {
           budget.spend(row.weight());
           trees.add(new RowTree(row, shape));
-        });
+        };
+    if (!stream(database, sql, shape, keep)) {
+      budget.noteNearServerLimit();
+    }
     return trees;
   }
 

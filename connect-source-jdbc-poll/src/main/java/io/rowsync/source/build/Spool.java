@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rows in a temporary file: all are added, and then taken in the same order. The file goes when it
- * is closed, collected as garbage, or the process ends.
+ * is closed or the process ends.
  */
 final class Spool implements AutoCloseable {
   private static final int BUFFER_BYTES = 64 << 10;

@@ -73,7 +73,7 @@ final class SpooledDocuments implements AutoCloseable {
       if (rows.size() == rowsAtOnce && budget.hasRoomForTwice()) {
         rowsAtOnce = Math.min(pageRows, rowsAtOnce * 2);
       }
-    } catch (MemoryBudget.Exceeded e) {
+    } catch (BatchTooLargeException e) {
       // If it was the driver that gave up, the snapshot has gone with the connection.
       if (rows.size() == 1 || !budget.isExceeded()) {
         throw e;

@@ -78,9 +78,7 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
 
   @Override
   public Built build(List<String> keys) throws SQLException {
-    if (readAhead != null) {
-      readAhead.forget();
-    }
+    release();
     while (true) {
       List<String> some = keys.subList(0, Math.min(keys.size(), Math.max(2, batchRows)));
       Sql sql = root.select().apply(columns -> columns.among(some));
@@ -89,8 +87,8 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
       }
       try {
         return new Built(some, read(sql, some.size()));
-      } catch (MemoryBudget.Exceeded e) {
-        shrink(some.size(), "with key " + some.get(0));
+      } catch (BatchTooLargeException e) {
+        shrink(some.size(), "with key " + some.get(0), e);
       }
     }
   }
@@ -105,6 +103,13 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
     return Page.ofKeys(reader.keys(key, 0, KEYS_PER_PAGE), KEYS_PER_PAGE);
   }
 
+  @Override
+  public void release() {
+    if (readAhead != null) {
+      readAhead.forget();
+    }
+  }
+
   private Page<Document> page(@Nullable String key) throws SQLException {
     while (true) {
       int rows = batchRows;
@@ -112,8 +117,8 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
         return root.keys() == Keys.ONE_DOCUMENT_EACH
             ? limitedPage(key, rows)
             : boundedPage(key, rows);
-      } catch (MemoryBudget.Exceeded e) {
-        shrink(rows, key == null ? "with the lowest key" : "after key " + key);
+      } catch (BatchTooLargeException e) {
+        shrink(rows, key == null ? "with the lowest key" : "after key " + key, e);
       }
     }
   }
@@ -140,15 +145,10 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
     return documents;
   }
 
-  private void shrink(int keyCount, String which) {
+  private void shrink(int keyCount, String which, BatchTooLargeException reason) {
     if (keyCount <= 2) {
       throw new SetupException(
-          "documents",
-          "The document "
-              + which
-              + " takes more than "
-              + (MemoryBudget.LARGEST_DOCUMENT_BYTES >> 20)
-              + " MB to build.");
+          "documents", "The document " + which + " cannot be built. " + reason.getMessage());
     }
     batchRows = Math.max(1, keyCount / 4);
   }

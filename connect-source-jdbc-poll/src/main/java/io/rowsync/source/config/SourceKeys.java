@@ -16,6 +16,8 @@ import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 import org.apache.kafka.common.config.ConfigDef.Validator;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
 
 /** The source's keys, with their defaults and documentation. */
 public final class SourceKeys {
@@ -210,14 +212,14 @@ public final class SourceKeys {
             PARTITIONS,
             ConfigDef.Type.INT,
             -1,
-            atLeast(-1),
+            SourceKeys::requireCountOrDefault,
             LOW,
             "Partitions of new topics; -1 takes the broker's default.")
         .define(
             REPLICATION_FACTOR,
             ConfigDef.Type.SHORT,
             (short) -1,
-            atLeast(-1),
+            SourceKeys::requireCountOrDefault,
             LOW,
             "Replicas of new topics; -1 takes the broker's default.")
         .define(
@@ -233,6 +235,12 @@ public final class SourceKeys {
             between(2, 65_536),
             LOW,
             "The heap that one task's ledger may take before it uses that folder.");
+  }
+
+  private static void requireCountOrDefault(String key, @Nullable Object value) {
+    if (!(value instanceof Number count) || (count.intValue() < 1 && count.intValue() != -1)) {
+      throw new ConfigException(key, value, "Give at least 1, or -1 for the broker's default");
+    }
   }
 
   private static void requireLegalTopic(String prefix) {

@@ -99,9 +99,13 @@ public final class Database implements AutoCloseable {
     return switchedOn(dialect.session::useServerZone, work);
   }
 
-  /** Fails if the server cut a computed value short. */
-  public void requireLastResultWhole() throws SQLException {
-    dialect.session.requireLastResultWhole(this);
+  /**
+   * Fails if the server cut a computed value short, or cannot say whether it did.
+   *
+   * @return whether it could also say so for twice the rows
+   */
+  public boolean requireLastResultWhole() throws SQLException {
+    return dialect.session.requireLastResultWhole(this);
   }
 
   public boolean isMariaDb() throws SQLException {
@@ -177,6 +181,8 @@ public final class Database implements AutoCloseable {
                 onRow.accept(read(result, columns));
               }
             }
+          } catch (SQLException e) {
+            throw dialect.session.explain(e, sql);
           }
           return true;
         });

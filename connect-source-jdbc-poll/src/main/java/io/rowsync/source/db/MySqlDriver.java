@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The bundled drivers for MySQL and MariaDB, and what differs between them. */
@@ -13,7 +14,9 @@ enum MySqlDriver {
       "useCursorFetch=false&autoReconnect=false&autoReconnectForPools=false"
           + "&allowLoadLocalInfile=false&characterEncoding=UTF-8&characterSetResults=UTF-8"
           + "&netTimeoutForStreamingResults=0&useLocalSessionState=true"
-          + "&processEscapeCodesForPrepStmts=false&useOldAliasMetadataBehavior=false&databaseTerm=CATALOG") {
+          + "&processEscapeCodesForPrepStmts=false&useOldAliasMetadataBehavior=false&databaseTerm=CATALOG&maxRows=-1"
+          // Going back to the first of several hosts would swap the session without an error.
+          + "&queriesBeforeRetrySource=0&secondsBeforeRetrySource=0&retriesAllDown=1") {
     @Override
     Driver load() throws SQLException {
       return new com.mysql.cj.jdbc.NonRegisteringDriver();
@@ -41,6 +44,13 @@ enum MySqlDriver {
   private static final String SHARED_OPTIONS =
       "useServerPrepStmts=false&tinyInt1isBit=false&yearIsDateType=false&allowMultiQueries=false";
 
+  /**
+   * In such a mode MariaDB's driver may reconnect without an error, and so without the session's
+   * settings. With no mode it tries the hosts in order, and leaves reconnecting to its caller.
+   */
+  private static final Pattern FAILOVER_MODE =
+      Pattern.compile("(?i)^(jdbc:mariadb:)[\\w-]+:?(?=//)");
+
   private final String options;
 
   /** The fetch size that makes the driver stream a result instead of holding all of it. */
@@ -57,9 +67,15 @@ enum MySqlDriver {
 
   Connection connect(ConnectionSettings settings) throws SQLException {
     long millis = settings.connectMillis();
-    return settings.connect(
-        load(),
-        String.join(
-            "&", SHARED_OPTIONS, options, "connectTimeout=" + millis, "socketTimeout=" + millis));
+    String url = FAILOVER_MODE.matcher(settings.url()).replaceFirst("$1");
+    return new ConnectionSettings(url, settings.user(), settings.password(), settings.timeout())
+        .connect(
+            load(),
+            String.join(
+                "&",
+                SHARED_OPTIONS,
+                options,
+                "connectTimeout=" + millis,
+                "socketTimeout=" + millis));
   }
 }

@@ -1,16 +1,19 @@
 package io.rowsync.source.db;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.mysql.cj.jdbc.exceptions.PacketTooBigException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Sessions of MySQL and MariaDB, which run in UTC unless they are moved. */
-record MySqlSession(MySqlDriver driver) implements Session {
+final class MySqlSession implements Session {
   /** Under these a stored zero date cannot be compared, or a CHAR comes back padded. */
   private static final Set<String> UNWANTED_MODES =
       Set.of("NO_ZERO_DATE", "NO_ZERO_IN_DATE", "TRADITIONAL", "PAD_CHAR_TO_FULL_LENGTH");
@@ -20,6 +23,16 @@ record MySqlSession(MySqlDriver driver) implements Session {
 
   private static final Set<String> VALUE_CUT = Set.of("1260", "1301");
   private static final String ROWS_LEFT_OUT = "1931";
+
+  /** Quotes and a prefix such as _binary. */
+  private static final int BYTES_AROUND_A_VALUE = 12;
+
+  private final MySqlDriver driver;
+  private volatile long packetBytes = Long.MAX_VALUE;
+
+  MySqlSession(MySqlDriver driver) {
+    this.driver = driver;
+  }
 
   static boolean isMariaDb(Connection connection) throws SQLException {
     return connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
@@ -50,6 +63,7 @@ record MySqlSession(MySqlDriver driver) implements Session {
               + serverSpecific);
       statement.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
       keepManyWarnings(statement);
+      packetBytes = Long.parseLong(variable(statement, "max_allowed_packet"));
     }
   }
 
@@ -61,24 +75,64 @@ record MySqlSession(MySqlDriver driver) implements Session {
 
   /** The server only warns when it cuts a GROUP_CONCAT, a CONCAT or MariaDB's recursion short. */
   @Override
-  public void requireLastResultWhole(Database database) throws SQLException {
-    for (Row warning : database.rows(Sql.of("SHOW WARNINGS"))) {
-      if (VALUE_CUT.contains(warning.text(1))) {
-        throw new SetupException(
-            "documents",
-            "The server cut a value short: "
-                + warning.text(2)
-                + ". Raise its max_allowed_packet, or use a nested query.");
-      }
-      if (warning.text(1).equals(ROWS_LEFT_OUT)) {
-        throw new SetupException(
-            "documents",
-            "The server left rows out. Raise the limit that it names: " + warning.text(2));
-      }
+  public boolean requireLastResultWhole(Database database) throws SQLException {
+    // Unlike a SELECT of @@warning_count, this leaves the warnings in place.
+    long count = Long.parseLong(database.text(Sql.of("SHOW COUNT(*) WARNINGS")));
+    if (count == 0) {
+      return true;
+    }
+    List<Row> kept = database.rows(Sql.of("SHOW WARNINGS"));
+    kept.forEach(MySqlSession::requireHarmless);
+    long room = Long.parseLong(database.text(Sql.of("SELECT @@max_error_count")));
+    if (count > room) {
+      throw new ServerLimitException(
+          "The server keeps %d of the query's %d warnings, and so may hide that it cut a value short. Change the query so that it does not warn, or raise the server's max_error_count.%s"
+              .formatted(
+                  room, count, kept.isEmpty() ? "" : " The first warning: " + kept.get(0).text(2)));
+    }
+    return count <= room / 2;
+  }
+
+  /** A server hangs up on a statement that is too long, which looks like an outage. */
+  @Override
+  public SQLException explain(SQLException error, Sql query) {
+    boolean hungUp = String.valueOf(error.getSQLState()).startsWith("08");
+    if (error instanceof PacketTooBigException || (hungUp && mostBytes(query) >= packetBytes)) {
+      return new ServerLimitException(
+          "A query or a row is longer than the server's max_allowed_packet of "
+              + packetBytes
+              + " bytes. Raise it.");
+    }
+    return error;
+  }
+
+  /** The drivers write values into the statement, where escapes or hex can double each. */
+  private static long mostBytes(Sql query) {
+    long bytes = query.text().getBytes(UTF_8).length;
+    for (Object value : query.values()) {
+      Object plain = value instanceof Parameter parameter ? parameter.text() : value;
+      byte[] written = plain instanceof byte[] raw ? raw : String.valueOf(plain).getBytes(UTF_8);
+      bytes += 2L * written.length + BYTES_AROUND_A_VALUE;
+    }
+    return bytes;
+  }
+
+  private static void requireHarmless(Row warning) {
+    if (VALUE_CUT.contains(warning.text(1))) {
+      throw new SetupException(
+          "documents",
+          "The server cut a value short: "
+              + warning.text(2)
+              + ". Raise its max_allowed_packet, or use a nested query.");
+    }
+    if (warning.text(1).equals(ROWS_LEFT_OUT)) {
+      throw new SetupException(
+          "documents",
+          "The server left rows out. Raise the limit that it names: " + warning.text(2));
     }
   }
 
-  /** Past the first 64 or 1,024, the server would drop the warning that it has cut a value. */
+  /** With only the usual 64 or 1,024, a query that warns on most rows needs small batches. */
   private static void keepManyWarnings(Statement statement) throws SQLException {
     try {
       statement.execute("SET SESSION max_error_count=65535");
@@ -91,12 +145,16 @@ record MySqlSession(MySqlDriver driver) implements Session {
   }
 
   private static String wantedModes(Statement statement) throws SQLException {
-    try (ResultSet modes = statement.executeQuery("SELECT @@sql_mode")) {
-      modes.next();
-      return Pattern.compile(",")
-          .splitAsStream("ALLOW_INVALID_DATES," + modes.getString(1))
-          .filter(mode -> !UNWANTED_MODES.contains(mode))
-          .collect(joining(","));
+    return Pattern.compile(",")
+        .splitAsStream("ALLOW_INVALID_DATES," + variable(statement, "sql_mode"))
+        .filter(mode -> !UNWANTED_MODES.contains(mode))
+        .collect(joining(","));
+  }
+
+  private static String variable(Statement statement, String name) throws SQLException {
+    try (ResultSet value = statement.executeQuery("SELECT @@" + name)) {
+      value.next();
+      return value.getString(1);
     }
   }
 }

@@ -19,8 +19,15 @@ interface Session {
     return work.run();
   }
 
-  /** Fails if the server cut a computed value short. */
-  default void requireLastResultWhole(Database database) throws SQLException {}
+  /** See {@link Database#requireLastResultWhole}. */
+  default boolean requireLastResultWhole(Database database) throws SQLException {
+    return true;
+  }
+
+  /** The error to report for a query that failed with this one. */
+  default SQLException explain(SQLException error, Sql query) {
+    return error;
+  }
 
   static void execute(Connection connection, String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {

@@ -17,7 +17,7 @@ public final class SqlErrors {
   private static final Set<Integer> PASSING =
       Set.of(
           1040, 1203, 1226, // too many connections, or an hourly quota
-          1047, 1053, // starting or stopping
+          1047, 1053, 3032, // starting, stopping, or in offline_mode
           1205, 1213, // lock wait, deadlock
           1317, 1927, 4031, // killed, or closed for being idle
           1412); // the table was rebuilt under the snapshot

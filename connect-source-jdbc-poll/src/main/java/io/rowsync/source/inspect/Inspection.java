@@ -21,6 +21,7 @@ public final class Inspection implements AutoCloseable {
 
   private final SourceConfig config;
   private final Database database;
+  private final Planners planners;
 
   /**
    * How a table or query is followed.
@@ -39,6 +40,7 @@ public final class Inspection implements AutoCloseable {
   public Inspection(Map<String, String> properties) {
     config = new SourceConfig(properties);
     database = new Database(config.connection());
+    planners = new Planners(database, config, NO_CAPTURE);
   }
 
   /** Whether the document of a row that is gone is deleted. */
@@ -49,8 +51,7 @@ public final class Inspection implements AutoCloseable {
   /** Each table and query. This takes no privilege but SELECT, whatever the capture. */
   public List<Documents> documents() throws SQLException {
     List<Documents> all = new ArrayList<>();
-    for (Definition definition :
-        Definitions.of(config, new Planners(database, config, NO_CAPTURE))) {
+    for (Definition definition : Definitions.of(config, planners)) {
       all.add(new Documents(definition, database));
     }
     return all;
@@ -82,5 +83,6 @@ public final class Inspection implements AutoCloseable {
   @Override
   public void close() {
     database.close();
+    planners.close();
   }
 }

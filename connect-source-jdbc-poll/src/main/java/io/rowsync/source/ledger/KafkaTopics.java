@@ -10,6 +10,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -18,6 +20,7 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,15 +31,23 @@ public final class KafkaTopics implements Topics {
   private static final long RETRY_MILLIS = 250;
 
   private final TopicAdmin admin;
+  private final Set<String> ledgers;
   private final Set<String> topics;
   private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
   private final ScheduledExecutorService watcher;
   private final Map<TopicPartition, Long> consumerPositions = new HashMap<>();
   private Future<Map<String, State>> nextStates;
 
-  public KafkaTopics(TopicAdmin admin, Map<String, Object> clientConfig, Set<String> topics) {
+  public KafkaTopics(
+      TopicAdmin admin,
+      Map<String, Object> clientConfig,
+      Set<String> ledgers,
+      @Nullable String heartbeatTopic) {
     this.admin = admin;
-    this.topics = topics;
+    this.ledgers = ledgers;
+    this.topics =
+        Stream.concat(ledgers.stream(), Stream.ofNullable(heartbeatTopic))
+            .collect(Collectors.toSet());
     Map<String, Object> config = new HashMap<>(clientConfig);
     config.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000);
     // From 512 KB on, G1 treats a buffer as humongous and starts a marking cycle for it.
@@ -107,7 +118,7 @@ public final class KafkaTopics implements Topics {
   }
 
   private Future<Map<String, State>> watchAfter(long millis) {
-    return watcher.schedule(() -> admin.prepare(topics), millis, TimeUnit.MILLISECONDS);
+    return watcher.schedule(() -> admin.prepare(topics, ledgers), millis, TimeUnit.MILLISECONDS);
   }
 
   @Override

@@ -9,11 +9,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -27,6 +29,7 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -54,6 +57,7 @@ public final class TopicAdmin implements AutoCloseable {
 
   private final Admin admin;
   private final Layout layout;
+  private final String servers;
   private final Map<String, String> checkedIds = new HashMap<>();
 
   public TopicAdmin(Map<String, Object> clientConfig, Layout layout) {
@@ -67,22 +71,24 @@ public final class TopicAdmin implements AutoCloseable {
         config.get(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG));
     this.admin = Admin.create(config);
     this.layout = layout;
+    this.servers =
+        String.valueOf(config.get(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG)).replace(" ", "");
   }
 
   /** Fails if Kafka cannot be reached or one of the topics exists and is unfit. Creates nothing. */
   public void check(Set<String> topics) {
     await(admin.describeCluster().clusterId());
-    requireCompacted(describeExisting(topics).keySet());
+    requireFit(describeExisting(topics).keySet());
   }
 
-  /** Creates the topics that are missing and describes all of them. */
-  Map<String, Topics.State> prepare(Set<String> topics) {
+  /** Creates the topics that are missing and describes all. Only ledgers need certain settings. */
+  Map<String, Topics.State> prepare(Set<String> topics, Set<String> ledgers) {
     Map<String, TopicDescription> existing = describeExisting(topics);
     if (existing.size() < topics.size()) {
       create(topics.stream().filter(topic -> !existing.containsKey(topic)).toList());
       existing.putAll(await(admin.describeTopics(topics).allTopicNames()));
     }
-    checkNewIds(existing);
+    checkNewIds(existing, ledgers);
     Map<TopicPartition, OffsetSpec> request = new HashMap<>();
     existing.forEach(
         (topic, description) ->
@@ -107,14 +113,15 @@ public final class TopicAdmin implements AutoCloseable {
     return states;
   }
 
-  private void checkNewIds(Map<String, TopicDescription> topics) {
+  private void checkNewIds(Map<String, TopicDescription> topics, Set<String> ledgers) {
     Map<String, String> newIds = new HashMap<>();
     topics.forEach((topic, description) -> newIds.put(topic, description.topicId().toString()));
+    newIds.keySet().retainAll(ledgers);
     newIds.entrySet().removeAll(checkedIds.entrySet());
     // The worker's producer brings a deleted topic back with the broker's defaults.
     List<String> cameBack = newIds.keySet().stream().filter(checkedIds::containsKey).toList();
-    notCompacted(cameBack).forEach(this::compact);
-    requireCompacted(newIds.keySet().stream().filter(topic -> !cameBack.contains(topic)).toList());
+    neededChanges(cameBack).keySet().forEach(this::compact);
+    requireFit(newIds.keySet().stream().filter(topic -> !cameBack.contains(topic)).toList());
     checkedIds.putAll(newIds);
   }
 
@@ -158,42 +165,48 @@ public final class TopicAdmin implements AutoCloseable {
     await(admin.incrementalAlterConfigs(Map.of(resource(topic), changes)).all());
   }
 
-  private void requireCompacted(Collection<String> topics) {
-    List<String> unfit = notCompacted(topics);
-    if (!unfit.isEmpty()) {
-      String topic = unfit.get(0);
+  private void requireFit(Collection<String> topics) {
+    List<String> commands = new ArrayList<>();
+    neededChanges(topics)
+        .forEach(
+            (topic, changes) ->
+                commands.add(
+                    "kafka-configs.sh --bootstrap-server %s --alter --entity-type topics --entity-name %s --add-config %s"
+                        .formatted(servers, topic, String.join(",", changes))));
+    if (!commands.isEmpty()) {
       throw new ConnectException(
-          "Topic "
-              + topic
-              + " drops old records, so deletes would be missed and a replay would be incomplete. Run:"
-              + " kafka-configs.sh --alter --entity-type topics --entity-name "
-              + topic
-              + " --add-config cleanup.policy=compact,delete.retention.ms="
-              + KEEP_DELETES_MILLIS
-              + ",min.compaction.lag.ms="
-              + KEEP_REPLACED_MILLIS);
+          "A topic drops records too soon, so the index could miss deletes or keep an old version. Run: "
+              + String.join("; ", commands));
     }
   }
 
-  private List<String> notCompacted(Collection<String> topics) {
-    List<String> unfit = new ArrayList<>();
+  /** For each unfit topic, the settings that it lacks, as KEY=VALUE. */
+  private Map<String, List<String>> neededChanges(Collection<String> topics) {
+    Map<String, List<String>> needed = new TreeMap<>();
     await(admin.describeConfigs(topics.stream().map(TopicAdmin::resource).toList()).all())
-        .forEach(
-            (topic, config) -> {
-              if (!config
-                  .get(TopicConfig.CLEANUP_POLICY_CONFIG)
-                  .value()
-                  .equals(TopicConfig.CLEANUP_POLICY_COMPACT)) {
-                unfit.add(topic.name());
-              } else if (Long.parseLong(config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value())
-                  < KEEP_DELETES_MILLIS) {
-                log.warn(
-                    "Topic {} keeps deletes for less than 30 days, and a sink that is stopped for longer misses them. Set its delete.retention.ms={}",
-                    topic.name(),
-                    KEEP_DELETES_MILLIS);
-              }
-            });
-    return unfit;
+        .forEach((topic, config) -> needed.put(topic.name(), neededChanges(config)));
+    needed.values().removeIf(List::isEmpty);
+    return needed;
+  }
+
+  private static List<String> neededChanges(Config config) {
+    List<String> changes = new ArrayList<>();
+    String policy = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
+    if (!policy.equals(TopicConfig.CLEANUP_POLICY_COMPACT)) {
+      changes.add(TopicConfig.CLEANUP_POLICY_CONFIG + "=" + TopicConfig.CLEANUP_POLICY_COMPACT);
+    }
+    if (isBelow(config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG), KEEP_DELETES_MILLIS)) {
+      changes.add(TopicConfig.DELETE_RETENTION_MS_CONFIG + "=" + KEEP_DELETES_MILLIS);
+    }
+    if (isBelow(config.get(TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG), KEEP_REPLACED_MILLIS)) {
+      changes.add(TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG + "=" + KEEP_REPLACED_MILLIS);
+    }
+    return changes;
+  }
+
+  /** A setting that the broker does not have cannot be asked for. */
+  private static boolean isBelow(@Nullable ConfigEntry setting, long least) {
+    return setting != null && Long.parseLong(setting.value()) < least;
   }
 
   private static ConfigResource resource(String topic) {

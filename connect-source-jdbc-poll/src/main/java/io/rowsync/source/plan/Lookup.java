@@ -1,5 +1,6 @@
 package io.rowsync.source.plan;
 
+import io.rowsync.source.build.BatchTooLargeException;
 import io.rowsync.source.build.MemoryBudget;
 import io.rowsync.source.build.RowTree;
 import io.rowsync.source.build.RowTreeWriter;
@@ -65,12 +66,9 @@ public record Lookup(List<String> parameters, Schema schema, Shape.Nested nested
       List<RowTree> rows =
           RowTree.read(database, nested.query().select(List.of(bound)), nested.shape(), budget);
       return new RowTreeWriter(dateTimeZone).write(nested, rows);
-    } catch (MemoryBudget.Exceeded e) {
+    } catch (BatchTooLargeException e) {
       throw new SetupException(
-          "query",
-          "The query gives more than "
-              + (MemoryBudget.LARGEST_DOCUMENT_BYTES >> 20)
-              + " MB for one record.");
+          "query", "The rows for one record cannot be read. " + e.getMessage());
     }
   }
 }

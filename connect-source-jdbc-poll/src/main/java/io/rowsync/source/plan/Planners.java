@@ -15,11 +15,13 @@ import io.rowsync.source.db.TableName;
 import io.rowsync.source.sync.Definition;
 import io.rowsync.source.time.Time;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 
 /** Makes the definitions of a config, all on one database connection. */
-public final class Planners {
+public final class Planners implements AutoCloseable {
   /** The server runs an untraced query anew for each page, so those pages are as large as fit. */
   private static final int UNTRACED_PAGE_ROWS = 100_000;
 
@@ -28,10 +30,17 @@ public final class Planners {
   final Catalog catalog;
   final Capture capture;
   private final TableFinder finder;
+  private final Time time;
+  private final Map<String, DocumentBuilder> latestBuilders = new HashMap<>();
 
   private final Set<TableName> tablesRead = new LinkedHashSet<>();
 
   public Planners(Database database, SourceConfig config, Capture capture) {
+    this(database, config, capture, Time.SYSTEM);
+  }
+
+  public Planners(Database database, SourceConfig config, Capture capture, Time time) {
+    this.time = time;
     this.database = database;
     this.config = config;
     this.catalog = new Catalog(database);
@@ -48,12 +57,18 @@ public final class Planners {
   }
 
   public Definition document(DocumentSpec spec) {
-    return new Definition(spec.name(), spec.topic(), () -> new QueryPlanner(this, spec).plan());
+    return new Definition(spec.name(), spec.topic(), () -> replacePlan(spec));
   }
 
   /** The tables that the plans so far have read. */
   public Set<TableName> tablesRead() {
     return tablesRead;
+  }
+
+  /** Frees the temporary files of walks that are under way. */
+  @Override
+  public void close() {
+    latestBuilders.values().forEach(DocumentBuilder::release);
   }
 
   Table find(TableName name, String configKey) throws SQLException {
@@ -71,6 +86,15 @@ public final class Planners {
         String.join(" ", following.notes()));
   }
 
+  private Definition.Plan replacePlan(DocumentSpec spec) throws SQLException {
+    Definition.Plan plan = new QueryPlanner(this, spec).plan();
+    DocumentBuilder replaced = latestBuilders.put(spec.name(), plan.builder());
+    if (replaced != null) {
+      replaced.release();
+    }
+    return plan;
+  }
+
   private DocumentBuilder builder(Root root) {
     RootReader reader = new RootReader(database, root, config.dateTimeZone());
     if (root.keys() != DocumentBuilder.Keys.NOT_CHEAPER) {
@@ -79,6 +103,6 @@ public final class Planners {
     return new SqlDocumentBuilder(
         reader,
         UNTRACED_PAGE_ROWS,
-        new ReadAhead(reader, config.cacheFolder(), config.batchRows(), Time.SYSTEM));
+        new ReadAhead(reader, config.cacheFolder(), config.batchRows(), time));
   }
 }

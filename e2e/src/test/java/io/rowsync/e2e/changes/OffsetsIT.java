@@ -13,6 +13,8 @@ import java.util.Map;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is stored about a source: its offsets and its topic. */
 class OffsetsIT {
@@ -88,19 +90,48 @@ class OffsetsIT {
     }
   }
 
-  @Test
-  void aTopicThatIsNotCompactedIsRefusedWithTheFix(Pipeline pipeline) throws Exception {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          compact,delete | 2592000000 | 3600000 | cleanup.policy=compact
+          compact        | 86400000   | 7200000 | delete.retention.ms=2592000000
+          compact        | 9000000000 | 0       | min.compaction.lag.ms=3600000
+          delete         | 86400000   | 0       | cleanup.policy=compact,delete.retention.ms=2592000000,min.compaction.lag.ms=3600000
+          """)
+  void aTopicThatDropsRecordsTooSoonIsRefusedWithTheFix(
+      String policy, String deletes, String replaced, String fix, Pipeline pipeline)
+      throws Exception {
     pipeline.sql().execute(TABLE);
-    try (var admin = pipeline.topics().admin()) {
-      admin.createTopics(List.of(new NewTopic(pipeline.topic("t"), 1, (short) 1))).all().get();
-    }
+    createTopic(pipeline, "t", policy, deletes, replaced);
 
     pipeline
         .await()
         .untilAsserted(
             () ->
                 assertThat(pipeline.connect().validate(pipeline.source()).get("topic.prefix"))
-                    .contains("cleanup.policy=compact"));
+                    .endsWith("--entity-name " + pipeline.topic("t") + " --add-config " + fix));
+  }
+
+  @Test
+  void aTaskTakesAFitTopicAndAnyHeartbeatTopicButNoUnfitOne(Pipeline pipeline) throws Exception {
+    Source source = new Source(pipeline);
+    pipeline.sql().execute(TABLE);
+    createTopic(pipeline, "t", "compact", "2592000000", "3600000");
+    createTopic(pipeline, "beats", "delete", "0", "0");
+    createTopic(pipeline, "later", "compact", "86400000", "3600000");
+    pipeline.start(
+        pipeline
+            .source()
+            .with("heartbeat.topic", pipeline.topic("beats"))
+            .with("table.poll.interval.ms", "300"));
+    pipeline.await().until(() -> source.written("t") >= 3 && source.written("beats") > 0);
+
+    pipeline.sql().execute("CREATE TABLE later (id INT PRIMARY KEY)");
+
+    assertThat(source.awaitFailure())
+        .contains(pipeline.topic("later") + " --add-config delete.retention.ms=2592000000");
   }
 
   @Test
@@ -184,5 +215,22 @@ class OffsetsIT {
   private static Map<String, Object> change(JsonNode offset) {
     return Map.of(
         "offsets", List.of(Map.of("partition", Map.of("document", "t"), "offset", offset)));
+  }
+
+  private static void createTopic(
+      Pipeline pipeline, String table, String policy, String deletes, String replaced)
+      throws Exception {
+    var settings =
+        Map.of(
+            "cleanup.policy",
+            policy,
+            "delete.retention.ms",
+            deletes,
+            "min.compaction.lag.ms",
+            replaced);
+    var topic = new NewTopic(pipeline.topic(table), 1, (short) 1).configs(settings);
+    try (var admin = pipeline.topics().admin()) {
+      admin.createTopics(List.of(topic)).all().get();
+    }
   }
 }

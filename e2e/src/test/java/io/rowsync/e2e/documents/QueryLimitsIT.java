@@ -1,5 +1,6 @@
 package io.rowsync.e2e.documents;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +17,7 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -124,16 +126,33 @@ class QueryLimitsIT {
     }
   }
 
-  @Test
-  void refusesACutValueBehindManyOtherWarningsOnMariaDb() throws Exception {
-    String warnings = String.join(",", Collections.nCopies(600, "CAST(CONCAT('x', id) AS SIGNED)"));
-    String query =
-        "SELECT GREATEST(" + warnings + ") AS n, REPEAT('x', (id = 3) * 1100000000) AS x FROM item";
-    try (ShopPlanner shop = new ShopPlanner(Engine.MARIADB, Engine.MARIADB)) {
-      DocumentBuilder builder = shop.plan(Map.of("query", query), 10).builder();
+  @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "MARIADB"})
+  void refusesACutValueBehindManyOtherWarnings(Engine engine) throws Exception {
+    try (ShopPlanner shop = new ShopPlanner(engine, engine)) {
+      String cut = "REPEAT('x', (id = 200) * 1100000000)";
+      DocumentBuilder builder = warningOnEachRow(shop, 10, cut);
+      assertThatThrownBy(() -> ShopPlanner.documents(builder))
+          .hasMessageContaining("The server cut a value short");
+    }
+  }
 
-      assertThatThrownBy(() -> builder.documentsAfter(null))
-          .hasMessageContaining("cut a value short");
+  @Test
+  void keepsBatchesSmallEnoughForTheServerToListTheirWarnings() throws Exception {
+    try (ShopPlanner shop = new ShopPlanner(Engine.MYSQL, Engine.MYSQL)) {
+      DocumentBuilder builder = warningOnEachRow(shop, 10, "id");
+      assertThat(ShopPlanner.documents(builder)).hasSize(256);
+      assertThat(builder.documentsAfter(null).items()).hasSize(64);
+      assertThat(builder.batchSize()).isEqualTo(64);
+    }
+  }
+
+  @Test
+  void refusesDocumentsWithMoreWarningsThanTheServerLists() throws Exception {
+    try (ShopPlanner shop = new ShopPlanner(Engine.MYSQL, Engine.MYSQL)) {
+      DocumentBuilder builder = warningOnEachRow(shop, 1100, "id");
+      assertThatThrownBy(() -> builder.build(List.of("1")))
+          .hasMessageContainingAll("with key 1", "keeps 1024 of", "max_error_count", "'x1'");
     }
   }
 
@@ -153,6 +172,17 @@ class QueryLimitsIT {
       assertThat(seen).hasSize(4);
       assertThat(shop.database.rows(tags)).isEmpty();
     }
+  }
+
+  /** Plans a query over 256 rows. */
+  private static DocumentBuilder warningOnEachRow(ShopPlanner shop, int warnings, String column)
+      throws SQLException {
+    String rows = IntStream.range(0, 256).mapToObj(id -> "(" + id + ")").collect(joining(","));
+    shop.admin.execute("CREATE TABLE noisy (id INT PRIMARY KEY); INSERT INTO noisy VALUES " + rows);
+    String casts =
+        String.join(",", Collections.nCopies(warnings, "CAST(CONCAT('x', id) AS SIGNED)"));
+    String query = "SELECT GREATEST(" + casts + ") AS n, " + column + " AS x FROM noisy";
+    return shop.plan(Map.of("query", query), 2000).builder();
   }
 
   private static Map<String, String> withNested(String query) {

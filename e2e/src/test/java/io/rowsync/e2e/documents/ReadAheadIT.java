@@ -176,7 +176,7 @@ class ReadAheadIT {
   }
 
   /** By this clock every query takes equally long, as when each computes the whole result. */
-  private static final class EvenTime implements Time {
+  static final class EvenTime implements Time {
     private long nanos;
 
     @Override
