@@ -22,6 +22,7 @@ import org.slf4j.LoggerFactory;
 public final class LedgerStore implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(LedgerStore.class);
   private static final int KEYS_PER_PAGE = 128;
+  private static final int LEAST_LIVE_PERCENT = 20;
 
   private final MVStore store;
   private final Path file;
@@ -37,6 +38,9 @@ public final class LedgerStore implements AutoCloseable {
     store =
         new MVStore.Builder()
             .fileName(file.toString())
+            // No threads: with old versions overwritten at once, the store's housekeeper can free
+            // a chunk that its writer still needs. It saves on ours when its buffer is full.
+            .autoCommitDisabled()
             .cacheSize(half)
             .cacheConcurrency(1)
             // The store counts this in disk bytes, which take about twenty times that on the heap.
@@ -64,13 +68,28 @@ public final class LedgerStore implements AutoCloseable {
             .valueType(StringDataType.INSTANCE));
   }
 
-  /** Keeps background compaction from overwriting pages while the work reads them. */
+  /** Keeps the pages that the work reads from being overwritten, and then reclaims space. */
   public <T> T pinned(Supplier<T> work) {
     MVStore.TxCounter usage = store.registerVersionUsage();
     try {
-      return work.get();
+      T result = work.get();
+      compact(store.getCurrentVersion() - usage.version);
+      return result;
     } finally {
       store.deregisterVersionUsage(usage);
+    }
+  }
+
+  long fileBytes() {
+    return store.getFileStore().size();
+  }
+
+  /** Moves about as much as was saved, which keeps up with the waste and bounds the delay. */
+  private void compact(long saves) {
+    for (long i = 0; i < saves; i++) {
+      if (!store.compact(LEAST_LIVE_PERCENT, store.getAutoCommitMemory())) {
+        return;
+      }
     }
   }
 
