@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Reads what tables exist and how they are defined, with only the SELECT privilege. What MySQL
@@ -57,5 +58,10 @@ public final class Catalog {
   /** The statistics' figure, which can be far off. */
   public long estimatedRows(TableName name) throws SQLException {
     return dictionary.estimatedRows(name);
+  }
+
+  /** Leaves out the tables for which the server keeps no such time. */
+  public Map<TableName, LastWrite> lastWrites(Set<TableName> tables) throws SQLException {
+    return dictionary.lastWrites(tables);
   }
 }

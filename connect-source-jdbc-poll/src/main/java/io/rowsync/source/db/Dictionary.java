@@ -2,6 +2,8 @@ package io.rowsync.source.db;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** The part of a dialect that asks the server about its tables. */
 interface Dictionary {
@@ -28,4 +30,8 @@ interface Dictionary {
   List<Index> indexes(TableName table) throws SQLException;
 
   long estimatedRows(TableName table) throws SQLException;
+
+  default Map<TableName, LastWrite> lastWrites(Set<TableName> tables) throws SQLException {
+    return Map.of();
+  }
 }

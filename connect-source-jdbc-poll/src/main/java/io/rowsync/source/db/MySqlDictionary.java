@@ -3,11 +3,13 @@ package io.rowsync.source.db;
 import io.rowsync.source.db.Column.Trait;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -72,6 +74,27 @@ record MySqlDictionary(Database database) implements Dictionary {
             name.database(),
             name.name());
     return Long.parseLong(database.text(sql));
+  }
+
+  @Override
+  public Map<TableName, LastWrite> lastWrites(Set<TableName> tables) throws SQLException {
+    Sql sql =
+        Sql.of(
+                "SELECT table_schema, table_name, update_time, update_time >= NOW()"
+                    + " FROM information_schema.tables WHERE engine = 'InnoDB'")
+            .and(Sql.in("table_schema", distinct(tables, TableName::database)))
+            .and(Sql.in("table_name", distinct(tables, TableName::name)));
+    Map<TableName, LastWrite> writes = new HashMap<>();
+    for (Row row : database.rows(sql)) {
+      writes.put(
+          new TableName(row.text(0), row.text(1)),
+          new LastWrite(row.text(2), row.text(3).equals("1")));
+    }
+    return writes;
+  }
+
+  private static List<Object> distinct(Set<TableName> tables, Function<TableName, Object> part) {
+    return tables.stream().map(part).distinct().toList();
   }
 
   private Set<String> checkConstraints(TableName name) throws SQLException {

@@ -24,6 +24,9 @@ final class MySqlSession implements Session {
   private static final Set<String> VALUE_CUT = Set.of("1260", "1301");
   private static final String ROWS_LEFT_OUT = "1931";
 
+  /** From version 8 on, MySQL would give a table's time of last write as it was a day ago. */
+  private static final String FRESH_STATISTICS = " /*!80003 , information_schema_stats_expiry=0 */";
+
   /** Quotes and a prefix such as _binary. */
   private static final int BYTES_AROUND_A_VALUE = 12;
 
@@ -51,7 +54,11 @@ final class MySqlSession implements Session {
     String serverSpecific =
         isMariaDb(connection)
             ? "in_predicate_conversion_threshold=0, max_statement_time=" + millis / 1000.0
-            : "sort_buffer_size=" + SORT_BUFFER_BYTES + ", max_execution_time=" + millis;
+            : "sort_buffer_size="
+                + SORT_BUFFER_BYTES
+                + ", max_execution_time="
+                + millis
+                + FRESH_STATISTICS;
     try (Statement statement = connection.createStatement()) {
       statement.execute(
           "SET SESSION time_zone='+00:00', sql_select_limit=18446744073709551615,"

@@ -6,6 +6,7 @@ import io.rowsync.source.db.Database;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Syntax;
 import io.rowsync.source.feed.ChangeFeed;
+import io.rowsync.source.feed.Stillness;
 import io.rowsync.source.time.Time;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -31,7 +32,15 @@ public interface Capture extends AutoCloseable {
    * @param notes sentences for the log
    * @param seesEverything whether the feeds report deletes and all else, so sweeps can be rare
    */
-  record Following(List<ChangeFeed> feeds, Collection<String> notes, boolean seesEverything) {
+  record Following(
+      List<ChangeFeed> feeds,
+      Collection<String> notes,
+      boolean seesEverything,
+      Stillness stillness) {
+    public Following(List<ChangeFeed> feeds, Collection<String> notes, boolean seesEverything) {
+      this(feeds, notes, seesEverything, Stillness.UNKNOWN);
+    }
+
     static Following bySweepAlone(String reason) {
       return new Following(
           List.of(),

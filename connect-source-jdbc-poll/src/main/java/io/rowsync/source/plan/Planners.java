@@ -82,6 +82,7 @@ public final class Planners implements AutoCloseable {
         builder(root),
         following.feeds(),
         following.seesEverything(),
+        following.stillness(),
         estimatedRows,
         String.join(" ", following.notes()));
   }

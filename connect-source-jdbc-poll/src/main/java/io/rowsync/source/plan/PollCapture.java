@@ -1,13 +1,16 @@
 package io.rowsync.source.plan;
 
 import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.db.Catalog;
 import io.rowsync.source.db.Column;
 import io.rowsync.source.db.Database;
 import io.rowsync.source.db.Syntax;
 import io.rowsync.source.db.Table;
+import io.rowsync.source.db.TableName;
 import io.rowsync.source.feed.ChangeFeed;
 import io.rowsync.source.feed.PollFeed;
 import io.rowsync.source.feed.PollPace;
+import io.rowsync.source.feed.TableWrites;
 import io.rowsync.source.feed.Tracer;
 import io.rowsync.source.feed.TrackedRows;
 import io.rowsync.source.feed.TrackedTable;
@@ -33,11 +36,16 @@ public final class PollCapture implements Capture.Provider {
   @Override
   public Capture open(Database database, SourceConfig config, Time time, Runnable wake) {
     PollPace pace = config.pollPace(time);
-    return (document, reads) -> follow(database, config, pace, reads);
+    TableWrites writes = new TableWrites(new Catalog(database), time);
+    return (document, reads) -> follow(database, config, pace, writes, reads);
   }
 
   private static Capture.Following follow(
-      Database database, SourceConfig config, PollPace pace, List<TableRead> reads) {
+      Database database,
+      SourceConfig config,
+      PollPace pace,
+      TableWrites writes,
+      List<TableRead> reads) {
     List<ChangeFeed> feeds = new ArrayList<>();
     Set<String> notes = new LinkedHashSet<>();
     Map<String, Integer> mentions = new HashMap<>();
@@ -82,7 +90,8 @@ public final class PollCapture implements Capture.Provider {
                 + ".");
       }
     }
-    return new Capture.Following(feeds, notes, false);
+    List<TableName> tables = reads.stream().map(read -> read.table().name()).toList();
+    return new Capture.Following(feeds, notes, false, writes.watch(tables));
   }
 
   private static String caveat(Syntax syntax, Table table, Column column) {

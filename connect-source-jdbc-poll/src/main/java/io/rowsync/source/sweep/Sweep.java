@@ -2,6 +2,7 @@ package io.rowsync.source.sweep;
 
 import io.rowsync.source.time.Time;
 import java.sql.SQLException;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The repeated passes over one document definition, and when each is due. */
@@ -11,7 +12,7 @@ public final class Sweep {
   /** One kind of pass. */
   private static final class Round {
     @Nullable Walk walk;
-    long startedAt;
+    long startedAt = Long.MIN_VALUE;
     long dueAt;
     boolean hurried;
     boolean urgent;
@@ -56,6 +57,15 @@ public final class Sweep {
     return lane == Lane.KEYS
         ? keysAreUseful && documentLane != Lane.SMALL && now >= keys.dueAt
         : lane == documentLane && now >= documents.dueAt;
+  }
+
+  /** Whether a pass that is due can be put off, as its tables are still since the last began. */
+  public boolean canWait(Lane lane, LongPredicate stillSince) {
+    return lane == Lane.SMALL
+        && settings.schedule() == null
+        && documents.walk == null
+        && !documents.hurried
+        && stillSince.test(documents.startedAt);
   }
 
   /** Whether a feed is waiting for the lane's present or next pass. */

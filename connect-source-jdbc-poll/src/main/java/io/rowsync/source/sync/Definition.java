@@ -2,6 +2,7 @@ package io.rowsync.source.sync;
 
 import io.rowsync.source.build.DocumentBuilder;
 import io.rowsync.source.feed.ChangeFeed;
+import io.rowsync.source.feed.Stillness;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -23,6 +24,7 @@ public record Definition(String name, String topic, Planner planner) {
       DocumentBuilder builder,
       List<ChangeFeed> feeds,
       boolean feedsSeeEverything,
+      Stillness stillness,
       long estimatedRows,
       String following) {}
 }

@@ -122,8 +122,8 @@ final class DocumentSync {
     return sender != null
         && dirty.isEmpty()
         && outbox.isEmpty()
-        && walks.isSweepDue(lane, sender.builder(), now)
-        && now >= requireNonNull(sweeping.get(lane)).retryAt();
+        && now >= requireNonNull(sweeping.get(lane)).retryAt()
+        && walks.isSweepDue(lane, sender.builder(), feeds, now);
   }
 
   boolean isSweepUrgent(Lane lane) {
@@ -190,7 +190,7 @@ final class DocumentSync {
     }
     Definition.Plan plan = definition.planner().plan();
     // Feeds take their positions before any row is read, so that nothing falls between the two.
-    var started = new Feeds(plan.feeds(), plan.feedsSeeEverything());
+    var started = new Feeds(plan.feeds(), plan.feedsSeeEverything(), plan.stillness());
     started.start(progress.cursors(), time.millis());
     feeds = started;
     Sender planned =

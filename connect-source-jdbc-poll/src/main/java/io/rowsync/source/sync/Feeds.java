@@ -2,6 +2,7 @@ package io.rowsync.source.sync;
 
 import io.rowsync.source.feed.ChangeFeed;
 import io.rowsync.source.feed.DirtyKeys;
+import io.rowsync.source.feed.Stillness;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +13,8 @@ import java.util.stream.Collectors;
  *
  * @param seeEverything whether they report every change, so that the sweep is only a safety net
  */
-record Feeds(List<ChangeFeed> all, boolean seeEverything) {
-  static final Feeds NONE = new Feeds(List.of(), false);
+record Feeds(List<ChangeFeed> all, boolean seeEverything, Stillness stillness) {
+  static final Feeds NONE = new Feeds(List.of(), false, Stillness.UNKNOWN);
 
   void start(Map<String, String> positions, long now) throws SQLException {
     for (ChangeFeed feed : all) {

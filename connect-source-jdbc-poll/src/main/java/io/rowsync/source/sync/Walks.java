@@ -88,10 +88,12 @@ final class Walks {
     return progress;
   }
 
-  boolean isSweepDue(Lane lane, DocumentBuilder builder, long now) {
+  boolean isSweepDue(Lane lane, DocumentBuilder builder, Feeds feeds, long now) {
     boolean keysAreUseful =
         settings.deletes() && builder.keys() != DocumentBuilder.Keys.NOT_CHEAPER;
-    return sweep != null && sweep.isDue(lane, keysAreUseful, now);
+    return sweep != null
+        && sweep.isDue(lane, keysAreUseful, now)
+        && !sweep.canWait(lane, feeds.stillness()::lastsSince);
   }
 
   boolean isSweepUrgent(Lane lane) {

@@ -63,6 +63,20 @@ class SweepTest {
     assertThat(due(sweep, Duration.ofMinutes(181).toMillis())).containsExactly(Lane.SMALL);
   }
 
+  @Test
+  void stillTablesPutOffOnlyASmallPassThatNeitherAFeedNorAScheduleWants() {
+    Sweep sweep = new Sweep(new SweepSettings(5, 3000, null), time, 10, true, false);
+    Schedule nightly = Schedule.parse("0 3 * * *", ZoneOffset.UTC);
+    Sweep scheduled = new Sweep(new SweepSettings(5, 3000, nightly), time, 10, true, false);
+
+    assertThat(sweep.canWait(Lane.SMALL, since -> true)).isTrue();
+    assertThat(sweep.canWait(Lane.SMALL, since -> false)).isFalse();
+    assertThat(sweep.canWait(Lane.KEYS, since -> true)).isFalse();
+    assertThat(scheduled.canWait(Lane.SMALL, since -> true)).isFalse();
+    sweep.hurryForDeletes();
+    assertThat(sweep.canWait(Lane.SMALL, since -> true)).isFalse();
+  }
+
   private static List<Lane> due(Sweep sweep, long now) {
     return Stream.of(Lane.values()).filter(lane -> sweep.isDue(lane, true, now)).toList();
   }

@@ -3,6 +3,7 @@ package io.rowsync.source.sync;
 import io.rowsync.record.HeartbeatRecord;
 import io.rowsync.source.feed.PollFeed;
 import io.rowsync.source.feed.PollPace;
+import io.rowsync.source.feed.Stillness;
 import io.rowsync.source.feed.Tracer;
 import io.rowsync.source.ledger.LedgerStore;
 import io.rowsync.source.sweep.SweepSettings;
@@ -155,6 +156,7 @@ final class FakeWorker implements AutoCloseable {
                 table,
                 List.of(new PollFeed(table, Tracer.MAIN_TABLE, pace, 3000, 6)),
                 false,
+                Stillness.UNKNOWN,
                 0,
                 "");
     engine =
