@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -23,14 +22,14 @@ final class Examiner {
    *
    * @param stamp stands for the versions in the index, and for where they were looked for
    * @param isComplete false if the row has a new routing, under which nothing was looked for
-   * @param doubt why an extra document may be another source's
+   * @param hasRow whether any row gives the id
    */
   record Look(
       Suspect suspect,
       long stamp,
       boolean isComplete,
       List<Difference> differences,
-      Optional<String> doubt) {
+      boolean hasRow) {
     boolean hasExtra() {
       return differences.stream().anyMatch(difference -> difference.kind() == Kind.EXTRA);
     }
@@ -120,13 +119,7 @@ final class Examiner {
     if (mayBeExtra) {
       unclaimed.values().forEach(copy -> differences.add(extra(copy)));
     }
-    Optional<String> doubt =
-        expected.isEmpty()
-            ? unclaimed.values().stream()
-                .flatMap(copy -> target.signOfOtherSource(copy).stream())
-                .findFirst()
-            : Optional.empty();
-    return new Look(suspect, stamp, isComplete, differences, doubt);
+    return new Look(suspect, stamp, isComplete, differences, !expected.isEmpty());
   }
 
   private boolean isCompared(Suspect suspect, Expected expected) {

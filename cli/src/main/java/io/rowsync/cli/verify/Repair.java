@@ -25,10 +25,10 @@ final class Repair {
 
   private final Index index;
   private final Report report;
-  private final boolean knowsAllSources;
+  private final boolean deletesExtra;
 
-  Repair(Index index, Report report, boolean knowsAllSources) {
-    this.knowsAllSources = knowsAllSources;
+  Repair(Index index, Report report, boolean deletesExtra) {
+    this.deletesExtra = deletesExtra;
     this.index = index;
     this.report = report;
   }
@@ -82,10 +82,9 @@ final class Repair {
   }
 
   private Optional<String> obstacle(Look look) {
-    if (look.doubt().isPresent() && !knowsAllSources) {
-      return Optional.of(
-          "It may be another source's or program's: %s. Give any such source's file too, or --no-other-sources to delete it."
-              .formatted(look.doubt().get()));
+    // Nothing in a document tells for sure who wrote it, so only the user can.
+    if (!look.hasRow() && !deletesExtra) {
+      return Optional.of("No row gives it. If nothing else writes this index, add --delete-extra.");
     }
     if (look.suspect().repairs == MOST_ATTEMPTS) {
       return Optional.of("Its row keeps changing, and the pipeline does not follow.");
