@@ -45,7 +45,9 @@ final class Importer {
 
   void run(List<Path> paths) {
     paths.forEach(this::readAll);
-    LogstashImport.run(pipelines, migration);
+    Map<String, Node> definitions = new HashMap<>();
+    indices.forEach((name, index) -> definitions.put(name, index.definition()));
+    LogstashImport.run(pipelines, definitions, migration);
     if (applications.isEmpty()) {
       instances.forEach(instance -> report.attempt(() -> InstanceImport.run(instance, migration)));
       if (report.lines(Report.Kind.ERROR).isEmpty()) {

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ImporterTest {
   private static final String PIPELINE =
@@ -26,6 +27,12 @@ class ImporterTest {
       filter { }
       output { elasticsearch { index => "i" document_id => "%{id}" } }
       """;
+
+  private static final String WITH_TEMPLATE =
+      PIPELINE.replace("index =>", "template => '/on/another/machine/t.tpl' index =>");
+
+  private static final String SORTED_INDEX =
+      "{'i': {'mappings': {},\n'settings': {'index.sort.field': '@timestamp'}}}";
 
   private static final String APPLICATION =
       """
@@ -92,6 +99,9 @@ class ImporterTest {
           filter { | filter { mutate { convert => { "name" => "flaot" } } | 3: Converting name to flaot
           filter { | filter { mutate { rename => { "name" => "[a][b]" } } | 3: '[a][b]' cannot
           filter { | filter { mutate { copy => { "@timestamp" => "at" } } | 3: @timestamp, the time
+          filter { | filter { mutate { convert => { "@timestamp" => "string" } } | 3: @timestamp, the time
+          filter { | filter { if [@timestamp] { drop {} } | 3: @timestamp, the time
+          %{id} | %{id}-%{@timestamp} | 4: @timestamp, the time
           filter { | filter { mutate { add_field => { "a" => "%{name}" } } | 3: %{name} is not the same
           filter { | filter { json { source => "extra" } | 3: json can only be carried over
           """)
@@ -139,6 +149,48 @@ class ImporterTest {
 
     assertThat(config(from.startsWith("index") ? "i-sink" : "i-source").get(key))
         .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'settings': {'index': {'sort': {'field': ['id', '@timestamp']}}}",
+        "'aliases': {'recent': {'filter': {'range': {'@timestamp': {'gte': 'now-1d'}}}}}",
+        "'mappings': {'properties': {'at': {'type': 'alias', 'path': '@timestamp'}}}",
+        "'data_stream': {}"
+      })
+  void refusesATemplateThatNeedsLogstashsTime(String member) throws IOException {
+    run("a.conf", WITH_TEMPLATE, "t.tpl", "{\n" + member + "}");
+
+    assertError("t.tpl:2: @timestamp, the time");
+  }
+
+  @Test
+  void refusesAnIndexThatNeedsLogstashsTime() throws IOException {
+    run("a.conf", PIPELINE, "indices.json", SORTED_INDEX);
+
+    assertError("indices.json:2: @timestamp, the time");
+  }
+
+  @Test
+  void takesSuchAnIndexOnceAColumnGivesTheTime() throws IOException {
+    run("a.conf", PIPELINE.replace("extra", "at AS `@timestamp`"), "indices.json", SORTED_INDEX);
+
+    assertThat(config("i-sink")).containsEntry("index", "i");
+  }
+
+  @Test
+  void onlyTellsOfLogstashsTimeWhereNothingIsKnownToNeedIt() throws IOException {
+    run(
+        "a.conf",
+        WITH_TEMPLATE.replace("index =>", "pipeline => p index =>"),
+        "t.tpl",
+        "{'mappings': {'properties': {'@timestamp': {'type': 'date'}}}}");
+
+    assertThat(config("i-sink")).containsEntry("ingest.pipeline", "p");
+    assertThat(migration.report().lines(Report.Kind.CHECK))
+        .anyMatch(line -> line.contains("a.conf:1: @timestamp is no longer written"))
+        .anyMatch(line -> line.contains("a.conf:4: The ingest pipeline no longer gets"));
   }
 
   @Test

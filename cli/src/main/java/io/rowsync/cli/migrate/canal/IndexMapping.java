@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The fields of an existing index. Canal converts each value to its field's type there. */
-public record IndexMapping(Map<String, Node> fields) {
+public record IndexMapping(Node definition, Map<String, Node> fields) {
   private static final String ISO = "iso";
   private static final Set<String> INTEGERS = Set.of("long", "integer", "short", "byte");
   private static final Set<String> FLOATS = Set.of("double", "float", "half_float");
@@ -37,7 +37,7 @@ public record IndexMapping(Map<String, Node> fields) {
                         .filter(found -> !found.isEmpty())
                         .findFirst()
                         .orElse(mappings.member("properties"));
-                IndexMapping mapping = new IndexMapping(properties.members());
+                IndexMapping mapping = new IndexMapping(definition, properties.members());
                 byName.put(index, mapping);
                 definition
                     .member("aliases")

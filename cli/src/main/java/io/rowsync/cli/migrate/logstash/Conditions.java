@@ -57,6 +57,7 @@ record Conditions(Event event, Place place) {
   }
 
   private @Nullable Object constant(String name) {
+    event.requireCarriedOver(name, place);
     Event.Field field = event.find(name).orElse(null);
     if (field == null || field instanceof Event.Constant) {
       return field instanceof Event.Constant constant ? constant.value() : null;

@@ -32,6 +32,7 @@ record DocumentId(List<Event.Field> parts, Place place) {
     for (Matcher found = Event.PLACEHOLDER.matcher(template); found.find(); start = found.end()) {
       parts.add(new Event.Constant(template.substring(start, found.start())));
       String name = Event.name(found.group(1), place);
+      event.requireCarriedOver(name, place);
       Event.Field field =
           event
               .find(name)

@@ -6,6 +6,9 @@ import io.rowsync.cli.migrate.input.Migration;
 import io.rowsync.cli.migrate.input.Node;
 import io.rowsync.cli.migrate.input.Place;
 import io.rowsync.cli.migrate.input.Settings;
+import io.rowsync.cli.migrate.input.TextFile;
+import io.rowsync.cli.migrate.input.Trees;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,8 +24,9 @@ record ElasticsearchOutput(Settings output, JdbcInput input, Migration migration
    * Adds the source and the sink.
    *
    * @param written the ids of the outputs so far, by their cluster and index
+   * @param indices the definitions that the user has given, by name
    */
-  void addConnectors(Map<String, DocumentId> written) {
+  void addConnectors(Map<String, DocumentId> written, Map<String, Node> indices) {
     Map<String, String> keys = connection();
     readAction(keys);
     output
@@ -97,6 +101,9 @@ record ElasticsearchOutput(Settings output, JdbcInput input, Migration migration
         Migration.index(
             input.event.constantText(index.orElseThrow(() -> output.missing("index")), place),
             place));
+    if (input.event.hasRunTime()) {
+      requireNoUseOfRunTime(Optional.ofNullable(indices.get(keys.get("index"))));
+    }
     // As under Logstash, the index's own mapping and templates decide about new fields.
     keys.put("schema.ignore", "true");
     DocumentId id = DocumentId.read(output, input.event, migration.report());
@@ -108,6 +115,32 @@ record ElasticsearchOutput(Settings output, JdbcInput input, Migration migration
     String name = migration.name(requireNonNull(keys.get("index")));
     input.addSource(name, id);
     migration.addSink(name, List.of(name)).setAll("", keys);
+  }
+
+  private void requireNoUseOfRunTime(Optional<Node> index) {
+    Stream.concat(template().stream(), index.stream())
+        .flatMap(TimestampUses::in)
+        .findFirst()
+        .ifPresent(use -> input.event.requireCarriedOver(Event.TIMESTAMP, use));
+    if (output.text("pipeline").isPresent()) {
+      migration
+          .report()
+          .check(
+              output.place("pipeline"),
+              "The ingest pipeline no longer gets @timestamp. See that it does not read it.");
+    }
+  }
+
+  private Optional<Node> template() {
+    Place place = output.place("template");
+    Optional<String> given = output.text("template");
+    Optional<Path> found = given.flatMap(path -> Statements.locate(path, place));
+    if (given.isPresent() && found.isEmpty()) {
+      migration
+          .report()
+          .check(place, "Cannot find this template. See that it does not need @timestamp.");
+    }
+    return found.map(path -> Trees.json(TextFile.read(path, place)));
   }
 
   private void shareIndex(DocumentId id, DocumentId other) {

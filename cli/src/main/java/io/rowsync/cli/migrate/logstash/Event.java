@@ -145,10 +145,7 @@ final class Event {
   void copy(String from, String to, boolean keepsOriginal, Place place) {
     Field field = find(from).orElseThrow();
     boolean tracked = field instanceof Constant || to.startsWith(METADATA);
-    if (from.equals(TIMESTAMP) && field instanceof Derived) {
-      throw place.refuse(
-          "@timestamp, the time of Logstash's run, cannot be carried over. Select the row's own time in the statement.");
-    }
+    requireCarriedOver(from, place);
     if (from.equals(to)) {
       return;
     }
@@ -170,6 +167,14 @@ final class Event {
     }
     fields.put(to, field);
     touched.add(to);
+  }
+
+  /** Refuses a use of Logstash's own time. */
+  void requireCarriedOver(String name, Place place) {
+    if (name.equals(TIMESTAMP) && hasRunTime()) {
+      throw place.refuse(
+          "@timestamp, the time of Logstash's run, is needed here and cannot be carried over. Select the row's own time AS `@timestamp` in the statement.");
+    }
   }
 
   /** Whether the document would have Logstash's own time in it. */

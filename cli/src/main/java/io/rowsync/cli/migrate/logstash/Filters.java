@@ -93,6 +93,7 @@ final class Filters {
         mutate,
         "convert",
         (name, to) -> {
+          event.requireCarriedOver(name, to.place());
           String type = mutate.text(to);
           Event.Field field = event.find(name).orElseThrow();
           if (!CONVERSIONS.contains(type)

@@ -1,6 +1,7 @@
 package io.rowsync.cli.migrate.logstash;
 
 import io.rowsync.cli.migrate.input.Migration;
+import io.rowsync.cli.migrate.input.Node;
 import io.rowsync.cli.migrate.input.Place;
 import io.rowsync.cli.migrate.input.Report;
 import io.rowsync.cli.migrate.input.TextFile;
@@ -22,9 +23,15 @@ public final class LogstashImport {
   private final Report report;
   private final Pipeline pipeline;
   private final Map<String, DocumentId> written;
+  private final Map<String, Node> indices;
   private final Set<Place> reached = new HashSet<>();
 
-  private LogstashImport(Pipeline pipeline, Map<String, DocumentId> written, Migration migration) {
+  private LogstashImport(
+      Pipeline pipeline,
+      Map<String, DocumentId> written,
+      Map<String, Node> indices,
+      Migration migration) {
+    this.indices = indices;
     this.written = written;
     this.pipeline = pipeline;
     this.migration = migration;
@@ -32,7 +39,7 @@ public final class LogstashImport {
   }
 
   /** A file with inputs and outputs is a pipeline. The other files make one together. */
-  public static void run(List<TextFile> files, Migration migration) {
+  public static void run(List<TextFile> files, Map<String, Node> indices, Migration migration) {
     Map<String, DocumentId> written = new HashMap<>();
     Pipeline rest = Pipeline.empty();
     List<TextFile> partial = new ArrayList<>();
@@ -46,12 +53,12 @@ public final class LogstashImport {
                   rest.addAll(pipeline);
                   partial.add(file);
                 } else {
-                  new LogstashImport(pipeline, written, migration).followInputs();
+                  new LogstashImport(pipeline, written, indices, migration).followInputs();
                 }
               });
     }
     if (!rest.inputs().isEmpty() && !rest.outputs().isEmpty()) {
-      new LogstashImport(rest, written, migration).followInputs();
+      new LogstashImport(rest, written, indices, migration).followInputs();
     } else {
       partial.forEach(
           file ->
@@ -113,7 +120,7 @@ public final class LogstashImport {
     switch (output.name()) {
       case "elasticsearch", "opensearch" ->
           new ElasticsearchOutput(migration.settings(output.settings()), input, migration)
-              .addConnectors(written);
+              .addConnectors(written, indices);
       case "stdout" ->
           report.unneeded(place(output), "stdout: Use rowsync preview to see documents.");
       default ->

@@ -141,25 +141,35 @@ final class Statements {
     return "'" + text.replace("'", "''") + "'";
   }
 
-  /** The path is that of Logstash's machine, so its last parts are also tried beside the config. */
   private static String readFile(String given, Place place, Report report) {
+    Path path =
+        locate(given, place)
+            .orElseThrow(
+                () ->
+                    place.refuse(
+                        "Cannot find "
+                            + given
+                            + ". Put "
+                            + given.replaceFirst(".*[\\\\/]", "")
+                            + " beside this file."));
+    report.check(place, "The statement was copied from " + path + " into the config.");
+    return TextFile.read(path, place).text();
+  }
+
+  /** The path is that of Logstash's machine, so its last parts are also tried beside the config. */
+  static Optional<Path> locate(String given, Place place) {
     List<String> parts = List.of(given.split("[\\\\/]+", -1));
     List<String> candidates = new ArrayList<>(List.of(given));
     IntStream.range(1, parts.size())
         .forEach(i -> candidates.add(String.join("/", parts.subList(i, parts.size()))));
     candidates.add(1, String.join("/", parts));
-    for (String candidate : candidates) {
-      try {
-        Path path = place.file().resolveSibling(candidate);
-        if (Files.isRegularFile(path)) {
-          report.check(place, "The statement was copied from " + path + " into the config.");
-          return TextFile.read(path, place).text();
-        }
-      } catch (InvalidPathException e) {
-        throw place.refuse("statement_filepath is not a path: " + e.getReason() + ".");
-      }
+    try {
+      return candidates.stream()
+          .map(place.file()::resolveSibling)
+          .filter(Files::isRegularFile)
+          .findFirst();
+    } catch (InvalidPathException e) {
+      throw place.refuse("This is not a path: " + e.getReason() + ".");
     }
-    throw place.refuse(
-        "Cannot find " + given + ". Put " + parts.get(parts.size() - 1) + " beside this file.");
   }
 }

@@ -75,6 +75,7 @@ record StreamingLookup(Settings filter, JdbcInput input, Migration migration) {
     Matcher template = Event.PLACEHOLDER.matcher(filter.text(given));
     String name =
         Event.name(template.matches() ? template.group(1) : filter.text(given), given.place());
+    input.event.requireCarriedOver(name, given.place());
     Event.Field field =
         input
             .event
