@@ -4,6 +4,8 @@ import io.rowsync.cli.terminal.Failure;
 import io.rowsync.cli.terminal.ProgressBar;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
 
 /** Waits for the copies to come as far as the live sinks. */
@@ -11,6 +13,7 @@ record CatchUp(List<Replay> replays) {
   private static final Duration SHORTEST_PAUSE = Duration.ofMillis(50);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
   private static final Duration CLOSE_BEHIND = Duration.ofSeconds(5);
+  private static final Duration STANDSTILL = Duration.ofSeconds(15);
   private static final Duration STALL = Duration.ofMinutes(10);
   private static final String ADVICE =
       "Searches still use the old index. Run this again once the cause is gone, or with --abort.";
@@ -39,6 +42,7 @@ record CatchUp(List<Replay> replays) {
     long first = reached(targets);
     long best = first;
     long moved = start;
+    boolean hasWarned = false;
     try (var bar = new ProgressBar("Replaying")) {
       for (long done = first; ; done = reached(targets)) {
         if (done == total || (anyProgressWillDo && done > 0)) {
@@ -49,15 +53,26 @@ record CatchUp(List<Replay> replays) {
           best = done;
           moved = System.nanoTime();
         } else if (System.nanoTime() - moved > STALL.toNanos()) {
-          throw Failure.of(
-              "The replay has stood at %d of %d offsets for %d minutes. See the worker's log, and whether Kafka still has the records. %s"
-                  .formatted(done, total, STALL.toMinutes(), ADVICE));
+          throw Failure.of(standstill(targets) + " " + ADVICE);
+        } else if (!hasWarned && System.nanoTime() - moved > STANDSTILL.toNanos()) {
+          hasWarned = true;
+          ProgressBar.printAbove("warning: " + standstill(targets));
         }
         bar.update(done, total);
         Duration elapsed = Duration.ofNanos(System.nanoTime() - start);
         LockSupport.parkNanos(pause(elapsed, done - first, total - done).toNanos());
       }
     }
+  }
+
+  /** Connect commits no offset beyond the last record, and does not tell where a topic begins. */
+  private String standstill(List<Offsets> targets) {
+    Set<String> behind = new TreeSet<>();
+    for (int i = 0; i < replays.size(); i++) {
+      behind.addAll(targets.get(i).aheadOf(replays.get(i).position()));
+    }
+    return "The replay stands still. See the worker's log. If retention or compaction has deleted the records that it waits for, run this again and add --emptied %s."
+        .formatted(String.join(",", behind));
   }
 
   /**

@@ -37,6 +37,21 @@ record Offsets(Map<TopicPartition, Long> byPartition) {
     return new Offsets(lower);
   }
 
+  Offsets without(List<String> partitions) {
+    var rest = new HashMap<>(byPartition);
+    rest.keySet().removeIf(partition -> partitions.contains(partition.toString()));
+    return new Offsets(rest);
+  }
+
+  /** The partitions in which these are higher, each as {@code TOPIC-N}. */
+  List<String> aheadOf(Offsets other) {
+    return byPartition.entrySet().stream()
+        .filter(own -> own.getValue() > other.byPartition.getOrDefault(own.getKey(), 0L))
+        .map(own -> own.getKey().toString())
+        .sorted()
+        .toList();
+  }
+
   /** The request that turns the present offsets into these. */
   Map<String, Object> replacing(Offsets present) {
     var partitions = new HashSet<>(byPartition.keySet());

@@ -24,10 +24,7 @@ final class Reindex implements AutoCloseable {
     List<String> deployed =
         connect.request("GET", "/connectors", null).valueStream().map(JsonNode::asText).toList();
     Suffix suffix = suffixUnderWay(scope, deployed).orElseGet(Suffix::fresh);
-    replays =
-        scope.sinks().stream()
-            .map(sink -> new Replay(connect, sink, scope.topics(), suffix))
-            .toList();
+    replays = scope.sinks().stream().map(sink -> new Replay(connect, sink, scope, suffix)).toList();
     indices = new Indices(new Cluster(scope.connection(), 1, Indices.PRIVILEGES), suffix);
     checks = new Checks(scope, connect, indices);
     catchUp = new CatchUp(replays);

@@ -47,6 +47,13 @@ public final class ReindexCommand implements Runnable {
   boolean force;
 
   @Option(
+      names = "--emptied",
+      paramLabel = "TOPIC-N",
+      split = ",",
+      description = "Do not wait for these partitions, whose last records Kafka has deleted.")
+  List<String> emptied = List.of();
+
+  @Option(
       names = "--abort",
       description = "Give up a reindex that has not switched, and delete what it has built.")
   boolean abort;
@@ -62,7 +69,7 @@ public final class ReindexCommand implements Runnable {
         files.read().require(Kind.SINK).stream()
             .map(file -> connect.localRun().map(run -> run.adapt(file)).orElse(file))
             .toList();
-    try (Reindex reindex = new Reindex(new Scope(sinks, topics), connect.client())) {
+    try (Reindex reindex = new Reindex(new Scope(sinks, topics, emptied), connect.client())) {
       if (abort) {
         reindex.abort();
       } else if (noSwitch) {

@@ -18,13 +18,15 @@ final class Replay {
   private final Connector live;
   private final Connector copy;
   private final ConnectorFile wanted;
+  private final List<String> emptied;
 
-  Replay(ConnectClient connect, ConnectorFile file, List<String> topics, Suffix suffix) {
+  Replay(ConnectClient connect, ConnectorFile file, Scope scope, Suffix suffix) {
     this.connect = connect;
     this.file = file;
     live = new Connector(connect, file.name());
     copy = new Connector(connect, suffix.replayOf(file.name()));
-    wanted = new ConnectorFile(file.path(), copyOf(file, topics, suffix));
+    wanted = new ConnectorFile(file.path(), copyOf(file, scope.topics(), suffix));
+    emptied = scope.emptied();
   }
 
   private static ConnectorConfig copyOf(ConnectorFile file, List<String> topics, Suffix suffix) {
@@ -69,9 +71,9 @@ final class Replay {
     }
   }
 
-  /** How far the live sink has come in the topics that are replayed. */
+  /** How far the live sink has come in the partitions that the copy must catch up on. */
   Offsets target() {
-    return live.offsets(wanted::takes);
+    return live.offsets(wanted::takes).without(emptied);
   }
 
   Offsets position() {

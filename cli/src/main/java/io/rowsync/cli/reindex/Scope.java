@@ -13,8 +13,9 @@ import org.apache.kafka.common.config.ConfigException;
  * What the user has asked to rebuild.
  *
  * @param topics empty for all that the sinks read
+ * @param emptied the partitions not to wait for, each as {@code TOPIC-N}
  */
-record Scope(List<ConnectorFile> sinks, List<String> topics) {
+record Scope(List<ConnectorFile> sinks, List<String> topics, List<String> emptied) {
   Scope {
     for (ConnectorFile sink : sinks) {
       if (config(sink).appends()) {
@@ -33,6 +34,15 @@ record Scope(List<ConnectorFile> sinks, List<String> topics) {
     for (String topic : topics) {
       if (sinks.stream().noneMatch(sink -> sink.takes(topic))) {
         throw Failure.badInput("No sink in these files reads the topic " + topic + ".");
+      }
+    }
+    for (String partition : emptied) {
+      String topic = partition.replaceFirst("-\\d+$", "");
+      if (topic.equals(partition) || sinks.stream().noneMatch(sink -> sink.takes(topic))) {
+        throw Failure.badInput(
+            "--emptied takes a sink's topic and a partition, as in shop.item-0, not "
+                + partition
+                + ".");
       }
     }
     sinks =

@@ -4,6 +4,7 @@ import static io.rowsync.e2e.sink.ReindexRig.SHORT_N;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
@@ -22,7 +23,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,7 +105,12 @@ class ReindexIT {
         .put("/" + name + "/_alias/" + seven, "{\"filter\":{\"ids\":{\"values\":[\"7\"]}}}");
 
     try (var writes = rig.writeMeanwhile()) {
+      var http = rig.sink.search.http();
+      JsonNode scroll = http.get("/" + name + "/_search?scroll=30m&size=1").path("_scroll_id");
       rig.reindex(rig.sink.config().with("index.mappings", SHORT_N)).succeeded();
+      // A search that began before the switch fails rather than ends early.
+      assertThat(http.send("POST", "/_search/scroll", Map.of("scroll_id", scroll)).status())
+          .isEqualTo(404);
       assertThat(rig.typeOfN()).isEqualTo("short");
       String copy = rig.indices(name).get(0) + ".before";
       assertThat(rig.sink.search.document(copy, "49")).isPresent();
@@ -209,6 +217,31 @@ class ReindexIT {
 
     assertThat(rig.indices(name + "*")).containsExactly(name);
     rig.awaitSettled();
+  }
+
+  @Test
+  void aPartitionThatKafkaHasEmptiedIsNamedAndCanBePassed(Pipeline pipeline) throws Exception {
+    var rig = new ReindexRig(pipeline, folder);
+    // A task commits the position of an empty partition only along with another's progress.
+    var config = rig.sink.config().with("tasks.max", "3");
+    rig.start(config);
+    var partition = new TopicPartition(rig.sink.topic, 1);
+    try (var admin = pipeline.topics().admin()) {
+      admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(-1))).all().get();
+    }
+    int left = pipeline.topics().read(rig.sink.topic).size();
+
+    try (var command = rig.cli.start("reindex", rig.cli.write(config))) {
+      command.awaitOutput("The replay stands still");
+      assertThat(command.output()).containsPattern("--emptied \\S*" + partition);
+    }
+    assertThat(rig.reindex(config, "--emptied", rig.sink.topic).failed(2)).contains("a partition");
+    assertThat(rig.reindex(config, "--emptied", partition.toString()).failed(3))
+        .contains("has " + left + " documents", "--force");
+    rig.reindex(config, "--emptied", partition.toString(), "--force").succeeded();
+
+    rig.sink.send(rig.sink.inPartition(1, rig.sink.record("later", 0, "n=l", "{\"n\":1}")));
+    rig.sink.awaitCount(left + 1);
   }
 
   @Test
