@@ -81,8 +81,7 @@ final class Export {
     if (body.has("sort") && command.slices > 1) {
       throw Failure.badInput("Slices arrive in no order. Leave out --slices or the search's sort.");
     }
-    return columns.neededOf(
-        Search.of(command.index, body).withType(command.searchType).withVectors());
+    return columns.neededOf(Search.of(command.index, body).withType(command.searchType));
   }
 
   int run() throws InterruptedException {
@@ -91,8 +90,9 @@ final class Export {
         var out =
             new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), BUFFER_BYTES)) {
       Output output = output(cluster, out);
+      boolean takesVectors = IndexScan.takesVectors(cluster, command.index, paging.patience());
       for (Search search : searches) {
-        export(cluster, search, output);
+        export(cluster, takesVectors ? search.withVectors() : search, output);
       }
       out.flush();
       if (written > 0) {

@@ -130,6 +130,25 @@ class ExportIT {
     assertThat(asked).hasSizeGreaterThan(2).containsOnly("{\"exclude_vectors\":false}");
   }
 
+  @Test
+  void triesForVectorsOnceForAllSearches(Pipeline pipeline) throws Exception {
+    var docs = Docs.create(pipeline, "docs", 1).fill(0, 5);
+    var asked = new ConcurrentLinkedQueue<String>();
+    try (var proxy = new FaultProxy(pipeline.elasticsearch().url(), "/_search")) {
+      proxy.inject(
+          request -> {
+            asked.add(request.body());
+            return request.forward();
+          });
+
+      Cli.Result result =
+          export(new Cli(folder), proxy.url(), docs.name(), "--search", "[{}, {}, {}]");
+
+      assertThat(result.succeeded().lines()).hasSize(15);
+    }
+    assertThat(asked).filteredOn(body -> body.contains("\"size\":0")).hasSize(1);
+  }
+
   private static Cli.Result export(Cli cli, String url, String index, String... options) {
     return cli.run(
         Stream.concat(Stream.of("export", "--url", url, "--index", index), Stream.of(options))

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.SynchronousQueue;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
@@ -58,8 +59,7 @@ public final class IndexScan implements AutoCloseable {
     patience = options.patience();
     unfinished = options.slices();
     view = patiently(() -> open(cluster, search, options));
-    Search known = patiently(() -> withoutUnknownVectors(cluster, search));
-    Search ordered = view == null ? known : patiently(() -> inCheapestOrder(cluster, known));
+    Search ordered = view == null ? search : patiently(() -> inCheapestOrder(cluster, search));
     for (int id = 0; id < options.slices(); id++) {
       Search part =
           options.slices() == 1
@@ -74,25 +74,36 @@ public final class IndexScan implements AutoCloseable {
     threads.forEach(Thread::start);
   }
 
+  /**
+   * Whether the server takes {@link Search#withVectors}. A trial needs no privilege but {@code
+   * read}, unlike a look at the version or the settings.
+   */
+  public static boolean takesVectors(Cluster cluster, String index, Duration patience)
+      throws InterruptedException {
+    Search trial = Search.of(index).withVectors();
+    Supplier<Boolean> request =
+        () -> {
+          Reply reply = cluster.post(index, "/_search", Pager.body(trial, 0));
+          if (reply.verdict() == Verdict.RETRY) {
+            throw reply.failure(trial.action());
+          }
+          return reply.status() != 400;
+        };
+    return patiently(() -> requireAnswer(request), patience, () -> false);
+  }
+
   private static @Nullable PointInTime open(Cluster cluster, Search search, Options options) {
+    return IndexScan.<@Nullable PointInTime>requireAnswer(
+        () -> PointInTime.open(cluster, search, options.keepAlive()));
+  }
+
+  /** No answer to a first request is more likely a wrong address than an outage. */
+  private static <T extends @Nullable Object> T requireAnswer(Supplier<T> request) {
     try {
-      return PointInTime.open(cluster, search, options.keepAlive());
+      return request.get();
     } catch (PassingFault e) {
       throw e.status() == PassingFault.NO_ANSWER ? new ConnectException(e.getMessage(), e) : e;
     }
-  }
-
-  /** A trial needs no privilege but {@code read}, unlike a look at the version or the settings. */
-  private static Search withoutUnknownVectors(Cluster cluster, Search search) {
-    Search trial = Search.of(search.index()).withVectors();
-    if (!trial.body().path(Search.SOURCE).equals(search.body().path(Search.SOURCE))) {
-      return search;
-    }
-    Reply reply = cluster.post(search.index(), "/_search", Pager.body(trial, 0));
-    if (reply.verdict() == Verdict.RETRY) {
-      throw reply.failure(search.action());
-    }
-    return reply.status() == 400 ? search.without(Search.SOURCE) : search;
   }
 
   /**
@@ -165,9 +176,15 @@ public final class IndexScan implements AutoCloseable {
 
   private <T extends @Nullable Object> T patiently(Supplier<T> request)
       throws InterruptedException {
+    return patiently(request, patience, () -> closed);
+  }
+
+  private static <T extends @Nullable Object> T patiently(
+      Supplier<T> request, Duration patience, BooleanSupplier isClosed)
+      throws InterruptedException {
     Backoff backoff = new Backoff(FIRST_PAUSE);
     long firstFault = 0;
-    for (int attempt = 0; !closed; attempt++) {
+    for (int attempt = 0; !isClosed.getAsBoolean(); attempt++) {
       try {
         return request.get();
       } catch (PassingFault fault) {

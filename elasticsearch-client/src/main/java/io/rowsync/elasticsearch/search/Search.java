@@ -15,8 +15,6 @@ public final class Search {
     DFS_QUERY_THEN_FETCH
   }
 
-  static final String SOURCE = "_source";
-
   private final String index;
   private final ObjectNode body;
   private final Type type;
@@ -54,15 +52,11 @@ public final class Search {
   }
 
   /**
-   * Asks for the vectors that Elasticsearch 9.2 leaves out of a hit. Older servers refuse that, and
-   * only an {@link IndexScan} then does without.
+   * Asks for the vectors that Elasticsearch 9.2 leaves out of a hit. Older servers refuse that: see
+   * {@link IndexScan#takesVectors}.
    */
   public Search withVectors() {
-    return with(SOURCE, Map.of("exclude_vectors", false));
-  }
-
-  Search without(String member) {
-    return new Search(index, body().without(member), type, preference);
+    return with("_source", Map.of("exclude_vectors", false));
   }
 
   /** Keeps the documents that match this query too. Their scores stay as they were. */
