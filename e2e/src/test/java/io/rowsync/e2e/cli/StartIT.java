@@ -1,5 +1,6 @@
 package io.rowsync.e2e.cli;
 
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.e2e.fixture.Cli;
@@ -23,6 +24,19 @@ class StartIT {
         .anyMatch(line -> line.contains("RunCommand"))
         .filteredOn(line -> line.matches(".* (org.apache.kafka|kafka|scala)\\..*"))
         .isEmpty();
+  }
+
+  @Test
+  void theLaunchersBuildPrintsNoEscapeCodes() throws IOException {
+    Path script =
+        Files.copy(Project.HOME.resolve("rowsync"), folder.resolve("rowsync"), COPY_ATTRIBUTES);
+    Cli cli = new Cli(folder).launcher(script);
+    // Maven gives up on this at once.
+    cli.write("pom.xml", "");
+
+    Cli.Result result = cli.run("--version");
+
+    assertThat(result.err()).contains("Building Rowsync", "[ERROR]").doesNotContain("\u001b");
   }
 
   @Test
