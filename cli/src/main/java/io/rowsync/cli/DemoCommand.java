@@ -1,5 +1,7 @@
 package io.rowsync.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.stack.Broker;
 import io.rowsync.stack.ConnectorConfig;
@@ -12,11 +14,17 @@ import io.rowsync.stack.Stack;
 import io.rowsync.stack.Tuning;
 import io.rowsync.stack.Worker;
 import io.rowsync.stack.WorkerSpec;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -82,8 +90,9 @@ final class DemoCommand implements Callable<Integer> {
       }
       if (!once) {
         printHowToConnect(database, broker, worker, elasticsearch);
-        System.out.printf(
-            "  Logs           %s/*/server.log%n%nPress Ctrl-C to stop.%n", stack.folder());
+        System.out.printf("  Logs           %s/*/server.log%n%n", stack.folder());
+        System.out.println("Type SQL here, a statement on each line. Press Ctrl-C to stop.");
+        runTypedSql(database);
         Thread.currentThread().join();
       }
     }
@@ -98,13 +107,46 @@ final class DemoCommand implements Callable<Integer> {
     return connector.name();
   }
 
+  /** The machine may have no client for the database. Returns at the end of the input. */
+  private static void runTypedSql(Database database) {
+    var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    try (Sql sql = database.connect(SHOP)) {
+      for (String line = input.readLine(); line != null; line = input.readLine()) {
+        if (!line.isBlank()) {
+          answer(sql, line);
+        }
+      }
+    } catch (IOException ignored) {
+      // Under nohup the input cannot be read, and the servers must stay up all the same.
+    }
+  }
+
+  private static void answer(Sql sql, String line) {
+    try (Statement statement = sql.connection().createStatement()) {
+      if (!statement.execute(line)) {
+        System.out.println("Rows affected: " + statement.getUpdateCount());
+        return;
+      }
+      ResultSet rows = statement.getResultSet();
+      while (rows.next()) {
+        var row = new StringJoiner(", ");
+        for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+          row.add(rows.getMetaData().getColumnLabel(column) + "=" + rows.getString(column));
+        }
+        System.out.println(row);
+      }
+    } catch (SQLException e) {
+      System.err.println(Failure.describe(e));
+    }
+  }
+
   private static void printHowToConnect(
       Database database, Broker broker, Worker worker, Elasticsearch elasticsearch) {
     System.out.printf(
         "%nThe servers stay up. Change a row or create a table, and search for it.%n%n");
     System.out.printf(
-        "  Database       mysql -h127.0.0.1 -P%d -u%s -p%s %s%n",
-        database.port(), Database.ADMIN, database.password(), SHOP);
+        "  Database       %s, user %s, password %s%n",
+        database.url(SHOP), Database.ADMIN, database.password());
     System.out.printf(
         "  Search         curl '%s/%s/_search?q=kettle&pretty'%n", elasticsearch.url(), Tour.INDEX);
     System.out.printf("  Connectors     curl '%s/connectors?expand=status'%n", worker.url());

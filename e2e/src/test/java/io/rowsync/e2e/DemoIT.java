@@ -15,8 +15,13 @@ class DemoIT {
   @Test
   void showsChangesArrivingAndLeavesNothingBehind(@TempDir Path temp) throws Exception {
     Path output = temp.resolve("output");
+    Path typed =
+        Files.writeString(
+            temp.resolve("typed"),
+            "nonsense\n\nUPDATE product SET name = 'Typed' WHERE id = 1;\nSELECT name FROM product WHERE id = 1\n");
     Process demo =
         new ProcessBuilder(Project.HOME.resolve("rowsync").toString(), "demo")
+            .redirectInput(typed.toFile())
             .redirectErrorStream(true)
             .redirectOutput(output.toFile())
             .start();
@@ -24,7 +29,7 @@ class DemoIT {
     try {
       await()
           .atMost(Duration.ofMinutes(8))
-          .until(() -> !demo.isAlive() || Files.readString(output).contains("Ctrl-C"));
+          .until(() -> !demo.isAlive() || Files.readString(output).contains("name=Typed"));
       servers = demo.descendants().toList();
     } finally {
       demo.destroy();
@@ -33,6 +38,7 @@ class DemoIT {
 
     String shown = Files.readString(output);
     assertThat(shown).contains("Cast iron pan", "The indices match the tables.");
+    assertThat(shown).contains("Ctrl-C", "near 'nonsense'", "Rows affected: 1", "name=Typed");
     assertThat(shown.substring(shown.indexOf("DELETE FROM")))
         .contains("Copper kettle", "19.99")
         .doesNotContain("Cast iron pan");
