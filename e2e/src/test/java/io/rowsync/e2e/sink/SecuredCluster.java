@@ -26,6 +26,7 @@ final class SecuredCluster implements AutoCloseable {
       sink: {indices: [{names: ['*.docs*'], privileges: [write, manage]}]}
       writer: {indices: [{names: ['*.docs'], privileges: [write]}]}
       reindex: {indices: [{names: ['*.docs*'], privileges: [read, write, manage]}]}
+      verify: {indices: [{names: ['*.docs*'], privileges: [read, manage]}]}
       reader: {indices: [{names: ['*.docs'], privileges: [read, view_index_metadata]}]}
       export: {indices: [{names: ['*.docs'], privileges: [read]}]}
       """;
@@ -73,10 +74,11 @@ final class SecuredCluster implements AutoCloseable {
             .withConfigFile("roles.yml", ROLES)
             .withConfigFile(
                 "users_roles",
-                "sink:sink\nwriter:writer\nreindex:reindex\nreader:reader\nexport:export\n")
+                "sink:sink\nwriter:writer\nreindex:reindex\nverify:verify\nreader:reader\nexport:export\n")
             .withConfigFile(
                 "users",
-                "sink:%s\nwriter:%<s\nreindex:%<s\nreader:%<s\nexport:%<s\n".formatted(hash()));
+                "sink:%s\nwriter:%<s\nreindex:%<s\nverify:%<s\nreader:%<s\nexport:%<s\n"
+                    .formatted(hash()));
     server.start();
   }
 

@@ -115,6 +115,31 @@ class SecurityIT {
   }
 
   @Test
+  void indexPrivilegesSufficeToVerifyAndToRepair(Pipeline pipeline, @TempDir Path folder) {
+    pipeline.use(cluster.server);
+    pipeline
+        .sql()
+        .execute("CREATE TABLE docs (id INT PRIMARY KEY); INSERT INTO docs VALUES (1), (2)");
+    var repairing = cluster.asUser("reindex", pipeline.sink());
+    pipeline
+        .await()
+        .untilAsserted(() -> assertThat(pipeline.connect().validate(repairing)).isEmpty());
+    var cli = new Cli(folder);
+    String source = cli.write(pipeline.source());
+    String repairs = cli.write(repairing);
+    String looks = cli.write(cluster.asUser("verify", pipeline.sink()).named("looks"));
+    cli.run("verify", source, repairs, "--wait=0", "--repair").succeeded();
+    pipeline.sql().execute("UPDATE docs SET id = 3 WHERE id = 2");
+
+    Cli.Result drift = cli.run("verify", source, looks, "--wait=0");
+    Cli.Result repair =
+        cli.run("verify", source, repairs, "--wait=0", "--repair", "--delete-extra");
+
+    assertThat(drift.err()).contains("1 missing, 1 extra.").doesNotContain("may not");
+    assertThat(repair.succeeded()).isEqualTo(drift.out());
+  }
+
+  @Test
   void indexPrivilegesSufficeToReadAndToExport(Pipeline pipeline, @TempDir Path folder)
       throws Exception {
     pipeline.use(cluster.server);
@@ -151,6 +176,10 @@ class SecurityIT {
     };
     cli.write("password", PASSWORD + "\r\n");
     assertThat(cli.run(export).succeeded()).isEqualTo("{\"t\":\"x\"}\n");
+    var csv = new ArrayList<>(List.of(export));
+    csv.set(csv.indexOf("--user=export"), "--user=reader");
+    csv.add("--format=csv");
+    assertThat(cli.run(csv.toArray(String[]::new)).succeeded()).isEqualTo("t\nx\n");
     cli.write("password", "wrong-secret");
     assertThat(cli.run(export).failed(3)).contains("--user").doesNotContain("wrong-secret");
   }

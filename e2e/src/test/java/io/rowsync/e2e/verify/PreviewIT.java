@@ -10,6 +10,7 @@ import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Json;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,6 +38,25 @@ class PreviewIT {
             "SELECT i.price, b.name AS brand FROM item i JOIN brand b ON b.id = i.brand_id")
         .with("documents.item.nested", "tags")
         .with("documents.item.nested.tags.query", "SELECT label FROM tag WHERE item_id = :id");
+  }
+
+  @OnEachDatabase(postgres = false)
+  void optionsChangeTinyintsAndSetsAsTheManualSays(Pipeline pipeline) {
+    pipeline
+        .sql()
+        .execute(
+            """
+            CREATE TABLE item (id INT PRIMARY KEY, off TINYINT(1), two TINYINT(1), plus TINYINT(1) UNSIGNED,
+              wide TINYINT, tags SET('a', 'b'));
+            INSERT INTO item VALUES (1, 0, 2, 1, 1, 'a,b')""");
+    var checker = new Checker(pipeline, folder);
+    checker.define(Map.of("item", "SELECT off, two, plus, wide, tags FROM item"));
+    String source =
+        checker.cli.write(
+            checker.source.with("documents.item.options", "tinyint_as_boolean,set_as_text"));
+
+    assertThat(checker.cli.run("preview", source, "--json").succeeded())
+        .contains("{\"off\":false,\"two\":true,\"plus\":1,\"wide\":1,\"tags\":\"a,b\"}");
   }
 
   @OnEachDatabase
