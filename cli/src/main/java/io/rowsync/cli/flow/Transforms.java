@@ -3,13 +3,7 @@ package io.rowsync.cli.flow;
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.cli.terminal.Failure;
-import io.rowsync.source.db.ConnectionSettings;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.Sql;
-import io.rowsync.source.db.SqlErrors;
 import io.rowsync.transforms.Enrich;
-import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A connector's chain of transforms. */
 final class Transforms<R extends ConnectRecord<R>> implements AutoCloseable {
-  private static final Duration CONNECTION_TIMEOUT = Duration.ofSeconds(30);
-
   private record Stage<R extends ConnectRecord<R>>(
       Map<Lookups, Transformation<R>> transform,
       @Nullable Predicate<R> predicate,
@@ -81,28 +73,12 @@ final class Transforms<R extends ConnectRecord<R>> implements AutoCloseable {
     cached.configure(settings);
     Transformation<R> fresh = cached;
     if (cached instanceof Enrich) {
-      requireDatabase(plugins, prefix);
+      DatabaseProbe.requireForLookups(plugins, prefix);
       fresh = new Enrich<>();
       settings.put("cache.ttl.ms", "0");
       fresh.configure(settings);
     }
     return Map.of(Lookups.CACHED, cached, Lookups.FRESH, fresh);
-  }
-
-  /** Enrich would take a wrong address for an outage, and wait in silence. */
-  private static void requireDatabase(Plugins plugins, String prefix) {
-    ConnectionSettings settings =
-        new ConnectionSettings(
-            plugins.text(prefix + ".connection.url"),
-            plugins.config().get(prefix + ".connection.user"),
-            plugins.config().get(prefix + ".connection.password"),
-            CONNECTION_TIMEOUT);
-    try (Database database = new Database(settings)) {
-      database.rows(Sql.of("SELECT 1"));
-    } catch (SQLException e) {
-      throw Failure.of(
-          "%s: %s cannot read its database: %s".formatted(plugins, prefix, SqlErrors.describe(e)));
-    }
   }
 
   @Override

@@ -2,16 +2,14 @@ package io.rowsync.cli.run;
 
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.flow.DatabaseProbe;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.ConnectionConfig;
 import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.db.Catalog;
-import io.rowsync.source.db.Database;
 import io.rowsync.source.db.SqlErrors;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
 import org.apache.kafka.common.KafkaException;
@@ -38,14 +36,9 @@ final class Outage {
   }
 
   private static Optional<String> ofDatabase(ConnectorFile source) {
-    try (var database = new Database(new SourceConfig(source.resolved()).connection())) {
-      String unused = new Catalog(database).defaultDatabase();
-      return Optional.empty();
-    } catch (SQLException e) {
-      return SqlErrors.isPassing(e)
-          ? Optional.of("Cannot reach the database: " + SqlErrors.describe(e) + ".")
-          : Optional.empty();
-    }
+    return DatabaseProbe.failure(new SourceConfig(source.resolved()).connection())
+        .filter(SqlErrors::isPassing)
+        .map(error -> "Cannot reach the database: " + SqlErrors.describe(error) + ".");
   }
 
   private static Optional<String> ofElasticsearch(ConnectorFile file) {
