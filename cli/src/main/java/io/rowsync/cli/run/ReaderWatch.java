@@ -1,31 +1,27 @@
 package io.rowsync.cli.run;
 
 import io.rowsync.cli.files.ConnectorFile;
-import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import javax.management.JMException;
-import javax.management.MBeanServer;
-import javax.management.ObjectName;
 
 /**
  * Tells when one task of a reader has put into Kafka all that there was at its start. Its offsets
  * say nothing of empty shards, so this asks its metrics, which are in this process.
  */
 final class ReaderWatch {
-  private static final MBeanServer METRICS = ManagementFactory.getPlatformMBeanServer();
   private static final long CLOCK_SLACK_MILLIS = 100;
 
-  private final String connector;
+  private final TaskMetrics metrics;
   private final String task;
   private OptionalLong firstRoundEnded = OptionalLong.empty();
   private boolean secondRoundEnded;
   private int timesSeenWritten;
 
   private ReaderWatch(String connector, int task) {
-    this.connector = connector;
+    this.metrics = new TaskMetrics(connector);
     this.task = Integer.toString(task);
   }
 
@@ -67,24 +63,11 @@ final class ReaderWatch {
   }
 
   private long reader(String metric) throws JMException {
-    return read("io.rowsync:type=reader,*", metric);
+    return metrics.ofTask(task, "io.rowsync:type=reader,*", metric);
   }
 
   private long connect(String metric) throws JMException {
-    return read("kafka.connect:type=source-task-metrics,*", metric);
-  }
-
-  private long read(String pattern, String metric) throws JMException {
-    for (ObjectName name : METRICS.queryNames(new ObjectName(pattern), null)) {
-      if (has(name, "connector", connector) && has(name, "task", task)) {
-        return ((Number) METRICS.getAttribute(name, metric)).longValue();
-      }
-    }
-    throw new JMException("There is no " + pattern + " for " + connector);
-  }
-
-  private static boolean has(ObjectName name, String key, String value) {
-    return List.of(value, ObjectName.quote(value)).contains(name.getKeyProperty(key));
+    return metrics.ofTask(task, "kafka.connect:type=source-task-metrics,*", metric);
   }
 
   private static long nowMillis() {

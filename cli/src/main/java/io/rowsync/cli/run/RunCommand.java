@@ -51,13 +51,13 @@ public final class RunCommand implements Callable<Integer> {
       Duration limit = timeoutSeconds == null ? null : Duration.ofSeconds(timeoutSeconds);
       try (var sync = new Sync(embedded.start(state.folder()), connectors, limit)) {
         sync.start(once);
-        sync.catchUp(once);
+        boolean isComplete = sync.catchUp(once);
         if (!once) {
           sync.follow();
         }
+        return isComplete ? ExitCodes.OK : ExitCodes.FOUND_PROBLEMS;
       }
     }
-    return ExitCodes.OK;
   }
 
   /** Finds what it can before the servers take their seconds to start. */

@@ -112,8 +112,12 @@ final class Sync implements AutoCloseable {
     }
   }
 
-  /** Returns when every source has loaded, and the sinks have indexed all of that. */
-  void catchUp(boolean once) throws ExecutionException, InterruptedException {
+  /**
+   * Returns when every source has loaded, and the sinks have dealt with all of that.
+   *
+   * @return false if bad records were passed over
+   */
+  boolean catchUp(boolean once) throws ExecutionException, InterruptedException {
     Set<String> names = files.all().stream().map(ConnectorFile::name).collect(toSet());
     var status = new StatusReader(client, names::contains);
     var goal = new CatchUp(files, groups);
@@ -124,8 +128,15 @@ final class Sync implements AutoCloseable {
         if (goal.isReached(rows)) {
           bar.clear();
           refreshIndices();
-          System.out.println(goal.summary(rows, once));
-          return;
+          String summary = goal.summary(rows, once);
+          List<String> bad =
+              files.all().stream().map(BadRecords::of).flatMap(Optional::stream).toList();
+          if (bad.isEmpty()) {
+            System.out.println(summary);
+          } else {
+            System.err.printf("rowsync: The indices are incomplete. %s%n", String.join(" ", bad));
+          }
+          return bad.isEmpty();
         }
         throwIfLate(() -> goal.whatIsLeft(rows));
         goal.show(rows, bar);

@@ -85,6 +85,34 @@ class RunIT {
   }
 
   @Test
+  void onceFailsWithTheNumberAndPlaceOfBadRecords(Pipeline pipeline) {
+    pipeline.sql().execute(TABLES + "; UPDATE t SET v = '7' WHERE id = 1");
+    String numbers = "{\"mappings\": {\"properties\": {\"v\": {\"type\": \"long\"}}}}";
+    pipeline.search().http().put("/" + pipeline.index("t"), numbers);
+    Cli cli = cli(pipeline);
+    cli.write(source(pipeline).with("table.include.list", "t"));
+    ConnectorConfig tolerant = pipeline.sink().with("errors.tolerance", "all");
+    String queueing = cli.write(tolerant.with("errors.deadletterqueue.topic.name", "dead"));
+    String casting =
+        cli.write(
+            tolerant
+                .named("casting")
+                .with("index", pipeline.index("cast"))
+                .with("transforms", "cast")
+                .with("transforms.cast.type", "org.apache.kafka.connect.transforms.Cast$Value")
+                .with("transforms.cast.spec", "v:int32"));
+
+    Cli.Result result = cli.run("run", ".", "--once");
+
+    assertThat(result.failed(1))
+        .contains(
+            queueing + " sent 2 bad records to the dead-letter topic dead.",
+            casting + " dropped 2 bad records.");
+    assertThat(result.out()).doesNotContain("Caught up");
+    assertThat(pipeline.documents("t")).containsOnlyKeys("1");
+  }
+
+  @Test
   void followsResumesAfterAKillAndFailsWithTheCause(Pipeline pipeline) throws IOException {
     pipeline.sql().execute(TABLES);
     Cli cli = cli(pipeline);
