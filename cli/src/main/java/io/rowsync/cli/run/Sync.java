@@ -16,6 +16,7 @@ import io.rowsync.source.inspect.Inspection;
 import io.rowsync.stack.ConnectClient;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,6 +41,11 @@ final class Sync implements AutoCloseable {
   private final @Nullable Duration limit;
   private final long startedAt = System.nanoTime();
 
+  /** A part of the start, which may be repeated after it has failed. */
+  private interface Step {
+    void run() throws ExecutionException, InterruptedException;
+  }
+
   Sync(LocalRun run, ConnectorFiles given, @Nullable Duration limit) {
     this.limit = limit;
     files = new ConnectorFiles(given.all().stream().map(run::adapt).toList());
@@ -50,37 +56,72 @@ final class Sync implements AutoCloseable {
 
   void start(boolean once) throws ExecutionException, InterruptedException {
     // In a new folder, a server that does not answer is more likely a wrong address.
-    if (!admin.listTopics().names().get().isEmpty()) {
+    boolean resumes = !admin.listTopics().names().get().isEmpty();
+    if (resumes) {
       awaitServers();
     }
-    Validator.forLocalRun(client).requireValid(files.all());
-    if (once) {
-      files.of(Kind.SOURCE).forEach(Sync::requireDocuments);
-    }
-    for (SinkGroup group : groups) {
-      group.removeMembers();
-      refillMissingIndices(group);
-    }
-    for (ConnectorFile file : files.all()) {
-      if (once && file.kind() == Kind.SOURCE) {
-        SourceStart.withFullWalk(client, file);
-      } else if (file.kind() == Kind.SOURCE) {
-        SourceStart.resuming(client, file);
-      } else if (once && file.kind() == Kind.READER) {
-        // Its end shows only in a second round, which a long interval would put off.
-        client.create(file.raw().with("poll.interval.ms", "1000"));
+    for (Step step : stepsToStart(once)) {
+      if (resumes) {
+        runThroughOutages(step);
       } else {
-        client.create(file.raw());
+        step.run();
       }
     }
   }
 
-  private void awaitServers() throws InterruptedException {
+  private List<Step> stepsToStart(boolean once) {
+    List<Step> steps = new ArrayList<>();
+    steps.add(() -> Validator.forLocalRun(client).requireValid(files.all()));
+    if (once) {
+      files.of(Kind.SOURCE).forEach(source -> steps.add(() -> requireDocuments(source)));
+    }
+    for (SinkGroup group : groups) {
+      steps.add(group::removeMembers);
+      steps.add(() -> refillMissingIndices(group));
+    }
+    files.all().forEach(file -> steps.add(() -> create(file, once)));
+    return steps;
+  }
+
+  private void create(ConnectorFile file, boolean once) {
+    if (once && file.kind() == Kind.SOURCE) {
+      SourceStart.withFullWalk(client, file);
+    } else if (file.kind() == Kind.SOURCE) {
+      SourceStart.resuming(client, file);
+    } else if (once && file.kind() == Kind.READER) {
+      // Its end shows only in a second round, which a long interval would put off.
+      client.create(file.raw().with("poll.interval.ms", "1000"));
+    } else {
+      client.create(file.raw());
+    }
+  }
+
+  /** An outage may be over before it is looked for, so a step without one gets a second try. */
+  private void runThroughOutages(Step step) throws ExecutionException, InterruptedException {
+    RuntimeException unexplained = null;
     while (true) {
+      try {
+        step.run();
+        return;
+      } catch (RuntimeException failure) {
+        if (awaitServers()) {
+          unexplained = null;
+        } else if (unexplained == null) {
+          unexplained = failure;
+        } else {
+          throw unexplained;
+        }
+      }
+    }
+  }
+
+  /** Returns whether one of them was away. */
+  private boolean awaitServers() throws InterruptedException {
+    for (boolean waited = false; ; waited = true) {
       Optional<String> outage =
           files.all().stream().map(Outage::of).flatMap(Optional::stream).findFirst();
       if (outage.isEmpty()) {
-        return;
+        return waited;
       }
       throwIfLate(outage::get);
       log.warn("{} Waiting for it.", outage.get());

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
+import io.rowsync.e2e.sink.FaultProxy;
 import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.Http;
@@ -20,9 +21,16 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.SaslAuthenticationException;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -188,8 +196,18 @@ class RunIT {
           .contains("Not caught up after 1 s", "Cannot reach the database");
 
       replace(addresses, database + noSearch);
-      try (Cli.Running run = cli.start("run", ".")) {
+      try (var proxy = new FaultProxy(pipeline.elasticsearch().url(), "/");
+          Cli.Running run = cli.start("run", ".")) {
         run.awaitOutput("Waiting for it");
+        // It answers the probe that ends the wait, and is away again at once.
+        var isFirst = new AtomicBoolean(true);
+        proxy.inject(
+            request ->
+                isFirst.getAndSet(false)
+                    ? request.target().send("GET", request.path(), null)
+                    : request.refuse(503));
+        replace(addresses, database + "search=" + proxy.url() + "\n");
+        run.awaitOutput("Elasticsearch is not ready");
         replace(addresses, database + search);
         run.awaitOutput("Loaded: 3 documents.");
         assertThat(pipeline.documents("t").values()).hasSize(3).allMatch(row -> row.has("slept"));
