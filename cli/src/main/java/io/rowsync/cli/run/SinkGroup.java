@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.rowsync.cli.files.ConnectorFile;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,17 +64,26 @@ final class SinkGroup {
     admin.deleteConsumerGroupOffsets(id, partitions).all().get();
   }
 
-  /** Where the sink's topics end now. */
+  /** Where the sink's topics end now. No offset is committed for a partition without records. */
   Map<TopicPartition, Long> ends() throws ExecutionException, InterruptedException {
     List<String> topics = admin.listTopics().names().get().stream().filter(sink::takes).toList();
-    var request = new HashMap<TopicPartition, OffsetSpec>();
+    List<TopicPartition> partitions = new ArrayList<>();
     for (var topic : admin.describeTopics(topics).allTopicNames().get().values()) {
       for (var info : topic.partitions()) {
-        request.put(new TopicPartition(topic.name(), info.partition()), OffsetSpec.latest());
+        partitions.add(new TopicPartition(topic.name(), info.partition()));
       }
     }
+    Map<TopicPartition, Long> ends = new HashMap<>(offsets(partitions, OffsetSpec.latest()));
+    ends.entrySet().removeAll(offsets(partitions, OffsetSpec.earliest()).entrySet());
+    return ends;
+  }
+
+  private Map<TopicPartition, Long> offsets(List<TopicPartition> partitions, OffsetSpec which)
+      throws ExecutionException, InterruptedException {
+    Map<TopicPartition, OffsetSpec> request =
+        partitions.stream().collect(toMap(each -> each, each -> which));
     return admin.listOffsets(request).all().get().entrySet().stream()
-        .collect(toMap(Map.Entry::getKey, end -> end.getValue().offset()));
+        .collect(toMap(Map.Entry::getKey, found -> found.getValue().offset()));
   }
 
   boolean hasReached(Map<TopicPartition, Long> ends)

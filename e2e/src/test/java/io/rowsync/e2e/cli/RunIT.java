@@ -83,16 +83,6 @@ class RunIT {
   }
 
   @Test
-  void onceDoesNotWaitForATableThatIsNotThere(Pipeline pipeline) {
-    pipeline.sql().execute(TABLES);
-    Cli cli = cli(pipeline);
-    cli.write(source(pipeline).with("table.include.list", "absent.*"));
-    cli.write(pipeline.sink());
-
-    assertThat(cli.run("run", ".", "--once").failed(2)).contains("no table matches");
-  }
-
-  @Test
   void onceFailsWithTheNumberAndPlaceOfBadRecords(Pipeline pipeline) {
     pipeline.sql().execute(TABLES + "; UPDATE t SET v = '7' WHERE id = 1");
     String numbers = "{\"mappings\": {\"properties\": {\"v\": {\"type\": \"long\"}}}}";
@@ -118,6 +108,16 @@ class RunIT {
             casting + " dropped 2 bad records.");
     assertThat(result.out()).doesNotContain("Caught up");
     assertThat(pipeline.documents("t")).containsOnlyKeys("1");
+  }
+
+  @Test
+  void onceDoesNotWaitForATableThatIsNotThere(Pipeline pipeline) {
+    pipeline.sql().execute(TABLES);
+    Cli cli = cli(pipeline);
+    cli.write(source(pipeline).with("table.include.list", "absent.*"));
+    cli.write(pipeline.sink());
+
+    assertThat(cli.run("run", ".", "--once").failed(2)).contains("no table matches");
   }
 
   @Test
@@ -221,6 +221,27 @@ class RunIT {
   }
 
   @Test
+  void onceDoesNotWaitForAPartitionThatKafkaHasEmptied(Pipeline pipeline) throws Exception {
+    Cli cli = new Cli(folder);
+    var partition = new TopicPartition(pipeline.topic("expired"), 0);
+    try (Cli.Running run = cli.start("run", cli.write(pipeline.sink()))) {
+      run.awaitOutput("Following changes");
+      Map<String, Object> client = kafkaClient(address().path("password").asText());
+      try (Admin admin = Admin.create(client);
+          var producer =
+              new KafkaProducer<>(client, new StringSerializer(), new StringSerializer())) {
+        admin.createTopics(List.of(new NewTopic(partition.topic(), 1, (short) 1))).all().get();
+        producer.send(new ProducerRecord<>(partition.topic(), "1", "{}")).get();
+        admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(1))).all().get();
+      }
+      run.stop();
+    }
+
+    String later = cli.write(pipeline.sink().named("later"));
+    assertThat(cli.run("run", later, "--once").succeeded()).contains("Caught up.");
+  }
+
+  @Test
   void onceCopiesAnIndexThroughTheReader(Pipeline pipeline) {
     String original = pipeline.index("original");
     Http search = pipeline.search().http();
@@ -255,23 +276,32 @@ class RunIT {
       }
     }
 
-    JsonNode address = Json.parse(Files.readString(state.resolve("address.json"))).path("run");
-    var rest = new Http(address.path("url").asText());
+    var rest = new Http(address().path("url").asText());
     for (Http stranger : List.of(rest, rest.withPassword("rowsync", "wrong"))) {
       assertThat(stranger.send("GET", "/connectors/dropped/config", null).status()).isEqualTo(401);
       assertThat(stranger.send("POST", "/connectors/dropped/tasks", "[]").status()).isEqualTo(401);
     }
     assertThat(rest.send("GET", "/admin/loggers", null).isSuccess()).isFalse();
-    try (Admin admin =
-        Admin.create(
-            Map.of(
-                "bootstrap.servers", address.path("bootstrapServers").asText(),
-                "security.protocol", "SASL_PLAINTEXT",
-                "sasl.mechanism", "PLAIN",
-                "sasl.jaas.config",
-                    "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"rowsync\" password=\"wrong\";"))) {
+    try (Admin admin = Admin.create(kafkaClient("wrong"))) {
       assertThatThrownBy(() -> admin.listTopics().names().get())
           .hasCauseInstanceOf(SaslAuthenticationException.class);
     }
+  }
+
+  private JsonNode address() throws IOException {
+    return Json.parse(Files.readString(folder.resolve(".rowsync/address.json"))).path("run");
+  }
+
+  private Map<String, Object> kafkaClient(String password) throws IOException {
+    return Map.of(
+        "bootstrap.servers",
+        address().path("bootstrapServers").asText(),
+        "security.protocol",
+        "SASL_PLAINTEXT",
+        "sasl.mechanism",
+        "PLAIN",
+        "sasl.jaas.config",
+        "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"rowsync\" password=\"%s\";"
+            .formatted(password));
   }
 }
