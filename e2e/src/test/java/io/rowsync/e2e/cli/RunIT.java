@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
+import io.rowsync.e2e.sink.FaultProxy;
 import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.Http;
@@ -20,9 +21,16 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.SaslAuthenticationException;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -72,6 +80,34 @@ class RunIT {
     assertThat(pipeline.documents("t")).containsOnlyKeys("1", "3");
     assertThat(pipeline.documents("t").get("1").path("v").asText()).isEqualTo("z");
     assertThat(pipeline.documents("other")).containsOnlyKeys("1");
+  }
+
+  @Test
+  void onceFailsWithTheNumberAndPlaceOfBadRecords(Pipeline pipeline) {
+    pipeline.sql().execute(TABLES + "; UPDATE t SET v = '7' WHERE id = 1");
+    String numbers = "{\"mappings\": {\"properties\": {\"v\": {\"type\": \"long\"}}}}";
+    pipeline.search().http().put("/" + pipeline.index("t"), numbers);
+    Cli cli = cli(pipeline);
+    cli.write(source(pipeline).with("table.include.list", "t"));
+    ConnectorConfig tolerant = pipeline.sink().with("errors.tolerance", "all");
+    String queueing = cli.write(tolerant.with("errors.deadletterqueue.topic.name", "dead"));
+    String casting =
+        cli.write(
+            tolerant
+                .named("casting")
+                .with("index", pipeline.index("cast"))
+                .with("transforms", "cast")
+                .with("transforms.cast.type", "org.apache.kafka.connect.transforms.Cast$Value")
+                .with("transforms.cast.spec", "v:int32"));
+
+    Cli.Result result = cli.run("run", ".", "--once");
+
+    assertThat(result.failed(1))
+        .contains(
+            queueing + " sent 2 bad records to the dead-letter topic dead.",
+            casting + " dropped 2 bad records.");
+    assertThat(result.out()).doesNotContain("Caught up");
+    assertThat(pipeline.documents("t")).containsOnlyKeys("1");
   }
 
   @Test
@@ -160,8 +196,18 @@ class RunIT {
           .contains("Not caught up after 1 s", "Cannot reach the database");
 
       replace(addresses, database + noSearch);
-      try (Cli.Running run = cli.start("run", ".")) {
+      try (var proxy = new FaultProxy(pipeline.elasticsearch().url(), "/");
+          Cli.Running run = cli.start("run", ".")) {
         run.awaitOutput("Waiting for it");
+        // It answers the probe that ends the wait, and is away again at once.
+        var isFirst = new AtomicBoolean(true);
+        proxy.inject(
+            request ->
+                isFirst.getAndSet(false)
+                    ? request.target().send("GET", request.path(), null)
+                    : request.refuse(503));
+        replace(addresses, database + "search=" + proxy.url() + "\n");
+        run.awaitOutput("Elasticsearch is not ready");
         replace(addresses, database + search);
         run.awaitOutput("Loaded: 3 documents.");
         assertThat(pipeline.documents("t").values()).hasSize(3).allMatch(row -> row.has("slept"));
@@ -172,6 +218,27 @@ class RunIT {
   /** In one step, since a run may be reading the file. */
   private static void replace(Path file, String text) throws IOException {
     Files.move(Files.writeString(file.resolveSibling("draft"), text), file, ATOMIC_MOVE);
+  }
+
+  @Test
+  void onceDoesNotWaitForAPartitionThatKafkaHasEmptied(Pipeline pipeline) throws Exception {
+    Cli cli = new Cli(folder);
+    var partition = new TopicPartition(pipeline.topic("expired"), 0);
+    try (Cli.Running run = cli.start("run", cli.write(pipeline.sink()))) {
+      run.awaitOutput("Following changes");
+      Map<String, Object> client = kafkaClient(address().path("password").asText());
+      try (Admin admin = Admin.create(client);
+          var producer =
+              new KafkaProducer<>(client, new StringSerializer(), new StringSerializer())) {
+        admin.createTopics(List.of(new NewTopic(partition.topic(), 1, (short) 1))).all().get();
+        producer.send(new ProducerRecord<>(partition.topic(), "1", "{}")).get();
+        admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(1))).all().get();
+      }
+      run.stop();
+    }
+
+    String later = cli.write(pipeline.sink().named("later"));
+    assertThat(cli.run("run", later, "--once").succeeded()).contains("Caught up.");
   }
 
   @Test
@@ -209,23 +276,32 @@ class RunIT {
       }
     }
 
-    JsonNode address = Json.parse(Files.readString(state.resolve("address.json"))).path("run");
-    var rest = new Http(address.path("url").asText());
+    var rest = new Http(address().path("url").asText());
     for (Http stranger : List.of(rest, rest.withPassword("rowsync", "wrong"))) {
       assertThat(stranger.send("GET", "/connectors/dropped/config", null).status()).isEqualTo(401);
       assertThat(stranger.send("POST", "/connectors/dropped/tasks", "[]").status()).isEqualTo(401);
     }
     assertThat(rest.send("GET", "/admin/loggers", null).isSuccess()).isFalse();
-    try (Admin admin =
-        Admin.create(
-            Map.of(
-                "bootstrap.servers", address.path("bootstrapServers").asText(),
-                "security.protocol", "SASL_PLAINTEXT",
-                "sasl.mechanism", "PLAIN",
-                "sasl.jaas.config",
-                    "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"rowsync\" password=\"wrong\";"))) {
+    try (Admin admin = Admin.create(kafkaClient("wrong"))) {
       assertThatThrownBy(() -> admin.listTopics().names().get())
           .hasCauseInstanceOf(SaslAuthenticationException.class);
     }
+  }
+
+  private JsonNode address() throws IOException {
+    return Json.parse(Files.readString(folder.resolve(".rowsync/address.json"))).path("run");
+  }
+
+  private Map<String, Object> kafkaClient(String password) throws IOException {
+    return Map.of(
+        "bootstrap.servers",
+        address().path("bootstrapServers").asText(),
+        "security.protocol",
+        "SASL_PLAINTEXT",
+        "sasl.mechanism",
+        "PLAIN",
+        "sasl.jaas.config",
+        "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"rowsync\" password=\"%s\";"
+            .formatted(password));
   }
 }

@@ -24,7 +24,7 @@ record DocumentId(List<Event.Field> parts, Place place) {
     if (template.isEmpty()) {
       report.check(
           place,
-          "Without document_id, Elasticsearch made up an id at each write. The id is now the main table's key, and rowsync verify --repair deletes the old documents.");
+          "Without document_id, Elasticsearch made up an id at each write. The id is now the main table's key, and rowsync verify --repair --delete-extra deletes the old documents.");
       return new DocumentId(List.of(), place);
     }
     List<Event.Field> parts = new ArrayList<>();
@@ -32,6 +32,7 @@ record DocumentId(List<Event.Field> parts, Place place) {
     for (Matcher found = Event.PLACEHOLDER.matcher(template); found.find(); start = found.end()) {
       parts.add(new Event.Constant(template.substring(start, found.start())));
       String name = Event.name(found.group(1), place);
+      event.requireCarriedOver(name, place);
       Event.Field field =
           event
               .find(name)
