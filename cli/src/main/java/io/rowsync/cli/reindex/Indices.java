@@ -18,6 +18,10 @@ record Indices(Cluster cluster, Suffix suffix) {
       "A reindex needs the index privileges read, write and manage on NAME*, for each index and alias.";
 
   private static final String BLOCK = "index.blocks.write";
+  private static final String IDLE_AFTER = "index.search.idle.after";
+
+  /** An odd value, by which a later run tells it from the user's own. */
+  private static final String AT_ONCE = "7ms";
 
   /** One for each index that the replay has created so far. */
   List<Replacement> replacements() {
@@ -52,6 +56,26 @@ record Indices(Cluster cluster, Suffix suffix) {
     return new Replacement(name, successor, suffix.formerOf(name), present, aliases);
   }
 
+  /**
+   * Lets the new indices refresh only for a search. Otherwise each would write a small segment
+   * every second of its first 30, and then merge those.
+   */
+  void deferRefreshes() {
+    successors().forEach(index -> set(index, IDLE_AFTER, AT_ONCE, "?preserve_existing=true"));
+  }
+
+  void resumeRefreshes() {
+    for (String index : successors()) {
+      JsonNode settings =
+          cluster
+              .get(index, "/_settings?flat_settings=true")
+              .require("read the settings of '" + index + "'");
+      if (settings.path(index).path("settings").path(IDLE_AFTER).asText().equals(AT_ONCE)) {
+        set(index, IDLE_AFTER, null, "");
+      }
+    }
+  }
+
   /** Moves every name in one request. Nothing may be writing. */
   void switchOver(boolean keepOld) {
     ObjectNode body = Reply.JSON.createObjectNode();
@@ -69,7 +93,7 @@ record Indices(Cluster cluster, Suffix suffix) {
   /** A clone shares its files with the original, so it takes little time and space. */
   private void copy(Replacement plain) {
     delete(plain.former());
-    setBlock(plain.name(), true);
+    set(plain.name(), BLOCK, "true", "");
     ObjectNode body = Reply.JSON.createObjectNode();
     body.putObject("settings").putNull(BLOCK);
     confirm(
@@ -81,7 +105,7 @@ record Indices(Cluster cluster, Suffix suffix) {
 
   /** Lets the indices that a switch has cloned take writes again. */
   void unblock() {
-    plainNames().forEach(name -> setBlock(name, null));
+    plainNames().forEach(name -> set(name, BLOCK, null, ""));
   }
 
   /** Deletes the clones whose originals still exist. */
@@ -117,10 +141,10 @@ record Indices(Cluster cluster, Suffix suffix) {
     cluster.post(index, "/_refresh", null).require("refresh index '" + index + "'");
   }
 
-  private void setBlock(String index, @Nullable Boolean blocked) {
+  private void set(String index, String setting, @Nullable String value, String query) {
     cluster
-        .put(index, "/_settings", Reply.JSON.createObjectNode().put(BLOCK, blocked))
-        .require("set " + BLOCK + " of index '" + index + "'");
+        .put(index, "/_settings" + query, Reply.JSON.createObjectNode().put(setting, value))
+        .require("set " + setting + " of index '" + index + "'");
   }
 
   /** The indices behind a name or a pattern, with their aliases. */

@@ -111,7 +111,9 @@ final class Reindex implements AutoCloseable {
     System.out.printf("Replaying the topics of %s into *%s.%n", names(), indices.suffix().text());
     catchUp.begin();
     checkNames(force);
+    indices.deferRefreshes();
     catchUp.closeIn();
+    indices.resumeRefreshes();
     List<Replacement> replacements = checkNames(force);
     if (replacements.isEmpty()) {
       throw Failure.of("The replay has created no index. Give it up with --abort.");

@@ -116,8 +116,10 @@ class ReindexIT {
       assertThat(rig.sink.search.document(copy, "49")).isPresent();
 
       try (var searches = Repeater.searching(rig.sink.search, seven)) {
-        rig.reindex(rig.sink.config(), "--delete-old", "--topic", name).succeeded();
+        var own = rig.sink.config().with("index.settings", "{\"search.idle.after\":\"9s\"}");
+        rig.reindex(own, "--delete-old", "--topic", name).succeeded();
       }
+      assertThat(idleAfter(rig)).containsExactly("9s");
       assertThat(rig.indices(name + "*")).containsExactlyInAnyOrder(copy, rig.indices(name).get(0));
     }
 
@@ -147,6 +149,8 @@ class ReindexIT {
           (step, body) -> {
             if (step.contains("_clone") || body.matches(".*(blocks|remove_index).*")) {
               killAtNewStep.accept(step);
+            } else if (body.contains("7ms")) {
+              killAtNewStep.accept("defer refreshes");
             }
           });
       String file =
@@ -169,7 +173,8 @@ class ReindexIT {
       rig.awaitSettled();
     }
 
-    assertThat(steps).hasSize(12);
+    assertThat(steps).hasSize(13);
+    assertThat(idleAfter(rig)).isEmpty();
     assertThat(rig.typeOfN()).isEqualTo("short");
     assertThat(rig.indices(rig.sink.topic + "*")).hasSize(2);
     assertThat(rig.sink.search.document(rig.indices(rig.sink.topic + "*.before").get(0), "49"))
@@ -353,6 +358,14 @@ class ReindexIT {
     assertThat(blocks).hasSize(8);
     assertThat(rig.indices(name + "*")).containsExactly(name + "-v1", name + "-v2");
     assertThat(rig.typeOfN()).isEqualTo("short");
+  }
+
+  private static List<String> idleAfter(ReindexRig rig) {
+    return rig.sink
+        .search
+        .http()
+        .get("/" + rig.sink.topic + "/_settings?flat_settings=true")
+        .findValuesAsText("index.search.idle.after");
   }
 
   private static void awaitStopped(Pipeline pipeline, String connector) {
