@@ -60,6 +60,11 @@ public final class Flows implements AutoCloseable {
     return flows.stream().anyMatch(flow -> flow.documents().topic().equals(topic));
   }
 
+  /** Also those that take no topic of these sources. */
+  public List<SinkEnd> sinks() {
+    return sinks;
+  }
+
   /** The flows of the tables and queries with these names; all of them if there is no name. */
   public List<Flow> named(List<String> names) {
     if (flows.isEmpty()) {

@@ -2,6 +2,7 @@ package io.rowsync.cli.flow;
 
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.sink.config.IndexNames;
 import io.rowsync.sink.inspect.Destination;
 import java.util.List;
 import java.util.Map;
@@ -63,12 +64,18 @@ public final class SinkEnd implements AutoCloseable {
   }
 
   /** Whether its pattern could match any number of topics. */
-  private boolean takesUnlistedTopics() {
+  public boolean takesUnlistedTopics() {
     return !alternatives().allMatch(ONE_TOPIC.asMatchPredicate());
   }
 
   private Stream<String> alternatives() {
     return Stream.of(plugins.text("topics.regex").split("\\|", -1));
+  }
+
+  /** Whether it could send the records of a topic that is not named after this index there. */
+  public boolean mayGatherIn(String index) {
+    IndexNames names = destination.config().indexNames();
+    return names.dependsOnTopic() ? transforms.renameTopics() : names.of("").equals(index);
   }
 
   /** The index for a record, after the transforms; null if they drop it. */

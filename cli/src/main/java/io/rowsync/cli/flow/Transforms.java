@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.transforms.RegexRouter;
 import org.apache.kafka.connect.transforms.Transformation;
 import org.apache.kafka.connect.transforms.predicates.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,12 @@ final class Transforms<R extends ConnectRecord<R>> implements AutoCloseable {
 
   boolean isEmpty() {
     return stages.isEmpty();
+  }
+
+  /** Of the transforms that run here, only this one does so without the clock. */
+  boolean renameTopics() {
+    return stages.stream()
+        .anyMatch(stage -> stage.transform().get(Lookups.CACHED) instanceof RegexRouter);
   }
 
   /** Null if a transform drops the record. */

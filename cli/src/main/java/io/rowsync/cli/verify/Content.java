@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +59,10 @@ enum Content {
     return this == REPLACED || (a.isIntegralNumber() && b.isIntegralNumber())
         ? a.decimalValue().compareTo(b.decimalValue())
         : Double.compare(a.doubleValue(), b.doubleValue());
+  }
+
+  static Set<String> fieldNames(JsonNode document) {
+    return document.propertyStream().map(Map.Entry::getKey).collect(Collectors.toSet());
   }
 
   static JsonNode tree(byte[] json) {

@@ -7,4 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
  *
  * @param routing empty if there is none
  */
-record Copy(String id, String routing, long version, JsonNode source) {}
+record Copy(String id, String routing, long version, JsonNode source) {
+  /** A source's versions are its clock in microseconds, which passed this in 2001. */
+  private static final long LOWEST_SOURCE_VERSION = 1_000_000_000_000_000L;
+
+  boolean hasSourceVersion() {
+    return version >= LOWEST_SOURCE_VERSION;
+  }
+}

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -22,14 +23,14 @@ final class Examiner {
    *
    * @param stamp stands for the versions in the index, and for where they were looked for
    * @param isComplete false if the row has a new routing, under which nothing was looked for
-   * @param hasRow whether any row gives the id
+   * @param doubt why an extra document may be another source's
    */
   record Look(
       Suspect suspect,
       long stamp,
       boolean isComplete,
       List<Difference> differences,
-      boolean hasRow) {
+      Optional<String> doubt) {
     boolean hasExtra() {
       return differences.stream().anyMatch(difference -> difference.kind() == Kind.EXTRA);
     }
@@ -119,7 +120,13 @@ final class Examiner {
     if (mayBeExtra) {
       unclaimed.values().forEach(copy -> differences.add(extra(copy)));
     }
-    return new Look(suspect, stamp, isComplete, differences, !expected.isEmpty());
+    Optional<String> doubt =
+        expected.isEmpty()
+            ? unclaimed.values().stream()
+                .flatMap(copy -> target.signOfOtherSource(copy).stream())
+                .findFirst()
+            : Optional.empty();
+    return new Look(suspect, stamp, isComplete, differences, doubt);
   }
 
   private boolean isCompared(Suspect suspect, Expected expected) {

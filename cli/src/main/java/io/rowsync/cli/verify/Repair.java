@@ -25,10 +25,10 @@ final class Repair {
 
   private final Index index;
   private final Report report;
-  private final boolean deletesExtra;
+  private final boolean knowsAllSources;
 
-  Repair(Index index, Report report, boolean deletesExtra) {
-    this.deletesExtra = deletesExtra;
+  Repair(Index index, Report report, boolean knowsAllSources) {
+    this.knowsAllSources = knowsAllSources;
     this.index = index;
     this.report = report;
   }
@@ -82,9 +82,10 @@ final class Repair {
   }
 
   private Optional<String> obstacle(Look look) {
-    // Nothing in a document tells for sure who wrote it, so only the user can.
-    if (!look.hasRow() && !deletesExtra) {
-      return Optional.of("No row gives it. If nothing else writes this index, add --delete-extra.");
+    if (look.doubt().isPresent() && !knowsAllSources) {
+      return Optional.of(
+          "It may be another source's or program's: %s. Give any such source's file too, or --no-other-sources to delete it."
+              .formatted(look.doubt().get()));
     }
     if (look.suspect().repairs == MOST_ATTEMPTS) {
       return Optional.of("Its row keeps changing, and the pipeline does not follow.");

@@ -3,6 +3,7 @@ package io.rowsync.cli.verify;
 import io.rowsync.cli.flow.Flow;
 import io.rowsync.cli.flow.Flows;
 import io.rowsync.cli.flow.Scope;
+import io.rowsync.cli.flow.SinkEnd;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,13 +16,15 @@ import java.util.Optional;
  * @param compared the writers that the user has asked about
  * @param isPartial whether only some rows are compared, so that the index is not read whole
  * @param keepsExtra why a document that no row gives may be right; empty if it is not
+ * @param gatherer a sink that may fill the index from a topic whose source was not given
  */
 record Target(
     Index index,
     List<Writer> writers,
     List<Writer> compared,
     boolean isPartial,
-    Optional<String> keepsExtra) {
+    Optional<String> keepsExtra,
+    Optional<SinkEnd> gatherer) {
 
   /** Refuses what cannot be compared, before anything is. */
   static List<Target> all(Flows flows, Scope scope) {
@@ -46,7 +49,9 @@ record Target(
             all.forEach(Writer::requireComparable);
             index.requireComparable();
             boolean isPartial = scope.hasCondition() || compared.size() < all.size();
-            targets.add(new Target(index, all, compared, isPartial, keepsExtra(all, flows)));
+            targets.add(
+                new Target(
+                    index, all, compared, isPartial, keepsExtra(all, flows), gatherer(all, flows)));
           }
         });
     return targets;
@@ -65,6 +70,31 @@ record Target(
       }
     }
     return Optional.empty();
+  }
+
+  private static Optional<SinkEnd> gatherer(List<Writer> writers, Flows flows) {
+    return flows.sinks().stream()
+        .filter(
+            sink ->
+                sink.takesUnlistedTopics()
+                    || !sink.listedTopics().stream().allMatch(flows::hasSourceOf))
+        .filter(sink -> writers.stream().anyMatch(one -> sink.mayGatherIn(one.index())))
+        .findFirst();
+  }
+
+  /** Why a document that no row gives may be that of another program, or of a source left out. */
+  Optional<String> signOfOtherSource(Copy copy) {
+    if (gatherer.isPresent()) {
+      return Optional.of(gatherer.get() + " may send other topics to this index");
+    }
+    if (copy.hasSourceVersion()) {
+      return writers.stream().anyMatch(one -> one.givesFieldsOf(copy))
+          ? Optional.empty()
+          : Optional.of("a source wrote it with other fields than these queries give");
+    }
+    return writers.stream().anyMatch(one -> one.resembles(copy))
+        ? Optional.empty()
+        : Optional.of("it has other fields than these queries give, and lacks some of theirs");
   }
 
   Content content() {

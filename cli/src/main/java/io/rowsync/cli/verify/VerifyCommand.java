@@ -32,13 +32,16 @@ public final class VerifyCommand implements Callable<Integer> {
   @Mixin FileArguments files = new FileArguments();
   @Mixin Scope scope = new Scope();
 
-  @Option(names = "--repair", description = "Write missing and stale documents.")
+  @Option(
+      names = "--repair",
+      description = "Write missing and stale documents, and delete extra ones.")
   boolean repairs;
 
   @Option(
-      names = "--delete-extra",
-      description = "Let --repair delete every document that no row gives, whoever wrote it.")
-  boolean deletesExtra;
+      names = "--no-other-sources",
+      description =
+          "Let --repair delete extra documents that could be another source's or program's.")
+  boolean knowsAllSources;
 
   @Option(
       names = "--wait",
@@ -55,9 +58,6 @@ public final class VerifyCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     if (waitSeconds < 0) {
       throw Failure.badInput("--wait must be 0 or more.");
-    }
-    if (deletesExtra && !repairs) {
-      throw Failure.badInput("--delete-extra goes with --repair.");
     }
     ConnectorFiles given = files.read();
     given.require(Kind.SINK);
@@ -86,7 +86,7 @@ public final class VerifyCommand implements Callable<Integer> {
       target
           .keepsExtra()
           .ifPresent(why -> report.note("documents without a row are left alone: " + why + "."));
-      Repair repair = repairs ? new Repair(index, report, deletesExtra) : null;
+      Repair repair = repairs ? new Repair(index, report, knowsAllSources) : null;
       try (Watch watch = new Watch(target, Duration.ofSeconds(waitSeconds), report, repair)) {
         long documents = scan(target, report, watch);
         watch.run();

@@ -7,8 +7,12 @@ import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.inspect.Indexed;
 import io.rowsync.source.build.Document;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +24,7 @@ final class Writer {
   private final Flow flow;
   private final String index;
   private final List<Document> tried;
+  private final Set<Set<String>> fieldNames = new HashSet<>();
   private final boolean passesThrough;
   private boolean keepsIds;
 
@@ -29,6 +34,16 @@ final class Writer {
     this.index = index;
     this.tried = tried;
     this.passesThrough = flow.passesThrough();
+    for (Document document : tried) {
+      Indexed indexed = indexedUnlessBad(flow, document);
+      if (indexed != null && !indexed.isDelete()) {
+        fieldNames.add(Content.fieldNames(Content.tree(indexed.json())));
+      }
+    }
+    Indexed blank = fieldNames.isEmpty() ? indexedUnlessBad(flow, flow.documents().blank()) : null;
+    if (blank != null) {
+      fieldNames.add(blank.schema().fields().stream().map(Field::name).collect(Collectors.toSet()));
+    }
   }
 
   /** Empty if the transforms drop all that it sends. */
@@ -97,6 +112,19 @@ final class Writer {
   /** Whether an id tells which row would give it. If not, only a walk over all rows does. */
   boolean idsFollowKeys() {
     return keepsIds && flow.documents().idsFollowKeys();
+  }
+
+  /** Whether it is known to give documents with just these top-level fields. */
+  boolean givesFieldsOf(Copy copy) {
+    return fieldNames.contains(Content.fieldNames(copy.source()));
+  }
+
+  /**
+   * Whether the copy may be one of its documents, with only fewer or only more top-level fields.
+   */
+  boolean resembles(Copy copy) {
+    Set<String> stored = Content.fieldNames(copy.source());
+    return fieldNames.stream().anyMatch(own -> own.containsAll(stored) || stored.containsAll(own));
   }
 
   /** The first few documents. */

@@ -98,7 +98,7 @@ class ImportIT {
     String repaired =
         new Cli(folder)
             .env("DB_PASSWORD", pipeline.database().password())
-            .run("verify", "connectors", "--repair", "--delete-extra", "--wait", "0")
+            .run("verify", "connectors", "--repair", "--wait", "0")
             .succeeded();
 
     assertThat(repaired).containsPattern("extra\\b.*\\b9\\b");

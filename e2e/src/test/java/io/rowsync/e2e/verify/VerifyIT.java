@@ -59,7 +59,7 @@ class VerifyIT {
             .collect(joining());
     checker.http().post("/" + checker.index + "/_bulk", lines);
 
-    assertThat(checker.findings(0, "--repair", "--delete-extra"))
+    assertThat(checker.findings(0, "--repair"))
         .containsExactlyInAnyOrder("missing 1", "stale 7000 in price", "extra 12001");
     assertThat(pipeline.search().count(checker.index + "_v2")).isEqualTo(rows);
     assertThat(pipeline.search().count(checker.index + "_old")).isOne();
@@ -113,36 +113,56 @@ class VerifyIT {
   }
 
   @Test
-  void deletesADocumentWithoutARowOnlyOnRequest(Pipeline pipeline) {
+  void deletesNothingOfASourceThatMayHaveBeenLeftOut(Pipeline pipeline) {
     pipeline.sql().execute(ITEMS);
     var checker = new Checker(pipeline, folder);
+    ConnectorConfig byTopic = checker.sink;
+    ConnectorConfig fixed = byTopic.with("index", checker.index);
+    ConnectorConfig routed =
+        byTopic
+            .with("transforms", "merge")
+            .with("transforms.merge.type", "org.apache.kafka.connect.transforms.RegexRouter")
+            .with("transforms.merge.regex", "(.*)_\\d+")
+            .with("transforms.merge.replacement", "$1");
+    String own = pipeline.topic("item").replace(".", "\\.");
+    checker.put("9", "{\"id\": 9, \"name\": \"theirs\"}");
+
+    for (ConnectorConfig sink : List.of(fixed, routed)) {
+      checker.sink = sink;
+      assertThat(checker.findings(1, "--repair"))
+          .anyMatch(line -> line.matches("unrepaired 9 .*other topics.*--no-other-sources.*"));
+    }
+    checker.sink = fixed.with("topics.regex", own + "|" + own + "-b");
+    assertThat(checker.findings(0, "--repair")).isEmpty();
+    assertThat(checker.values("name")).containsOnlyKeys("1", "2", "3", "9");
+
+    // Two sources can share a topic or an index without a sign of it in the files of one.
     String bySource = "?version_type=external&version=1700000000000000";
-    checker.put("8" + bySource, "{\"id\": 8, \"name\": \"another source's\"}");
-    checker.put("9", "{\"id\": 9, \"name\": \"another program's\"}");
-
+    checker.put("8" + bySource, "{\"id\": 8, \"name\": \"deleted\"}");
+    checker.put("tag:1" + bySource, "{\"id\": 1, \"label\": \"theirs\"}");
+    checker.sink = fixed.with("topics.regex", own);
     assertThat(checker.findings(1, "--repair"))
-        .filteredOn(line -> line.matches("unrepaired [89] .*--delete-extra.*"))
-        .hasSize(2);
-    assertThat(checker.values("name")).containsOnlyKeys("1", "2", "3", "8", "9");
+        .anyMatch(line -> line.matches("unrepaired tag:1 .*other fields.*"));
+    assertThat(checker.values("name")).containsOnlyKeys("1", "2", "3", "tag:1");
 
-    assertThat(checker.run("--delete-extra").failed(2)).contains("--repair");
-    assertThat(checker.findings(0, "--repair", "--delete-extra"))
-        .containsExactlyInAnyOrder("extra 8", "extra 9");
+    checker.sink = fixed;
+    assertThat(checker.findings(0, "--repair", "--no-other-sources"))
+        .containsExactly("extra tag:1");
     assertThat(checker.values("name")).containsOnlyKeys("1", "2", "3");
   }
 
   @Test
-  void deletesNothingWhereASinkNamesATopicOfNoGivenSource(Pipeline pipeline) {
+  void keepsDocumentsOfAnotherKindThatAProgramWrote(Pipeline pipeline) {
     pipeline.sql().execute(ITEMS);
     var checker = new Checker(pipeline, folder);
-    String own = pipeline.topic("item").replace(".", "\\.");
-    checker.sink =
-        checker.sink.with("index", checker.index).with("topics.regex", own + "|" + own + "-b");
-    checker.put("9", "{\"id\": 9, \"name\": \"theirs\"}");
+    checker.put("7", "{\"id\": 7, \"name\": \"left over\", \"@version\": \"1\"}");
+    checker.put("8", "{\"name\": \"from before a column was added\"}");
+    checker.put("note", "{\"id\": 1, \"text\": \"only here\"}");
 
-    checker.findings(0, "--repair", "--delete-extra");
-
-    assertThat(checker.values("name")).containsOnlyKeys("1", "2", "3", "9");
+    assertThat(checker.findings(1, "--repair"))
+        .anyMatch(line -> line.matches("unrepaired note .*other fields.*--no-other-sources.*"));
+    assertThat(checker.values("name")).containsOnlyKeys("1", "2", "3", "note");
+    assertThat(checker.findings(0, "--repair", "--no-other-sources")).containsExactly("extra note");
   }
 
   @Test
@@ -220,13 +240,7 @@ class VerifyIT {
 
     assertThat(
             checker.findings(
-                0,
-                "--repair",
-                "--delete-extra",
-                "--only",
-                "item",
-                "--where",
-                "where i.id < 4 OR name = 'd' -- few"))
+                0, "--repair", "--only", "item", "--where", "where i.id < 4 OR name = 'd' -- few"))
         .containsExactlyInAnyOrder("missing 1", "stale 2 in name", "extra 3");
     assertThat(checker.values("name"))
         .isEqualTo(Map.of("1", "a", "2", "b", "4", "old", "12", "old", "13", "old", "99", "old"));
@@ -272,7 +286,7 @@ class VerifyIT {
             return bulk.refuse(403);
           });
 
-      assertThat(checker.findings(0, "--repair", "--delete-extra"))
+      assertThat(checker.findings(0, "--repair"))
           .containsExactlyInAnyOrder("stale i1 in name", "missing i2", "missing i3", "extra i9");
     }
     assertThat(checker.values("name")).isEqualTo(Map.of("i1", "newer", "i3", "vase", "i9", "back"));
@@ -355,7 +369,7 @@ class VerifyIT {
     checker.put("2", "{\"id\": 2, \"name\": \"lamp\", \"qty\": 4, \"likes\": 8}");
     checker.put("8", "{\"name\": \"purged\"}");
 
-    assertThat(checker.findings(0, "--repair", "--delete-extra"))
+    assertThat(checker.findings(0, "--repair"))
         .containsExactlyInAnyOrder("stale 2 in qty", "missing 3");
     assertThat(checker.values("likes")).isEqualTo(Map.of("1", "7", "2", "8", "3", "", "8", ""));
     var third = pipeline.documents("item").get("3");

@@ -40,7 +40,7 @@ class VerifyRunningIT {
     String[] drift = {"missing 2", "stale 3 in name", "extra 999"};
     assertThat(checker.findings(1, "--wait", "1")).containsExactlyInAnyOrder(drift);
     assertThat(checker.values("name")).isEqualTo(Map.of("1", "healed", "3", "urn", "999", "ghost"));
-    assertThat(checker.findings(0, "--repair", "--delete-extra")).containsExactlyInAnyOrder(drift);
+    assertThat(checker.findings(0, "--repair")).containsExactlyInAnyOrder(drift);
     assertThat(checker.values("name")).isEqualTo(Map.of("1", "healed", "2", "lamp", "3", "vase"));
 
     sql.execute("UPDATE item SET name = 'next'; INSERT INTO item (id, name) VALUES (999, 'real')");

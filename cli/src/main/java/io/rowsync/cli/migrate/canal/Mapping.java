@@ -95,7 +95,7 @@ final class Mapping {
               pk.place(),
               "With pk, Canal updated documents whose ids it had not chosen. The id is now the value of "
                   + column
-                  + ". Documents under other ids are no longer updated, and rowsync verify --repair --delete-extra deletes them.");
+                  + ". Documents under other ids are no longer updated, and rowsync verify --repair deletes them.");
     } else if (!column.equals("_id")) {
       // Canal leaves the id's column out of the document.
       keys.put("fields." + column, "skip");

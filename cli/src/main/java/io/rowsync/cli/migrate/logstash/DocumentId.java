@@ -24,7 +24,7 @@ record DocumentId(List<Event.Field> parts, Place place) {
     if (template.isEmpty()) {
       report.check(
           place,
-          "Without document_id, Elasticsearch made up an id at each write. The id is now the main table's key, and rowsync verify --repair --delete-extra deletes the old documents.");
+          "Without document_id, Elasticsearch made up an id at each write. The id is now the main table's key, and rowsync verify --repair deletes the old documents.");
       return new DocumentId(List.of(), place);
     }
     List<Event.Field> parts = new ArrayList<>();
