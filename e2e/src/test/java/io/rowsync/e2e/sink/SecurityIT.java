@@ -56,8 +56,14 @@ class SecurityIT {
         .hasEntrySatisfying("connection.url", error -> assertThat(error).contains("issuer"));
     assertThat(connect.validate(config.with("connection.url", byName)))
         .containsOnlyKeys("connection.url");
-    assertThat(connect.validate(config.without(TLS + "keystore.type", TLS + "keystore.location")))
-        .containsOnlyKeys("connection.url");
+    // Which key has the error depends on whether the server's alert overtakes its hanging up.
+    assertThat(
+            connect
+                .validate(config.without(TLS + "keystore.type", TLS + "keystore.location"))
+                .values())
+        .singleElement()
+        .asString()
+        .contains("demands a client certificate");
     assertThat(connect.validate(config.without(TLS + "truststore.type")))
         .hasEntrySatisfying(
             TLS + "truststore.location", error -> assertThat(error).contains("type to PEM"));
@@ -132,8 +138,7 @@ class SecurityIT {
     pipeline.sql().execute("UPDATE docs SET id = 3 WHERE id = 2");
 
     Cli.Result drift = cli.run("verify", source, looks, "--wait=0");
-    Cli.Result repair =
-        cli.run("verify", source, repairs, "--wait=0", "--repair", "--delete-extra");
+    Cli.Result repair = cli.run("verify", source, repairs, "--wait=0", "--repair");
 
     assertThat(drift.err()).contains("1 missing, 1 extra.").doesNotContain("may not");
     assertThat(repair.succeeded()).isEqualTo(drift.out());
