@@ -80,7 +80,7 @@ public final class Canal implements Contender {
     // The port opens before the mapping has been read.
     Wait.until(
         Duration.ofMinutes(2),
-        () -> http(adapter).send("GET", "/count" + TASK, null).isSuccess(),
+        () -> adapter.log().contains("adapters are running now"),
         adapter::log);
     database = site.dataset().database();
   }

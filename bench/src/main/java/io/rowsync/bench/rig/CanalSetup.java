@@ -114,7 +114,14 @@ record CanalSetup(Path home, Map<String, Object> tuning) {
             Map.of(
                 "server", Map.of("address", "127.0.0.1", "port", port),
                 // Its default is to log every change.
-                "logging", Map.of("level", Map.of("root", "WARN")),
+                "logging",
+                    Map.of(
+                        "level",
+                        Map.of(
+                            "root",
+                            "WARN",
+                            "com.alibaba.otter.canal.adapter.launcher.loader.CanalAdapterService",
+                            "INFO")),
                 "canal.conf", conf)));
     Files.createSymbolicLink(folder.resolve("plugin"), adapter.resolve("plugin"));
     return arguments(
