@@ -20,9 +20,6 @@ final class MySqlText extends SqlText {
   private static final Pattern PLAIN_TOKEN =
       withStrings("'(?:[^']++|'')*+'|\"(?:[^\"]++|\"\")*+\"");
 
-  private static final Pattern SPACED_AGGREGATE =
-      Pattern.compile("\\b(?:" + Parts.AGGREGATE + ") \\(");
-
   private final Set<String> modes;
 
   MySqlText(String sql, Set<String> modes, String configKey) {
@@ -45,12 +42,9 @@ final class MySqlText extends SqlText {
     return bare.contains("?");
   }
 
-  /** In {@code CONVERT(SUM(a), SIGNED)} the parser sees a type, and prints {@code SUM (a)}. */
   @Override
-  boolean isFaithful(String printed, String respelled) {
-    return super.isFaithful(printed, respelled)
-        && SPACED_AGGREGATE.matcher(printed).results().count()
-            <= SPACED_AGGREGATE.matcher(respelled).results().count();
+  String avoidMisreadings(String respelled) {
+    return new Misreadings(respelled).avoided();
   }
 
   @Override

@@ -34,10 +34,6 @@ public final class SelectParser {
   private static final int EXCERPT_LENGTH = 30;
   private static final Pattern QUERY_START = Pattern.compile("(?i)[( ]*+(?:SELECT|WITH)\\b");
 
-  private static final Pattern MEMBER_OF = Pattern.compile("(?i)\\bMEMBER\\s+OF\\s*\\(");
-  private static final Pattern CONNECTIVE =
-      Pattern.compile("(?i)\\s*(?:(?:AND|X?OR)\\b|&&|\\|\\|)");
-
   /** Looked for outside quotes, at any depth of the statement. */
   private static final Pattern SIDE_EFFECT =
       Pattern.compile(
@@ -81,20 +77,21 @@ public final class SelectParser {
     if (text.hasUnnamedParameter(bare)) {
       throw new SetupException(configKey, "Name parameters as :column, not as ? or by number.");
     }
-    if (goesOnAfterMemberOf(bare)) {
+    if (new Misreadings(sql).goesOnAfterMemberOf()) {
       return new Unparsed(sql, "the SQL parser misreads a MEMBER OF that is not in parentheses");
     }
+    String readable = text.avoidMisreadings(sql);
     try {
-      Statement statement = statement(sql, text.parserDialect());
+      Statement statement = statement(readable, text.parserDialect());
       if (!(statement instanceof Select select)) {
         throw notOneSelect(configKey);
       }
       // What runs is the parser's print of the query, so that must have lost nothing.
-      return text.isFaithful(select.toString(), sql)
+      return text.isFaithful(select.toString(), readable)
           ? unwrap(select)
           : new Unparsed(sql, "the SQL parser would change it");
     } catch (JSQLParserException | StackOverflowError e) {
-      return new Unparsed(sql, "the SQL parser cannot read it" + where(sql, e));
+      return new Unparsed(sql, "the SQL parser cannot read it" + where(readable, e));
     }
   }
 
@@ -120,30 +117,11 @@ public final class SelectParser {
     }
     int depth = 0;
     for (int i = 0; i < bare.length() && depth >= 0; i++) {
-      depth += depthChange(bare.charAt(i));
+      depth += bare.charAt(i) == '(' ? 1 : bare.charAt(i) == ')' ? -1 : 0;
     }
     if (depth != 0) {
       throw new SetupException(configKey, "The query's parentheses do not pair up.");
     }
-  }
-
-  /** The parser takes the conditions after it for a part of its array. */
-  private static boolean goesOnAfterMemberOf(String bare) {
-    Matcher memberOf = MEMBER_OF.matcher(bare);
-    while (memberOf.find()) {
-      int end = memberOf.end();
-      for (int depth = 1; depth > 0; end++) {
-        depth += depthChange(bare.charAt(end));
-      }
-      if (CONNECTIVE.matcher(bare).region(end, bare.length()).lookingAt()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static int depthChange(char next) {
-    return next == '(' ? 1 : next == ')' ? -1 : 0;
   }
 
   private static Statement statement(String sql, AbstractJSqlParser.Dialect dialect)

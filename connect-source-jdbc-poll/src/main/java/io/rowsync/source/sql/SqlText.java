@@ -49,6 +49,11 @@ abstract class SqlText {
   /** Whether text outside quotes has a {@code ?} that stands for a value. */
   abstract boolean hasUnnamedParameter(String bare);
 
+  /** Rewords what the parser would build a wrong tree for. */
+  String avoidMisreadings(String respelled) {
+    return respelled;
+  }
+
   /** Whether the parser's print of respelled text means the same to the server. */
   boolean isFaithful(String printed, String respelled) {
     return printed.replace(" ", "").equalsIgnoreCase(respelled.replace(" ", ""));

@@ -51,6 +51,13 @@ public record Template(List<String> texts, List<String> names) {
     return QUOTED_TEXT.matcher(sql).replaceAll("''");
   }
 
+  /** Keeps the quotes themselves, and every character's place. */
+  static String blankQuoted(String sql) {
+    return QUOTED_TEXT
+        .matcher(sql)
+        .replaceAll(quoted -> "'" + " ".repeat(quoted.group().length() - 2) + "'");
+  }
+
   public Sql fill(Function<String, Sql> parameters) {
     List<Sql> parts = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {

@@ -643,3 +643,29 @@
     query: SELECT id, ROWNUM() > 0 AS counted FROM brand
   gives: {1: {id: 1, counted: 1}, 2: {id: 2, counted: 1}, 3: {id: 3, counted: 1}}
   says: sweep alone
+
+# Conditions that the parser misreads
+
+- name: conditions after an INTERVAL of a column
+  only: [MYSQL, MARIADB]
+  keys:
+    query: SELECT id FROM post WHERE edited > :sql_last_value - INTERVAL id DAY AND id = 1
+    nested: found
+    nested.found.query: >
+      SELECT id FROM post WHERE id = :id AND edited < edited + INTERVAL id DAY OR id = 2
+  gives: {1: {id: 1, found: [{id: 1}, {id: 2}]}}
+
+- name: CONVERT to a type
+  only: [MYSQL, MARIADB]
+  keys:
+    query: >
+      SELECT CONVERT(SUBSTR(COUNT(*), 1, 1), SIGNED) n FROM post p JOIN reply ON post_id = p.id
+      WHERE CONVERT(edited, DATE) > CONVERT(:sql_last_value, DATE) GROUP BY p.id
+  gives: {1: {n: 2}}
+  says: post is polled by edited
+
+- name: condition after a test of MEMBER OF
+  only: [MYSQL]
+  keys:
+    query: SELECT id FROM post WHERE id MEMBER OF ('[2]') IS TRUE AND edited > :sql_last_value
+  refused: MEMBER OF
