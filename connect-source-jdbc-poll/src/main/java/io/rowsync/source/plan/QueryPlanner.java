@@ -69,7 +69,7 @@ final class QueryPlanner {
     }
     Scope scope =
         analyse(analysis, parsed instanceof PlainSelect plain ? plain : SelectParser.wrap(parsed));
-    Set<Ref> tracked = LastValue.remove(parsed, analysis.graph);
+    Set<Ref> tracked = LastValue.remove(analysis.graph);
     if (!Clauses.isLimited(parsed) && Clauses.distinctOn(parsed).isEmpty()) {
       parsed.setOrderByElements(null);
     }
@@ -102,10 +102,8 @@ final class QueryPlanner {
       reads.add(new TableRead(use.table(), routes.get(use), graph.columnsRead(use), named));
     }
     Capture.Following following = planners.capture.follow(spec.name(), reads);
-    if (graph.hasUnseenSources()) {
-      following =
-          following.withUnseen(
-              "A subquery could not be analysed; what it reads is followed by the sweep alone.");
+    for (String blindSpot : graph.blindSpots()) {
+      following = following.withUnseen(blindSpot);
     }
     return planners.plan(root, following, planners.catalog.estimatedRows(main.table().name()));
   }

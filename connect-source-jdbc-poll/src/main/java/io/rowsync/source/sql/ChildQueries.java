@@ -39,6 +39,19 @@ public final class ChildQueries {
       plain.getSelectItems().forEach(ChildQueries::keepLabel);
       return plain;
     }
+    if (select instanceof ParenthesedSelect outer
+        && outer.getSelect() instanceof PlainSelect inner
+        && outer.getWithItemsList() == null
+        && !Clauses.isLimited(inner)) {
+      // The clauses behind the parentheses may name the tables inside.
+      if (outer.getOrderByElements() != null) {
+        inner.setOrderByElements(outer.getOrderByElements());
+      }
+      inner.setLimit(outer.getLimit());
+      inner.setOffset(outer.getOffset());
+      inner.setFetch(outer.getFetch());
+      return plain(inner);
+    }
     PlainSelect wrapper = SelectParser.wrap(select);
     if (select instanceof Unparsed unparsed && !unparsed.endsInLimit()) {
       keepOrder(unparsed);
@@ -71,7 +84,7 @@ public final class ChildQueries {
         && Template.of(select).names().size() == 1
         && links.get(0).ref().column().type().isInteger()
         && parameters.values().stream().allMatch(SqlType::isInteger)
-        && (select.getGroupBy() != null || !Clauses.isGrouped(select))
+        && (!Clauses.groups(select).isEmpty() || !scope.isGrouped())
         && !Clauses.looksAcrossRows(select)) {
       serveAllAtOnce(scope, graph, links.get(0));
       return new ByIntegerColumn(Template.of(select), parentCell);
@@ -97,7 +110,7 @@ public final class ChildQueries {
     select.addOrderByElements(new OrderByElement().withExpression(added));
     Collections.rotate(select.getOrderByElements(), 1);
     if (select.getGroupBy() != null) {
-      select.addGroupByColumnReference(added);
+      Clauses.addGroup(select, added);
     }
   }
 
@@ -115,15 +128,14 @@ public final class ChildQueries {
   /** An order left to the server can differ between batches, which would look like a change. */
   private static void breakTies(Scope scope, List<ResultColumn> shownColumns) {
     PlainSelect select = scope.select();
-    if (select.getFromItem() instanceof ParenthesedSelect inner
-        && inner.getSelect() instanceof Unparsed) {
+    if (select.getOrderByElements() == null && comesInOrder(select)) {
       return;
     }
     List<String> order = new ArrayList<>();
     if (select.getOrderByElements() == null) {
       Clauses.distinctOn(select).forEach(item -> order.add(item.toString()));
     }
-    boolean rowByRow = !Clauses.isGrouped(select) && select.getDistinct() == null;
+    boolean rowByRow = !scope.isGrouped() && select.getDistinct() == null;
     if (rowByRow) {
       order.addAll(scope.keys());
     }
@@ -136,6 +148,22 @@ public final class ChildQueries {
     order.forEach(
         sql ->
             select.addOrderByElements(new OrderByElement().withExpression(Clauses.verbatim(sql))));
+  }
+
+  /** An ORDER BY would undo an order from inside, and MariaDB refuses one after a ROLLUP. */
+  private static boolean comesInOrder(PlainSelect select) {
+    return (select.getGroupBy() != null && select.getGroupBy().isMysqlWithRollup())
+        || (select.getFromItem() instanceof ParenthesedSelect from
+            && from.getAlias() != null
+            && from.getAlias().getName().equals(SelectParser.WRAPPED)
+            && isOrderedInside(from.getSelect()));
+  }
+
+  private static boolean isOrderedInside(Select select) {
+    return select instanceof Unparsed
+        || (select instanceof ParenthesedSelect outer
+            && (outer.getSelect().getOrderByElements() != null
+                || isOrderedInside(outer.getSelect())));
   }
 
   /** The server drops the ORDER BY of a part of a statement unless that part has a LIMIT. */

@@ -8,9 +8,12 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Alias;
+import net.sf.jsqlparser.expression.AnalyticExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.NullValue;
+import net.sf.jsqlparser.expression.WindowDefinition;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
+import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.statement.select.FromItem;
 import net.sf.jsqlparser.statement.select.Join;
@@ -93,17 +96,58 @@ public final class Clauses {
         : List.of();
   }
 
-  /** Whether an output row can stand for several input rows. */
-  public static boolean isGrouped(PlainSelect select) {
-    return select.getGroupBy() != null || Parts.of(expressions(select)).hasAggregate;
-  }
-
   /** Whether an output row depends on rows other than its own. */
-  public static boolean looksAcrossRows(PlainSelect select) {
+  static boolean looksAcrossRows(PlainSelect select) {
     return isLimited(select)
         || !distinctOn(select).isEmpty()
-        || Parts.of(expressions(select)).hasWindow
-        || (select.getGroupBy() != null && TOTALS.matcher(select.getGroupBy().toString()).find());
+        || !Parts.of(expressions(select)).windows.isEmpty()
+        || hasTotals(select);
+  }
+
+  static boolean hasTotals(PlainSelect select) {
+    return select.getGroupBy() != null && TOTALS.matcher(select.getGroupBy().toString()).find();
+  }
+
+  /** What each window function's rows are partitioned by; nothing if it may see them all. */
+  static List<List<Expression>> partitions(PlainSelect select) {
+    return Parts.of(expressions(select)).windows.stream()
+        .map(
+            call ->
+                call instanceof AnalyticExpression window
+                    ? partition(window, select)
+                    : List.<Expression>of())
+        .toList();
+  }
+
+  private static List<Expression> partition(AnalyticExpression window, PlainSelect select) {
+    WindowDefinition definition =
+        Objects.requireNonNullElse(select.getWindowDefinitions(), List.<WindowDefinition>of())
+            .stream()
+            .filter(named -> named.getWindowName().equalsIgnoreCase(window.getWindowName()))
+            .findFirst()
+            .orElse(window.getWindowDefinition());
+    ExpressionList<?> columns = definition.getPartitionExpressionList();
+    return columns == null ? List.of() : List.copyOf(columns);
+  }
+
+  /** The WHERE, the HAVING and each ON, which keep a row only where they are true. */
+  static List<Expression> filters(PlainSelect select) {
+    List<Expression> all = new ArrayList<>();
+    joins(select.getFromItem(), select.getJoins())
+        .forEach(join -> join.getOnExpressions().forEach(on -> all.addAll(conjuncts(on))));
+    all.addAll(conjuncts(select.getWhere()));
+    all.addAll(conjuncts(select.getHaving()));
+    return all;
+  }
+
+  static void addGroup(PlainSelect select, Expression group) {
+    ExpressionList<Expression> old = select.getGroupBy().getGroupByExpressionList();
+    // Inside the parentheses of GROUP BY (a), a second column would make a row value.
+    if (old instanceof ParenthesedExpressionList) {
+      select.getGroupBy().setGroupByExpressions(new ExpressionList<>(old, group));
+    } else {
+      select.addGroupByColumnReference(group);
+    }
   }
 
   /** The joins of a FROM, with those in parentheses. */
@@ -129,10 +173,7 @@ public final class Clauses {
   static List<Expression> expressions(PlainSelect select) {
     List<Expression> all = new ArrayList<>(groups(select));
     select.getSelectItems().forEach(item -> all.add(item.getExpression()));
-    joins(select.getFromItem(), select.getJoins())
-        .forEach(join -> all.addAll(join.getOnExpressions()));
-    all.addAll(conjuncts(select.getWhere()));
-    all.addAll(conjuncts(select.getHaving()));
+    all.addAll(filters(select));
     Objects.requireNonNullElse(select.getOrderByElements(), List.<OrderByElement>of())
         .forEach(order -> all.add(order.getExpression()));
     return all;

@@ -39,7 +39,8 @@ record GroupedJoin(PlainSelect subquery, String column, Ref inner, Ref outer, Ro
         of(scope, source, inner, right, left, routes).ifPresent(found::add);
       }
     }
-    return found;
+    // An outer join may keep the groups that its equality does not meet.
+    return found.stream().filter(join -> graph.links(join.outer(), join.inner())).toList();
   }
 
   /** Whether the subquery can take the same condition as this column of the first table. */
@@ -91,7 +92,7 @@ record GroupedJoin(PlainSelect subquery, String column, Ref inner, Ref outer, Ro
     }
     // The server merges any other subquery into the join by itself.
     boolean computedApart =
-        Clauses.isGrouped(inner.select())
+        inner.isGrouped()
             ? inner.groupedColumns().contains(target)
             : inner.select().getDistinct() != null;
     return computedApart

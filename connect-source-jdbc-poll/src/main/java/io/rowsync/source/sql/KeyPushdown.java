@@ -39,7 +39,7 @@ public final class KeyPushdown {
       if (graph.isShared(scope)) {
         return Optional.of("it starts from a WITH query that it uses twice");
       }
-      if (Clauses.isGrouped(select) && !scope.groupedColumns().containsAll(key)) {
+      if (scope.isGrouped() && !scope.groupedColumns().containsAll(key)) {
         return Optional.of("it is not grouped by" + theKey);
       }
       if ((select.getDistinct() != null || !scope.equals(outermost))
@@ -86,7 +86,8 @@ public final class KeyPushdown {
     return select.getFromItem() instanceof ParenthesedSelect from
             && from.getSelect() instanceof Unparsed unparsed
         ? "Its condition cannot be taken out of the query, because " + unparsed.reason() + "."
-        : "Only nested queries take parameters, and :sql_last_value belongs in WHERE.";
+        : "Only nested queries take parameters, and :sql_last_value belongs in a comparison"
+            + " that only AND, OR and NOT join to the rest of a WHERE, ON or HAVING.";
   }
 
   private static Function<KeyFilter, Sql> condition(GroupedJoin join, List<Ref> key) {

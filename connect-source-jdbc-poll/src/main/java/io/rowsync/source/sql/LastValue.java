@@ -11,9 +11,11 @@ import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.NotExpression;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
+import net.sf.jsqlparser.expression.operators.conditional.XorExpression;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.statement.select.SetOperationList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,13 +34,10 @@ public final class LastValue {
   private LastValue() {}
 
   /** Gives the columns that the removed conditions named. */
-  public static Set<Ref> remove(Select statement, TableGraph graph) {
-    if (mentionsIt(statement)) {
-      removePaging(statement);
-    }
-    for (Scope scope : graph.scopes()) {
-      if (scope.select().getFromItem() instanceof Select inner && mentionsIt(inner)) {
-        removePaging(scope.select());
+  public static Set<Ref> remove(TableGraph graph) {
+    for (TableGraph.RowSet rows : graph.rowSets()) {
+      if (rows.scopes().stream().anyMatch(scope -> mentionsIt(scope.select()))) {
+        removePaging(rows.statement());
       }
     }
     Set<Ref> tracked = new LinkedHashSet<>();
@@ -62,7 +61,6 @@ public final class LastValue {
                 Clauses.conjuncts(without(select.getWhere(), scope, tracked)).stream()
                     .filter(condition -> !endsAtNow(condition, scope, tracked))
                     .toList()));
-        removePaging(select);
       }
     }
     return tracked;
@@ -73,6 +71,11 @@ public final class LastValue {
     select.setLimit(null);
     select.setOffset(null);
     select.setFetch(null);
+    // The parser may give a UNION's LIMIT to its last part.
+    if (select instanceof SetOperationList union
+        && union.getSelect(union.getSelects().size() - 1) instanceof PlainSelect last) {
+      removePaging(last);
+    }
   }
 
   /** The condition with those comparisons taken as true; null if it then always is. */
@@ -99,14 +102,31 @@ public final class LastValue {
       // It is in a subquery, whose other conditions still hold, and which gets its own turn.
       return bare;
     }
+    if (!isOneComparison(bare)) {
+      // It may hold other conditions. The parameter stays, so the query is refused.
+      return bare;
+    }
     tracked.addAll(columns(bare, scope));
     return null;
+  }
+
+  private static boolean isOneComparison(Expression condition) {
+    if (condition instanceof NotExpression not) {
+      return isOneComparison(Clauses.withoutParentheses(not.getExpression()));
+    }
+    return Parts.of(List.of(condition)).conditions.stream()
+        .filter(part -> part instanceof XorExpression || !part.equals(condition))
+        .map(part -> Parts.of(List.of(part)))
+        .noneMatch(part -> part.hasParameter && !part.columns.isEmpty());
   }
 
   /** De Morgan's laws, so that the other conditions under a NOT are kept. */
   private static Expression withNotInside(Expression condition) {
     if (condition instanceof NotExpression not) {
       Expression inner = Clauses.withoutParentheses(not.getExpression());
+      if (inner instanceof NotExpression twice) {
+        return withNotInside(Clauses.withoutParentheses(twice.getExpression()));
+      }
       if (inner instanceof OrExpression or) {
         return new AndExpression(not(or.getLeftExpression()), not(or.getRightExpression()));
       }

@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.LongValue;
@@ -37,6 +39,14 @@ public final class Scope {
       return inner == null ? Optional.empty() : inner.output(name).flatMap(inner::resolve);
     }
 
+    Optional<Ref> confined(String name) {
+      return inner == null ? column(name) : inner.output(name).flatMap(inner::confinedByResult);
+    }
+
+    boolean isOpaque() {
+      return use == null && inner == null;
+    }
+
     Column spell(String column) {
       // In quotes, PostgreSQL finds a name only in the case in which it is stored.
       String stored =
@@ -57,6 +67,7 @@ public final class Scope {
   final boolean isWithQuery;
   private final @Nullable Scope outer;
   private final PlainSelect select;
+  private boolean aggregatedInSubquery;
 
   Scope(PlainSelect select, @Nullable Scope outer, boolean isWithQuery) {
     this.isWithQuery = isWithQuery;
@@ -127,10 +138,72 @@ public final class Scope {
     return joins.stream().anyMatch(joined -> joined.join().isRight() || joined.join().isFull());
   }
 
+  /** Whether an output row can stand for several input rows. */
+  boolean isGrouped() {
+    return select.getGroupBy() != null
+        || aggregatedInSubquery
+        || !Parts.of(Clauses.expressions(select)).aggregates.isEmpty();
+  }
+
+  /** An aggregate of an outer query's columns alone groups that query, not the one it stands in. */
+  void groupOuterQueries(List<Expression> aggregates) {
+    for (Expression aggregate : aggregates) {
+      List<Scope> owners = ownersOfColumns(aggregate);
+      if (!owners.contains(this)) {
+        owners.forEach(owner -> owner.aggregatedInSubquery = true);
+      }
+    }
+  }
+
+  private List<Scope> ownersOfColumns(Expression expression) {
+    return Parts.of(List.of(expression)).columns.stream()
+        .flatMap(column -> ownerOf(column).stream())
+        .toList();
+  }
+
   /** The table column that an expression is, if it is nothing more than one. */
   public Optional<Ref> resolve(Expression expression) {
+    return follow(expression, Source::column);
+  }
+
+  /** The same, if only that table's rows with some value make the rows of FROM that have it. */
+  Optional<Ref> confined(Expression expression) {
+    return follow(expression, Source::confined);
+  }
+
+  /** The same for the result's rows, where a LIMIT, a window or a group may bring in others. */
+  Optional<Ref> confinedByResult(Expression expression) {
+    if (Clauses.isLimited(select) || Clauses.hasTotals(select)) {
+      return Optional.empty();
+    }
+    List<List<Ref>> divisions = new ArrayList<>();
+    Clauses.partitions(select).forEach(partition -> divisions.add(all(partition, this::resolve)));
+    if (isGrouped()) {
+      divisions.add(groupedColumns());
+    }
+    List<Expression> distinctOn =
+        Clauses.distinctOn(select).stream().<Expression>map(SelectItem::getExpression).toList();
+    if (!distinctOn.isEmpty()) {
+      divisions.add(all(distinctOn, item -> resolve(selected(item).orElse(item))));
+    }
+    return confined(expression)
+        .filter(column -> divisions.stream().allMatch(by -> decides(by, column)));
+  }
+
+  private static boolean decides(List<Ref> columns, Ref column) {
+    List<Ref> key = column.use().keyColumns();
+    return columns.contains(column) || (!key.isEmpty() && columns.containsAll(key));
+  }
+
+  private static List<Ref> all(
+      List<Expression> expressions, Function<Expression, Optional<Ref>> meaning) {
+    return expressions.stream().flatMap(expression -> meaning.apply(expression).stream()).toList();
+  }
+
+  private Optional<Ref> follow(
+      Expression expression, BiFunction<Source, String, Optional<Ref>> into) {
     return Clauses.withoutParentheses(expression) instanceof Column column
-        ? sourceOf(column).flatMap(source -> source.column(Clauses.unquote(column.getColumnName())))
+        ? sourceOf(column).flatMap(source -> into.apply(source, nameOf(column)))
         : Optional.empty();
   }
 
@@ -156,7 +229,7 @@ public final class Scope {
     }
     return sourceOf(column)
         .map(Source::inner)
-        .flatMap(inner -> inner.output(Clauses.unquote(column.getColumnName())).map(inner::origin))
+        .flatMap(inner -> inner.output(nameOf(column)).map(inner::origin))
         .orElse(bare);
   }
 
@@ -167,9 +240,24 @@ public final class Scope {
 
   /** The table columns that GROUP BY names, by expression, label or number. */
   public List<Ref> groupedColumns() {
-    return Clauses.groups(select).stream()
-        .flatMap(group -> resolveOrSelected(group).stream())
-        .toList();
+    return all(Clauses.groups(select), this::grouped);
+  }
+
+  /** A column of FROM wins over a label, unless its name is ambiguous there. */
+  private Optional<Ref> grouped(Expression group) {
+    Optional<Expression> selected = selected(group);
+    if (selected.isEmpty()) {
+      return resolve(group);
+    }
+    List<Source> holders =
+        Clauses.withoutParentheses(group) instanceof Column label
+            ? holders(nameOf(label))
+            : List.of();
+    Optional<Ref> output = selected.flatMap(this::resolve);
+    if (holders.isEmpty()) {
+      return output;
+    }
+    return resolve(group).filter(input -> holders.size() == 1 || output.equals(Optional.of(input)));
   }
 
   /** For the clauses that may also name a result column, by its label or number. */
@@ -178,23 +266,52 @@ public final class Scope {
   }
 
   Optional<Source> sourceOf(Column column) {
-    String qualifier =
-        column.getTable() == null || column.getTable().getName() == null
-            ? null
-            : Clauses.unquote(column.getTable().getName());
-    return find(qualifier, Clauses.unquote(column.getColumnName()))
-        .or(() -> outer == null ? Optional.empty() : outer.sourceOf(column));
+    return ownerOf(column).flatMap(owner -> owner.find(qualifierOf(column), nameOf(column)));
+  }
+
+  private Optional<Scope> ownerOf(Column column) {
+    if (find(qualifierOf(column), nameOf(column)).isPresent()) {
+      return Optional.of(this);
+    }
+    return outer == null ? Optional.empty() : outer.ownerOf(column);
+  }
+
+  /** Whether this is a name that USING shares with the right side of a RIGHT or FULL JOIN. */
+  boolean isMergedFromRight(Expression expression) {
+    return Clauses.withoutParentheses(expression) instanceof Column column
+        && qualifierOf(column) == null
+        && ownerOf(column)
+            .filter(owner -> owner.hasRightJoin() && owner.holders(nameOf(column)).size() > 1)
+            .isPresent();
+  }
+
+  private List<Source> holders(String column) {
+    return sources.stream().filter(source -> source.has(column)).toList();
   }
 
   private Optional<Expression> selected(Expression reference) {
-    if (reference instanceof LongValue number
-        && number.getValue() >= 1
-        && number.getValue() <= select.getSelectItems().size()) {
-      return Optional.of(select.getSelectItem((int) number.getValue() - 1).getExpression());
+    Expression bare = Clauses.withoutParentheses(reference);
+    if (bare instanceof LongValue number) {
+      // After a star, an item's place is not its column's number.
+      return select.getSelectItems().stream()
+          .<Expression>map(SelectItem::getExpression)
+          .takeWhile(item -> !(item instanceof AllColumns))
+          .skip(Math.max(0, number.getValue() - 1))
+          .findFirst();
     }
-    return reference instanceof Column label
-        ? output(Clauses.unquote(label.getColumnName()))
+    return bare instanceof Column label && qualifierOf(label) == null
+        ? output(nameOf(label))
         : Optional.empty();
+  }
+
+  private static String nameOf(Column column) {
+    return Clauses.unquote(column.getColumnName());
+  }
+
+  private static @Nullable String qualifierOf(Column column) {
+    return column.getTable() == null || column.getTable().getName() == null
+        ? null
+        : Clauses.unquote(column.getTable().getName());
   }
 
   private Optional<Expression> throughStar(SelectItem<?> item, String label) {
@@ -215,7 +332,7 @@ public final class Scope {
             source ->
                 (qualifier == null || source.alias().equalsIgnoreCase(qualifier))
                     && source.has(column))
-        .min(Comparator.comparing(source -> source.use() == null && source.inner() == null));
+        .min(Comparator.comparing(Source::isOpaque));
   }
 
   private static String labelOf(SelectItem<?> item) {
@@ -223,7 +340,7 @@ public final class Scope {
       return Clauses.unquote(item.getAlias().getName());
     }
     return item.getExpression() instanceof Column column
-        ? Clauses.unquote(column.getColumnName())
+        ? nameOf(column)
         : item.getExpression().toString();
   }
 }

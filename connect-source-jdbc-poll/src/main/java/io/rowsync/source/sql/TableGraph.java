@@ -24,15 +24,22 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.CastExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.JdbcNamedParameter;
+import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
+import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
 import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
+import net.sf.jsqlparser.expression.operators.relational.InExpression;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.select.FromItem;
 import net.sf.jsqlparser.statement.select.Join;
+import net.sf.jsqlparser.statement.select.LateralSubSelect;
 import net.sf.jsqlparser.statement.select.ParenthesedFromItem;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
@@ -57,25 +64,38 @@ public final class TableGraph {
       Tables tables,
       Map<String, WithQuery> withQueries,
       Function<String, Optional<Ref>> parameters,
-      boolean inWithQuery) {
+      boolean inWithQuery,
+      boolean perRow) {
     Context with(WithItem<?> item, WithQuery query) {
       Map<String, WithQuery> named = new HashMap<>(withQueries);
       named.put(Clauses.unquote(item.getAliasName()).toLowerCase(Locale.ROOT), query);
-      return new Context(tables, named, parameters, inWithQuery);
+      return new Context(tables, named, parameters, inWithQuery, perRow);
     }
 
     Context inside() {
-      return new Context(tables, withQueries, parameters, true);
+      return new Context(tables, withQueries, parameters, true, perRow);
+    }
+
+    Context forEachRow() {
+      return new Context(tables, withQueries, parameters, inWithQuery, true);
     }
   }
 
   /** A WITH query and the names that it can see; with no query, a recursive mention of one. */
   private record WithQuery(@Nullable WithItem<?> item, Context context) {}
 
+  /** Where it leads is asked late, since a LIMIT on the way may yet be dropped as paging. */
+  private record Equality(Ref from, Supplier<Optional<Ref>> to) {}
+
+  /** A query that does not run for each row of another, and the SELECTs that it reads. */
+  record RowSet(Select statement, List<Scope> scopes) {}
+
   private final List<TableUse> uses = new ArrayList<>();
-  private final List<Link> links = new ArrayList<>();
+  private final List<Equality> equalities = new ArrayList<>();
+  private final List<RowSet> rowSets = new ArrayList<>();
   private final List<Scope> scopes = new ArrayList<>();
   private boolean unseenSources;
+  private boolean untracedNulls;
 
   /**
    * Adds a query.
@@ -86,7 +106,7 @@ public final class TableGraph {
       throws SQLException {
     int before = scopes.size();
     Scope scope =
-        requireNonNull(add(select, null, new Context(tables, Map.of(), parameters, false)));
+        requireNonNull(add(select, null, new Context(tables, Map.of(), parameters, false, false)));
     long seen = scopes.stream().skip(before).map(Scope::select).distinct().count();
     unseenSources |=
         seen < SELECT.matcher(Template.withoutQuoted(select.toString())).results().count();
@@ -114,9 +134,8 @@ public final class TableGraph {
         new LinkedHashMap<>(Map.of(main, new Route(List.of(main), List.of())));
     for (Deque<Route> open = new ArrayDeque<>(routes.values()); !open.isEmpty(); ) {
       Route route = open.remove();
-      links.stream()
-          .filter(
-              link -> link.from().use().equals(route.end()) && !routes.containsKey(link.to().use()))
+      linksFrom(route.end())
+          .filter(link -> !routes.containsKey(link.to().use()))
           .distinct()
           .collect(
               Collectors.groupingBy(
@@ -131,9 +150,26 @@ public final class TableGraph {
     return routes;
   }
 
-  /** Whether some subquery was not looked into, so that it may read other tables. */
-  public boolean hasUnseenSources() {
-    return unseenSources;
+  /** A sentence for each kind of change that the routes miss. */
+  public List<String> blindSpots() {
+    List<String> found = new ArrayList<>();
+    if (unseenSources) {
+      found.add("A subquery could not be analysed; what it reads is followed by the sweep alone.");
+    }
+    if (untracedNulls) {
+      found.add("What a NULL does to a NOT IN, or to the value of an IN, is found by the sweep.");
+    }
+    return found;
+  }
+
+  boolean links(Ref from, Ref to) {
+    return linksFrom(from.use()).anyMatch(new Link(from, to)::equals);
+  }
+
+  private Stream<Link> linksFrom(TableUse use) {
+    return equalities.stream()
+        .filter(equality -> equality.from().use().equals(use))
+        .flatMap(equality -> equality.to().get().map(to -> new Link(equality.from(), to)).stream());
   }
 
   /** Whether an edit to a scope may also change another use of the same WITH query. */
@@ -147,7 +183,21 @@ public final class TableGraph {
     return scopes;
   }
 
-  private @Nullable Scope add(Select statement, @Nullable Scope outer, Context given)
+  List<RowSet> rowSets() {
+    return rowSets;
+  }
+
+  private @Nullable Scope add(Select statement, @Nullable Scope outer, Context context)
+      throws SQLException {
+    int before = scopes.size();
+    Scope scope = addParts(statement, outer, context);
+    if (!context.perRow()) {
+      rowSets.add(new RowSet(statement, List.copyOf(scopes.subList(before, scopes.size()))));
+    }
+    return scope;
+  }
+
+  private @Nullable Scope addParts(Select statement, @Nullable Scope outer, Context given)
       throws SQLException {
     Context context = withQueries(statement, given);
     if (statement instanceof ParenthesedSelect parenthesed) {
@@ -195,20 +245,29 @@ public final class TableGraph {
       FromItem first, @Nullable List<Join> joins, Scope scope, Context context)
       throws SQLException {
     List<Source> all = new ArrayList<>(addItem(first, scope, context));
+    // In a LEFT JOIN b JOIN c ON ... ON ..., the parser gives the last join both conditions.
+    Predicate<Source> kept = source -> false;
     for (Join join : Objects.requireNonNullElse(joins, List.<Join>of())) {
       List<Source> right = addItem(join.getFromItem(), scope, context);
-      List<EqualsTo> byName = equalitiesByName(join, all, right);
+      List<EqualsTo> byName = equalitiesByName(join, all, right, scope);
+      Predicate<Source> keptHere = keptBy(join, List.copyOf(all));
       scope.joins.add(new Joined(join, right, byName));
       all.addAll(right);
-      Predicate<Source> constrained =
-          source ->
-              all.contains(source)
-                  && !join.isFull()
-                  && (right.contains(source) ? !join.isRight() : !join.isLeft());
+      Predicate<Source> constrained = kept.or(keptHere).negate().and(all::contains);
       join.getOnExpressions().forEach(on -> link(on, scope, constrained, context));
       byName.forEach(equality -> link(equality, scope, constrained, context));
+      if (join.getOnExpressions().isEmpty()
+          && join.getUsingColumns().isEmpty()
+          && !join.isNatural()) {
+        kept = kept.or(keptHere);
+      }
     }
     return all;
+  }
+
+  /** The items whose rows stay whether or not a join's condition holds. */
+  private static Predicate<Source> keptBy(Join join, List<Source> left) {
+    return source -> join.isFull() || (left.contains(source) ? join.isLeft() : join.isRight());
   }
 
   private List<Source> addItem(FromItem item, Scope scope, Context context) throws SQLException {
@@ -223,7 +282,8 @@ public final class TableGraph {
   private Source source(FromItem item, Scope scope, Context context) throws SQLException {
     String alias = item.getAlias() == null ? "" : Clauses.unquote(item.getAlias().getName());
     if (item instanceof Select subquery) {
-      Scope inner = add(subquery, scope, context);
+      Scope inner =
+          add(subquery, scope, item instanceof LateralSubSelect ? context.forEachRow() : context);
       boolean renamed = item.getAlias() != null && item.getAlias().getAliasColumns() != null;
       return new Source(alias, null, renamed ? null : inner);
     }
@@ -253,7 +313,8 @@ public final class TableGraph {
   }
 
   /** What USING or NATURAL stands for. */
-  private static List<EqualsTo> equalitiesByName(Join join, List<Source> left, List<Source> right) {
+  private static List<EqualsTo> equalitiesByName(
+      Join join, List<Source> left, List<Source> right, Scope scope) {
     TableUse natural = join.isNatural() ? right.get(0).use() : null;
     List<String> names =
         natural != null
@@ -263,14 +324,18 @@ public final class TableGraph {
                 .toList();
     List<EqualsTo> equalities = new ArrayList<>();
     for (String name : names) {
-      spell(left, name)
-          .flatMap(first -> spell(right, name).map(second -> new EqualsTo(first, second)))
+      spell(left, name, scope)
+          .flatMap(first -> spell(right, name, scope).map(second -> new EqualsTo(first, second)))
           .ifPresent(equalities::add);
     }
     return equalities;
   }
 
-  private static Optional<Column> spell(List<Source> sources, String column) {
+  private static Optional<Column> spell(List<Source> sources, String column, Scope scope) {
+    // After a RIGHT JOIN, a shared name may have a value where its first item has none.
+    if (scope.hasRightJoin() && sources.stream().filter(source -> source.has(column)).count() > 1) {
+      return Optional.empty();
+    }
     return sources.stream()
         .filter(source -> source.column(column).isPresent())
         .findFirst()
@@ -301,7 +366,7 @@ public final class TableGraph {
   private void linkTowards(
       Expression from, Expression to, Scope scope, Predicate<Source> constrained, Context context) {
     if (to instanceof Column column && scope.sourceOf(column).filter(constrained).isPresent()) {
-      addLink(valueOf(from, scope, context), scope.resolve(to));
+      addLink(valueOf(from, scope, context), () -> scope.confined(to));
     }
   }
 
@@ -312,9 +377,10 @@ public final class TableGraph {
       return valueOf(parameter, scope, context)
           .filter(ref -> keepsValue(String.valueOf(cast.getColDataType()), ref.column().type()));
     }
-    return expression instanceof JdbcNamedParameter parameter
-        ? context.parameters().apply(parameter.getName())
-        : scope.resolve(expression);
+    if (expression instanceof JdbcNamedParameter parameter) {
+      return context.parameters().apply(parameter.getName());
+    }
+    return scope.isMergedFromRight(expression) ? Optional.empty() : scope.resolve(expression);
   }
 
   private static boolean keepsValue(String castTo, SqlType type) {
@@ -328,19 +394,33 @@ public final class TableGraph {
 
   private void addSubqueries(Scope scope, Context context) throws SQLException {
     Parts parts = Parts.of(Clauses.expressions(scope.select()));
+    scope.groupOuterQueries(parts.aggregates);
     for (Select subquery : parts.subqueries) {
-      Scope inner = add(subquery, scope, context);
-      Expression operand = parts.inOperands.get(subquery);
-      if (inner != null && operand != null) {
+      InExpression in = parts.inTests.get(subquery);
+      Scope inner = add(subquery, scope, in == null ? context.forEachRow() : context);
+      if (inner != null && in != null) {
+        Expression first = inner.select().getSelectItem(0).getExpression();
         addLink(
-            scope.resolve(operand), inner.resolve(inner.select().getSelectItem(0).getExpression()));
+            valueOf(in.getLeftExpression(), scope, context), () -> inner.confinedByResult(first));
+        untracedNulls |=
+            Clauses.filters(scope.select()).stream()
+                .noneMatch(filter -> takesNullAsFalse(filter, in));
       }
     }
   }
 
-  private void addLink(Optional<Ref> from, Optional<Ref> to) {
-    if (from.isPresent() && to.isPresent()) {
-      links.add(new Link(from.get(), to.get()));
+  /** A NULL on either side equals nothing, yet can make an IN unknown instead of false. */
+  private static boolean takesNullAsFalse(Expression filter, InExpression in) {
+    Expression bare = Clauses.withoutParentheses(filter);
+    if (bare instanceof BinaryExpression both
+        && (bare instanceof AndExpression || bare instanceof OrExpression)) {
+      return takesNullAsFalse(both.getLeftExpression(), in)
+          || takesNullAsFalse(both.getRightExpression(), in);
     }
+    return bare.equals(in) && !in.isNot();
+  }
+
+  private void addLink(Optional<Ref> from, Supplier<Optional<Ref>> to) {
+    from.ifPresent(column -> equalities.add(new Equality(column, to)));
   }
 }

@@ -669,3 +669,141 @@
   keys:
     query: SELECT id FROM post WHERE id MEMBER OF ('[2]') IS TRUE AND edited > :sql_last_value
   refused: MEMBER OF
+
+# What stays of a Logstash statement
+
+- name: Logstash condition under two NOTs
+  keys:
+    query: SELECT id FROM post WHERE NOT (NOT (id = 2 AND edited > :sql_last_value))
+  gives: {2: {id: 2}}
+
+- name: Logstash condition inside another expression
+  keys:
+    query: SELECT id FROM post WHERE (id = 2 AND edited > :sql_last_value) IS TRUE
+  refused: only AND, OR and NOT
+
+- name: Logstash condition in a subquery for one value
+  keys:
+    query: >
+      SELECT (SELECT body FROM reply WHERE post_id = p.id AND stamp > :sql_last_value
+      ORDER BY id DESC LIMIT 1) newest FROM post p
+  gives: {1: {newest: "no"}, 2: {newest: null}}
+
+- name: Logstash statement that is paged in a joined WITH
+  keys:
+    query: >
+      WITH fresh AS (SELECT id FROM item WHERE stamp > :sql_last_value),
+      page AS (SELECT id FROM fresh LIMIT 1)
+      SELECT t.label FROM tag t JOIN page ON page.id = t.item_id WHERE t.id > 2
+  gives: {3: {label: new}, 4: {label: sale}}
+  traces: {item WHERE id=2: [3]}
+
+- name: Logstash statement that is a paged UNION
+  keys:
+    query: >
+      SELECT id _id FROM post WHERE edited > :sql_last_value UNION SELECT id + 2 FROM post
+      LIMIT :size OFFSET :offset
+  gives: {1: {}, 2: {}, 3: {}, 4: {}}
+
+# Groups
+
+- name: GROUP BY a label that two tables have as a column
+  only: [MYSQL, MARIADB]
+  keys:
+    query: SELECT b.id, COUNT(*) n FROM item i JOIN brand b ON b.id = i.active GROUP BY id
+    id: id
+  gives: {1: {id: 1, n: 3}}
+
+- name: GROUP BY a subquery's column that is named like the key
+  only: [MARIADB]
+  keys:
+    query: SELECT i.id, COUNT(*) n FROM item i JOIN (SELECT 1 id) x GROUP BY x.id
+    id: n
+    fields.id: skip
+  gives: {4: {n: 4}}
+
+- name: GROUP BY a number after a star
+  only: [MARIADB]
+  keys:
+    query: SELECT x.*, i.id, COUNT(*) _id FROM item i JOIN (SELECT 1 a, 2 b) x GROUP BY 2
+    fields.id: skip
+  gives: {4: {a: 1, b: 2}}
+
+- name: aggregate of the main query inside a subquery
+  keys:
+    query: SELECT 1 _id, (SELECT b.name FROM brand b WHERE b.id = MAX(i.brand_id)) AS name FROM item i
+  gives: {1: {name: Borel}}
+
+- name: nested GROUP BY in parentheses
+  keys:
+    query: SELECT id FROM item WHERE id < 3
+    nested: tags
+    nested.tags.query: SELECT label FROM tag WHERE item_id = :id GROUP BY (label)
+  gives: {1: {id: 1, tags: [{label: sale}, {label: steel}]}, 2: {id: 2, tags: [{label: new}]}}
+
+- name: nested ROLLUP
+  only: [MYSQL, MARIADB]
+  keys:
+    query: SELECT id FROM item WHERE id = 2
+    nested: tags
+    nested.tags.query: SELECT label, COUNT(*) n FROM tag WHERE item_id = :id GROUP BY label WITH ROLLUP
+  gives: {2: {id: 2, tags: [{label: new, n: 1}, {label: null, n: 1}]}}
+
+- name: nested query in parentheses keeps its order
+  only: [MYSQL, MARIADB]
+  keys:
+    query: SELECT id FROM item WHERE id = 1
+    nested: inside, outside
+    nested.inside.query: (SELECT id FROM tag WHERE item_id = :id ORDER BY id DESC LIMIT 3) LIMIT 2
+    nested.outside.query: (SELECT id FROM tag t WHERE item_id = :id) ORDER BY t.label
+  gives: {1: {id: 1, inside: [{id: 2}, {id: 1}], outside: [{id: 2}, {id: 1}]}}
+
+- name: nested RIGHT JOIN keeps the groups that it does not meet
+  keys:
+    query: SELECT id FROM item WHERE id = 2
+    nested: tags
+    nested.tags.query: >
+      SELECT x.n FROM OTHER.stock s
+      RIGHT JOIN (SELECT item_id, COUNT(*) n FROM tag GROUP BY item_id) x ON x.item_id = s.item_id
+      JOIN item i ON i.id = x.item_id WHERE i.id = :id
+  gives: {2: {id: 2, tags: [{n: 1}]}}
+
+# Equalities that do not confine a table
+
+- name: joined subquery with a LIMIT
+  keys:
+    query: >
+      SELECT i.id FROM item i JOIN (SELECT item_id FROM tag ORDER BY label LIMIT 1) x ON x.item_id = i.id
+  gives: {2: {id: 2}}
+  says: tag is followed by the sweep alone
+
+- name: joined window over all rows
+  keys:
+    query: >
+      SELECT x.n FROM item i JOIN (SELECT item_id, RANK() OVER (ORDER BY label) n FROM tag) x
+      ON x.item_id = i.id WHERE i.id = 2
+  gives: {2: {n: 1}}
+  says: tag is followed by the sweep alone
+
+- name: joined window that is partitioned by the join column
+  keys:
+    query: >
+      SELECT x.label FROM item i JOIN (SELECT item_id, label, RANK() OVER w n FROM tag
+      WINDOW w AS (PARTITION BY item_id ORDER BY label)) x ON x.item_id = i.id AND x.n = 1 WHERE i.id = 1
+  gives: {1: {label: sale}}
+  traces: {tag WHERE id=1: [1]}
+
+- name: outer join whose ON comes after another join
+  keys:
+    query: >
+      SELECT i.id FROM item i JOIN tag t ON t.id > 3 LEFT JOIN shelf s JOIN item_shelf l
+      ON l.shelf_id = s.shelf_id ON l.item_id = i.id AND l.shelf_id = t.id WHERE i.id = 2
+  gives: {2: {id: 2}}
+  says: tag is followed by the sweep alone
+
+- name: NOT IN is traced, but for its NULLs
+  keys:
+    query: SELECT id FROM item WHERE id NOT IN (SELECT item_id FROM tag)
+  gives: {4: {id: 4}}
+  traces: {tag WHERE id=3: [2]}
+  says: What a NULL does to a NOT IN
