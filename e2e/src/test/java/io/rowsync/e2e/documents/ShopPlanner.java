@@ -79,6 +79,22 @@ final class ShopPlanner implements AutoCloseable {
 
   /** Plans a document from the settings below documents.D. */
   Plan plan(Map<String, String> keys, int batchRows) throws SQLException {
+    SourceConfig config = config(keys, batchRows);
+    return plan(config, Capture.open(database, config, Time.SYSTEM, () -> {}));
+  }
+
+  Plan plan(Map<String, String> keys, int batchRows, Capture capture) throws SQLException {
+    return plan(config(keys, batchRows), capture);
+  }
+
+  private Plan plan(SourceConfig config, Capture capture) throws SQLException {
+    return new Planners(database, config, capture)
+        .document(config.documents().get(0))
+        .planner()
+        .plan();
+  }
+
+  private SourceConfig config(Map<String, String> keys, int batchRows) {
     var all = new HashMap<>(settings);
     all.put("batch.max.rows", String.valueOf(batchRows));
     keys.forEach(
@@ -89,15 +105,10 @@ final class ShopPlanner implements AutoCloseable {
           "tracking.columns",
           STAMPED.stream().map(table -> table + ".stamp").collect(joining(",")));
     }
-    var config = new SourceConfig(all);
-    return new Planners(database, config, Capture.open(database, config, Time.SYSTEM, () -> {}))
-        .document(config.documents().get(0))
-        .planner()
-        .plan();
+    return new SourceConfig(all);
   }
 
-  /** All documents by id, which paging and building by key must agree on. */
-  static Map<String, JsonNode> documents(DocumentBuilder builder) throws SQLException {
+  static List<Document> walk(DocumentBuilder builder) throws SQLException {
     List<Document> paged = new ArrayList<>();
     String after = null;
     do {
@@ -105,6 +116,12 @@ final class ShopPlanner implements AutoCloseable {
       paged.addAll(page.items());
       after = page.next();
     } while (after != null);
+    return paged;
+  }
+
+  /** All documents by id, which paging and building by key must agree on. */
+  static Map<String, JsonNode> documents(DocumentBuilder builder) throws SQLException {
+    List<Document> paged = walk(builder);
     List<Document> built = new ArrayList<>();
     for (List<String> keys = builder.keysAfter(null).items(); !keys.isEmpty(); ) {
       DocumentBuilder.Built some = builder.build(keys);
