@@ -14,7 +14,9 @@ final class MySqlText extends SqlText {
   private static final String WORD = ":?[\\p{L}\\p{N}_$@]++";
 
   private static final String NOT_A_STRING =
-      "`[^`]*+`|/\\*.*?\\*/|(?:#|--(?=\\s|$))[^\\r\\n]*+|\\s++|--|\\|\\||" + WORD + "|['\"`]|/\\*";
+      "`[^`]*+`|/\\*.*?\\*/|(?:#|--(?=\\s|$))[^\\r\\n]*+|\\s++|--|&&|\\|\\||"
+          + WORD
+          + "|['\"`]|/\\*";
   private static final Pattern ESCAPING_TOKEN =
       withStrings("'(?:[^'\\\\]++|\\\\.|'')*+'|\"(?:[^\"\\\\]++|\\\\.|\"\")*+\"");
   private static final Pattern PLAIN_TOKEN =
@@ -63,6 +65,7 @@ final class MySqlText extends SqlText {
               : " " + string(token, backslashEscapes()) + " ";
       case '/' -> token.startsWith("/*+") ? token.replaceAll("\\s+", " ") : " ";
       case '#' -> " ";
+      case '&' -> " AND ";
       case '-' -> token.equals("--") && !isAtLineEnd(found) ? "- -" : " ";
       case '|' -> modes.contains("PIPES_AS_CONCAT") ? token : " OR ";
       default -> token.isBlank() ? " " : word(found);

@@ -655,6 +655,12 @@
       SELECT id FROM post WHERE id = :id AND edited < edited + INTERVAL id DAY OR id = 2
   gives: {1: {id: 1, found: [{id: 1}, {id: 2}]}}
 
+- name: NOT after two ampersands
+  only: [MYSQL, MARIADB]
+  keys:
+    query: SELECT id FROM post WHERE NOT (edited <= :sql_last_value) && NOT (id = 1)
+  gives: {2: {id: 2}}
+
 - name: CONVERT to a type
   only: [MYSQL, MARIADB]
   keys:
