@@ -14,14 +14,13 @@ final class MySqlText extends SqlText {
   private static final String WORD = ":?[\\p{L}\\p{N}_$@]++";
 
   private static final String NOT_A_STRING =
-      "`[^`]*+`|/\\*.*?\\*/|(?:#|--(?=\\s|$))[^\\r\\n]*+|\\s++|--|\\|\\||" + WORD + "|['\"`]|/\\*";
+      "`[^`]*+`|/\\*.*?\\*/|(?:#|--(?=\\s|$))[^\\r\\n]*+|\\s++|--|&&|\\|\\||"
+          + WORD
+          + "|['\"`]|/\\*";
   private static final Pattern ESCAPING_TOKEN =
       withStrings("'(?:[^'\\\\]++|\\\\.|'')*+'|\"(?:[^\"\\\\]++|\\\\.|\"\")*+\"");
   private static final Pattern PLAIN_TOKEN =
       withStrings("'(?:[^']++|'')*+'|\"(?:[^\"]++|\"\")*+\"");
-
-  private static final Pattern SPACED_AGGREGATE =
-      Pattern.compile("\\b(?:" + Parts.AGGREGATE + ") \\(");
 
   private final Set<String> modes;
 
@@ -45,12 +44,9 @@ final class MySqlText extends SqlText {
     return bare.contains("?");
   }
 
-  /** In {@code CONVERT(SUM(a), SIGNED)} the parser sees a type, and prints {@code SUM (a)}. */
   @Override
-  boolean isFaithful(String printed, String respelled) {
-    return super.isFaithful(printed, respelled)
-        && SPACED_AGGREGATE.matcher(printed).results().count()
-            <= SPACED_AGGREGATE.matcher(respelled).results().count();
+  String avoidMisreadings(String respelled) {
+    return new Misreadings(respelled).avoided();
   }
 
   @Override
@@ -69,6 +65,7 @@ final class MySqlText extends SqlText {
               : " " + string(token, backslashEscapes()) + " ";
       case '/' -> token.startsWith("/*+") ? token.replaceAll("\\s+", " ") : " ";
       case '#' -> " ";
+      case '&' -> " AND ";
       case '-' -> token.equals("--") && !isAtLineEnd(found) ? "- -" : " ";
       case '|' -> modes.contains("PIPES_AS_CONCAT") ? token : " OR ";
       default -> token.isBlank() ? " " : word(found);
