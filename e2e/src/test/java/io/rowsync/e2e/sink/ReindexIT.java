@@ -227,26 +227,33 @@ class ReindexIT {
   @Test
   void aPartitionThatKafkaHasEmptiedIsNamedAndCanBePassed(Pipeline pipeline) throws Exception {
     var rig = new ReindexRig(pipeline, folder);
-    // A task commits the position of an empty partition only along with another's progress.
-    var config = rig.sink.config().with("tasks.max", "3");
+    var config = rig.sink.config();
     rig.start(config);
-    var partition = new TopicPartition(rig.sink.topic, 1);
+    // All of them, since a task commits an empty partition's position along with another's
+    // progress.
     try (var admin = pipeline.topics().admin()) {
-      admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(-1))).all().get();
+      for (int number = 0; number < 3; number++) {
+        var partition = new TopicPartition(rig.sink.topic, number);
+        admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(-1))).all().get();
+      }
     }
-    int left = pipeline.topics().read(rig.sink.topic).size();
+    String lastTwo = "%1$s-1,%1$s-2".formatted(rig.sink.topic);
+    String all = rig.sink.topic + "-0," + lastTwo;
 
     try (var command = rig.cli.start("reindex", rig.cli.write(config))) {
-      command.awaitOutput("The replay stands still");
-      assertThat(command.output()).containsPattern("--emptied \\S*" + partition);
+      command.awaitOutput("--emptied " + all);
     }
     assertThat(rig.reindex(config, "--emptied", rig.sink.topic).failed(2)).contains("a partition");
-    assertThat(rig.reindex(config, "--emptied", partition.toString()).failed(3))
-        .contains("has " + left + " documents", "--force");
-    rig.reindex(config, "--emptied", partition.toString(), "--force").succeeded();
+    assertThat(rig.reindex(config, "--emptied", all).failed(3)).contains("created no index");
+
+    rig.sink.send(rig.sink.inPartition(0, rig.sink.record("new", 0, "n=l", "{\"n\":1}")));
+    rig.sink.awaitCommitted(51);
+    assertThat(rig.reindex(config, "--emptied", lastTwo).failed(3))
+        .contains("has 1 documents", "--force");
+    rig.reindex(config, "--emptied", lastTwo, "--force").succeeded();
 
     rig.sink.send(rig.sink.inPartition(1, rig.sink.record("later", 0, "n=l", "{\"n\":1}")));
-    rig.sink.awaitCount(left + 1);
+    rig.sink.awaitCount(2);
   }
 
   @Test
