@@ -80,7 +80,7 @@ record MySqlDictionary(Database database) implements Dictionary {
   public Map<TableName, LastWrite> lastWrites(Set<TableName> tables) throws SQLException {
     Sql sql =
         Sql.of(
-                "SELECT table_schema, table_name, update_time, update_time >= NOW()"
+                "SELECT table_schema, table_name, update_time, update_time >= NOW() - INTERVAL 1 SECOND"
                     + " FROM information_schema.tables WHERE engine = 'InnoDB'")
             .and(Sql.in("table_schema", distinct(tables, TableName::database)))
             .and(Sql.in("table_name", distinct(tables, TableName::name)));
