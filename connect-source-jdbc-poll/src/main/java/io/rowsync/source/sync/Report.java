@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows while loading, the rows passed; then the number of documents
  * @param written for each partition of the topic, an offset that a sink must reach
+ * @param ends for each partition, an offset that a sink passes only by a record sent after this
  * @param behindSince when changes began to wait, if they have waited for long
  * @param trouble the error of a database call that is being retried
  */
@@ -27,6 +28,7 @@ public record Report(
     long estimatedRows,
     String topic,
     List<Long> written,
+    List<Long> ends,
     @Nullable Instant behindSince,
     @Nullable String trouble) {
   /** The stages of a task's start. */
@@ -44,6 +46,7 @@ public record Report(
   private static final String ESTIMATE = PREFIX + "rows.estimate";
   private static final String TOPIC = PREFIX + "topic";
   private static final String WRITTEN = PREFIX + "written";
+  private static final String ENDS = PREFIX + "ends";
   private static final String BEHIND_SINCE = PREFIX + "behind.since";
   private static final String TROUBLE = PREFIX + "trouble";
 
@@ -57,11 +60,16 @@ public record Report(
             offset.get(ROWS) instanceof Number rows ? rows.longValue() : 0,
             offset.get(ESTIMATE) instanceof Number estimate ? estimate.longValue() : 0,
             Objects.toString(offset.get(TOPIC), ""),
-            offset.get(WRITTEN) instanceof String ends && !ends.isEmpty()
-                ? Stream.of(ends.split(",", -1)).map(Long::valueOf).toList()
-                : List.of(),
+            offsets(offset.get(WRITTEN)),
+            offsets(offset.get(ENDS)),
             offset.get(BEHIND_SINCE) instanceof String since ? Instant.parse(since) : null,
             offset.get(TROUBLE) instanceof String trouble ? trouble : null));
+  }
+
+  private static List<Long> offsets(@Nullable Object field) {
+    return field instanceof String text && !text.isEmpty()
+        ? Stream.of(text.split(",", -1)).map(Long::valueOf).toList()
+        : List.of();
   }
 
   Map<String, Object> toOffset() {
@@ -71,6 +79,7 @@ public record Report(
     offset.put(ESTIMATE, estimatedRows);
     offset.put(TOPIC, topic);
     offset.put(WRITTEN, written.stream().map(String::valueOf).collect(joining(",")));
+    offset.put(ENDS, ends.stream().map(String::valueOf).collect(joining(",")));
     if (behindSince != null) {
       offset.put(BEHIND_SINCE, behindSince.toString());
     }

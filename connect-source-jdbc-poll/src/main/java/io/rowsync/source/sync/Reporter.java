@@ -45,6 +45,7 @@ final class Reporter {
             : output.ledger().count(output.ledger().owner(document)),
         metrics.estimatedRows,
         output.topic(),
+        output.written().toReach(),
         output.written().ends(),
         behindSince,
         troubles.map(Trouble::cause).filter(Objects::nonNull).findFirst().orElse(null));
