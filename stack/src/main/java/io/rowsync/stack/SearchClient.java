@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.BiConsumer;
 
 /** Reads from Elasticsearch. An index that is not there, or not up yet, reads as empty. */
@@ -74,6 +75,39 @@ public final class SearchClient {
 
   public void deleteIndex(String index) {
     http.delete(path(index) + "?ignore_unavailable=true");
+  }
+
+  public void closeIndex(String index) {
+    http.post(path(index) + "/_close", null);
+  }
+
+  /** Takes a snapshot of the index and its aliases, and returns its name for {@link #restore}. */
+  public String snapshot(String index) {
+    String name = UUID.randomUUID().toString();
+    // A repository each, so that tests which share the server never wait for one another.
+    http.put("/_snapshot/" + name, Map.of("type", "fs", "settings", Map.of("location", name)));
+    requireAllShards(
+        http.put(
+            snapshotPath(name) + "?wait_for_completion=true",
+            Map.of("indices", index, "include_global_state", false)));
+    return name;
+  }
+
+  /** Restores what the snapshot holds. It throws unless the index is closed or not there. */
+  public void restore(String snapshot) {
+    requireAllShards(
+        http.post(snapshotPath(snapshot) + "/_restore?wait_for_completion=true", null));
+  }
+
+  private static String snapshotPath(String name) {
+    return "/_snapshot/" + name + "/" + name;
+  }
+
+  private static void requireAllShards(JsonNode reply) {
+    JsonNode shards = reply.at("/snapshot/shards");
+    if (shards.path("successful").asInt() == 0 || shards.path("failed").asInt() > 0) {
+      throw new StackException("Not every shard was copied: " + reply);
+    }
   }
 
   private JsonNode refreshAndAsk(String index, String endpoint, Object body) {
