@@ -1,6 +1,7 @@
 package io.rowsync.stack;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -32,10 +33,12 @@ public final class Broker extends Server {
     List<String> java =
         KafkaJvm.command(
             WorkerSpec.NEWEST_KAFKA, tuning, folder, List.of(tuning.choose("-Xmx512m", "-Xmx1g")));
-    String clusterId = UUID.randomUUID().toString().replace("-", "").substring(0, 21) + "A";
-    Host.run(
-        Host.concat(
-            java, List.of("kafka.tools.StorageTool", "format", "-t", clusterId, "-c", config)));
+    if (!Files.exists(dataFolder())) {
+      String clusterId = UUID.randomUUID().toString().replace("-", "").substring(0, 21) + "A";
+      Host.run(
+          Host.concat(
+              java, List.of("kafka.tools.StorageTool", "format", "-t", clusterId, "-c", config)));
+    }
     return Host.concat(java, List.of("kafka.Kafka", config));
   }
 
@@ -47,7 +50,7 @@ public final class Broker extends Server {
     settings.put("controller.quorum.voters", "1@" + controller);
     settings.put("controller.listener.names", "CONTROLLER");
     settings.put("listeners", "PLAINTEXT://" + bootstrapServers() + ",CONTROLLER://" + controller);
-    settings.put("log.dirs", folder.resolve("data").toString());
+    settings.put("log.dirs", dataFolder().toString());
     settings.put("log.cleaner.dedupe.buffer.size", Integer.toString(32 << 20));
     settings.put("offsets.topic.replication.factor", "1");
     settings.put("offsets.topic.num.partitions", "1");

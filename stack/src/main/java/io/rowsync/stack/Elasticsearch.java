@@ -106,6 +106,7 @@ public final class Elasticsearch extends Server {
     settings.put("network.host", Ports.HOST);
     settings.put("http.port", Integer.toString(port));
     settings.put("transport.port", Integer.toString(transportPort));
+    settings.put("path.data", dataFolder().toString());
     settings.put("path.repo", folder.resolve("snapshots").toString());
     if (!SearchInstall.isOpenSearch(version)) {
       settings.put("xpack.security.enabled", "false");

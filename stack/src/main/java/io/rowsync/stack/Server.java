@@ -196,6 +196,11 @@ public abstract class Server {
         .orElseThrow(() -> new StackException("The system reports no CPU time for " + name + "."));
   }
 
+  /** Where the server keeps its data. A broker or a search node starts with what is put there. */
+  public final Path dataFolder() {
+    return folder.resolve("data");
+  }
+
   public final Path logFile() {
     return folder.resolve("server.log");
   }
