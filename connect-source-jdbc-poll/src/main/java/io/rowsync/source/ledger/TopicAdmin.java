@@ -1,6 +1,7 @@
 package io.rowsync.source.ledger;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,8 +16,11 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.AlterConfigsOptions;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.CreatePartitionsOptions;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -24,36 +28,27 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidPartitionsException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.connect.errors.ConnectException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Creates the output topics, and makes sure that they can hold a ledger. */
+/**
+ * Creates the output topics, and makes sure that they can hold a ledger. A client that asks for a
+ * topic first, such as the sink's consumer, has the broker create it with its defaults. So an unfit
+ * topic that has never held a record is adopted: it is given what a new one would have.
+ */
 public final class TopicAdmin implements AutoCloseable {
   /** The shape of new topics; -1 takes the broker's default. */
   public record Layout(int partitions, short replicationFactor) {}
 
   private static final Logger log = LoggerFactory.getLogger(TopicAdmin.class);
-  private static final long KEEP_DELETES_MILLIS = Duration.ofDays(30).toMillis();
-
-  /**
-   * The index keeps an id's highest version, which a worker with a fast clock may have written
-   * before the latest record. A task must get to read both before compaction drops the first.
-   */
-  private static final long KEEP_REPLACED_MILLIS = Duration.ofHours(1).toMillis();
-
   private static final int CALL_TIMEOUT_MILLIS = 10_000;
-  private static final Map<String, String> TOPIC_CONFIG =
-      Map.of(
-          TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT,
-          TopicConfig.DELETE_RETENTION_MS_CONFIG, String.valueOf(KEEP_DELETES_MILLIS),
-          TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, String.valueOf(KEEP_REPLACED_MILLIS),
-          TopicConfig.MAX_MESSAGE_BYTES_CONFIG, String.valueOf(32 << 20));
 
   private final Admin admin;
   private final Layout layout;
@@ -75,22 +70,56 @@ public final class TopicAdmin implements AutoCloseable {
         String.valueOf(config.get(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG)).replace(" ", "");
   }
 
-  /** Fails if Kafka cannot be reached or one of the topics exists and is unfit. Creates nothing. */
+  /**
+   * Fails if Kafka cannot be reached, or a task would refuse one of the topics. Changes nothing.
+   */
   public void check(Set<String> topics) {
     await(admin.describeCluster().clusterId());
-    requireFit(describeExisting(topics).keySet());
+    Map<String, TopicDescription> existing = describeExisting(topics);
+    try {
+      Map<String, Config> unfit = unfit(existing.keySet());
+      existing.keySet().retainAll(unfit.keySet());
+      Map<String, Topics.State> states = states(existing);
+      requireAdoptable(unfit, states);
+      addPartitions(shortOfPartitions(unfit.keySet(), states), true);
+      reconfigure(unfit, true);
+    } catch (UnknownTopicOrPartitionException e) {
+      log.debug("A topic is being created or deleted, so its check is left to the task", e);
+    }
   }
 
-  /** Creates the topics that are missing and describes all. Only ledgers need certain settings. */
+  /**
+   * Creates the topics that are missing and describes all. Only ledgers need certain settings.
+   *
+   * @return nothing while a topic is still changing
+   */
   Map<String, Topics.State> prepare(Set<String> topics, Set<String> ledgers) {
     Map<String, TopicDescription> existing = describeExisting(topics);
     if (existing.size() < topics.size()) {
       create(topics.stream().filter(topic -> !existing.containsKey(topic)).toList());
       existing.putAll(await(admin.describeTopics(topics).allTopicNames()));
     }
-    checkNewIds(existing, ledgers);
+    Map<String, Topics.State> states = states(existing);
+    Map<String, String> newIds = new HashMap<>();
+    ledgers.forEach(topic -> newIds.put(topic, requireNonNull(states.get(topic)).id()));
+    newIds.entrySet().removeAll(checkedIds.entrySet());
+    Map<String, Config> unfit = unfit(newIds.keySet());
+    requireAdoptable(unfit, states);
+    List<String> small = shortOfPartitions(unfit.keySet(), states);
+    if (!small.isEmpty()) {
+      // The count decides where an id goes, so it must be final before the first record.
+      addPartitions(small, false);
+      return Map.of();
+    }
+    reconfigure(unfit, false);
+    unfit.keySet().forEach(topic -> logAdoption(requireNonNull(existing.get(topic))));
+    checkedIds.putAll(newIds);
+    return states;
+  }
+
+  private Map<String, Topics.State> states(Map<String, TopicDescription> topics) {
     Map<TopicPartition, OffsetSpec> request = new HashMap<>();
-    existing.forEach(
+    topics.forEach(
         (topic, description) ->
             description
                 .partitions()
@@ -100,7 +129,7 @@ public final class TopicAdmin implements AutoCloseable {
                             new TopicPartition(topic, info.partition()), OffsetSpec.latest())));
     var ends = await(admin.listOffsets(request).all());
     Map<String, Topics.State> states = new HashMap<>();
-    existing.forEach(
+    topics.forEach(
         (topic, description) ->
             states.put(
                 topic,
@@ -111,18 +140,6 @@ public final class TopicAdmin implements AutoCloseable {
                             i -> requireNonNull(ends.get(new TopicPartition(topic, i))).offset())
                         .toList())));
     return states;
-  }
-
-  private void checkNewIds(Map<String, TopicDescription> topics, Set<String> ledgers) {
-    Map<String, String> newIds = new HashMap<>();
-    topics.forEach((topic, description) -> newIds.put(topic, description.topicId().toString()));
-    newIds.keySet().retainAll(ledgers);
-    newIds.entrySet().removeAll(checkedIds.entrySet());
-    // The worker's producer brings a deleted topic back with the broker's defaults.
-    List<String> cameBack = newIds.keySet().stream().filter(checkedIds::containsKey).toList();
-    neededChanges(cameBack).keySet().forEach(this::compact);
-    requireFit(newIds.keySet().stream().filter(topic -> !cameBack.contains(topic)).toList());
-    checkedIds.putAll(newIds);
   }
 
   private Map<String, TopicDescription> describeExisting(Set<String> topics) {
@@ -143,7 +160,7 @@ public final class TopicAdmin implements AutoCloseable {
             .map(
                 topic ->
                     new NewTopic(topic, layout.partitions(), layout.replicationFactor())
-                        .configs(TOPIC_CONFIG))
+                        .configs(TopicSettings.OF_NEW_TOPIC))
             .toList();
     for (KafkaFuture<Void> created : admin.createTopics(request).values().values()) {
       try {
@@ -154,25 +171,23 @@ public final class TopicAdmin implements AutoCloseable {
     }
   }
 
-  private void compact(String topic) {
-    List<AlterConfigOp> changes =
-        TOPIC_CONFIG.entrySet().stream()
-            .map(
-                set ->
-                    new AlterConfigOp(
-                        new ConfigEntry(set.getKey(), set.getValue()), AlterConfigOp.OpType.SET))
-            .toList();
-    await(admin.incrementalAlterConfigs(Map.of(resource(topic), changes)).all());
+  private Map<String, Config> unfit(Collection<String> topics) {
+    Map<String, Config> unfit = new TreeMap<>();
+    await(admin.describeConfigs(topics.stream().map(TopicAdmin::resource).toList()).all())
+        .forEach((topic, config) -> unfit.put(topic.name(), config));
+    unfit.values().removeIf(config -> TopicSettings.lacking(config).isEmpty());
+    return unfit;
   }
 
-  private void requireFit(Collection<String> topics) {
+  private void requireAdoptable(Map<String, Config> unfit, Map<String, Topics.State> states) {
     List<String> commands = new ArrayList<>();
-    neededChanges(topics)
-        .forEach(
-            (topic, changes) ->
-                commands.add(
-                    "kafka-configs.sh --bootstrap-server %s --alter --entity-type topics --entity-name %s --add-config %s"
-                        .formatted(servers, topic, String.join(",", changes))));
+    unfit.forEach(
+        (topic, config) -> {
+          // The worker's producer brings a deleted topic back, with this task's records in it.
+          if (!requireNonNull(states.get(topic)).isUnused() && !checkedIds.containsKey(topic)) {
+            commands.add(command(topic, TopicSettings.lacking(config)));
+          }
+        });
     if (!commands.isEmpty()) {
       throw new ConnectException(
           "A topic drops records too soon, so the index could miss deletes or keep an old version. Run: "
@@ -180,33 +195,80 @@ public final class TopicAdmin implements AutoCloseable {
     }
   }
 
-  /** For each unfit topic, the settings that it lacks, as KEY=VALUE. */
-  private Map<String, List<String>> neededChanges(Collection<String> topics) {
-    Map<String, List<String>> needed = new TreeMap<>();
-    await(admin.describeConfigs(topics.stream().map(TopicAdmin::resource).toList()).all())
-        .forEach((topic, config) -> needed.put(topic.name(), neededChanges(config)));
-    needed.values().removeIf(List::isEmpty);
-    return needed;
+  private List<String> shortOfPartitions(Set<String> topics, Map<String, Topics.State> states) {
+    return topics.stream()
+        .filter(
+            topic -> {
+              Topics.State state = requireNonNull(states.get(topic));
+              return state.isUnused() && state.ends().size() < layout.partitions();
+            })
+        .toList();
   }
 
-  private static List<String> neededChanges(Config config) {
-    List<String> changes = new ArrayList<>();
-    String policy = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
-    if (!policy.equals(TopicConfig.CLEANUP_POLICY_COMPACT)) {
-      changes.add(TopicConfig.CLEANUP_POLICY_CONFIG + "=" + TopicConfig.CLEANUP_POLICY_COMPACT);
+  private void addPartitions(List<String> topics, boolean dryRun) {
+    Map<String, NewPartitions> request = new HashMap<>();
+    topics.forEach(topic -> request.put(topic, NewPartitions.increaseTo(layout.partitions())));
+    var options = new CreatePartitionsOptions().validateOnly(dryRun);
+    for (var result : admin.createPartitions(request, options).values().entrySet()) {
+      try {
+        awaitChange(
+            result.getValue(),
+            "Topic %1$s exists with fewer partitions than topic.partitions, and Kafka refuses to add any (%%s). Grant the source Alter on it, or run: kafka-topics.sh --bootstrap-server %2$s --alter --topic %1$s --partitions %3$d"
+                .formatted(result.getKey(), servers, layout.partitions()));
+      } catch (InvalidPartitionsException addedMeanwhile) {
+        // The next description shows them.
+      }
     }
-    if (isBelow(config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG), KEEP_DELETES_MILLIS)) {
-      changes.add(TopicConfig.DELETE_RETENTION_MS_CONFIG + "=" + KEEP_DELETES_MILLIS);
-    }
-    if (isBelow(config.get(TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG), KEEP_REPLACED_MILLIS)) {
-      changes.add(TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG + "=" + KEEP_REPLACED_MILLIS);
-    }
-    return changes;
   }
 
-  /** A setting that the broker does not have cannot be asked for. */
-  private static boolean isBelow(@Nullable ConfigEntry setting, long least) {
-    return setting != null && Long.parseLong(setting.value()) < least;
+  private void reconfigure(Map<String, Config> topics, boolean dryRun) {
+    Map<ConfigResource, Collection<AlterConfigOp>> request = new HashMap<>();
+    topics.forEach(
+        (topic, config) ->
+            request.put(
+                resource(topic),
+                TopicSettings.toAdopt(config).entrySet().stream()
+                    .map(set -> new ConfigEntry(set.getKey(), set.getValue()))
+                    .map(entry -> new AlterConfigOp(entry, AlterConfigOp.OpType.SET))
+                    .toList()));
+    var options = new AlterConfigsOptions().validateOnly(dryRun);
+    var results = admin.incrementalAlterConfigs(request, options).values();
+    topics.forEach(
+        (topic, config) ->
+            awaitChange(
+                requireNonNull(results.get(resource(topic))),
+                "Topic %s drops records too soon, and Kafka refuses to change it (%%s). Grant the source AlterConfigs on it, or run: %s"
+                    .formatted(topic, command(topic, TopicSettings.toAdopt(config)))));
+  }
+
+  private void logAdoption(TopicDescription topic) {
+    log.info("Topic {} existed with unfit settings, and now has the source's", topic.name());
+    int replicas = topic.partitions().get(0).replicas().size();
+    if (replicas < layout.replicationFactor()) {
+      log.warn(
+          "Topic {} has {} replicas, fewer than topic.replication.factor. Add more with kafka-reassign-partitions.sh.",
+          topic.name(),
+          replicas);
+    }
+  }
+
+  private String command(String topic, Map<String, String> changes) {
+    return "kafka-configs.sh --bootstrap-server %s --alter --entity-type topics --entity-name %s --add-config %s"
+        .formatted(
+            servers,
+            topic,
+            changes.entrySet().stream().map(Object::toString).collect(joining(",")));
+  }
+
+  /** Kafka's reason for a refusal takes the place of {@code %s} in the message. */
+  private static void awaitChange(KafkaFuture<Void> change, String refusal) {
+    try {
+      await(change);
+    } catch (RetriableException | InvalidPartitionsException notRefused) {
+      throw notRefused;
+    } catch (ApiException e) {
+      throw new ConnectException(refusal.replace("%s", String.valueOf(e.getMessage())));
+    }
   }
 
   private static ConfigResource resource(String topic) {

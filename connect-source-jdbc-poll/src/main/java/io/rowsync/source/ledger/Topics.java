@@ -14,7 +14,12 @@ public interface Topics extends AutoCloseable {
    * @param id differs once the topic has been deleted and created again
    * @param ends each partition's next offset
    */
-  record State(String id, List<Long> ends) {}
+  record State(String id, List<Long> ends) {
+    /** A topic that is empty because its records have expired is not unused. */
+    boolean isUnused() {
+      return ends.stream().allMatch(end -> end == 0);
+    }
+  }
 
   /** Some records, and where each partition goes on after them. */
   record Fetched(

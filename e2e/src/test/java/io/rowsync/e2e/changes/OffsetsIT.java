@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,6 +106,7 @@ class OffsetsIT {
       throws Exception {
     pipeline.sql().execute(TABLE);
     createTopic(pipeline, "t", policy, deletes, replaced);
+    writeTo(pipeline, "t");
 
     pipeline
         .await()
@@ -121,6 +123,7 @@ class OffsetsIT {
     createTopic(pipeline, "t", "compact", "2592000000", "3600000");
     createTopic(pipeline, "beats", "delete", "0", "0");
     createTopic(pipeline, "later", "compact", "86400000", "3600000");
+    writeTo(pipeline, "later");
     pipeline.start(
         pipeline
             .source()
@@ -215,6 +218,12 @@ class OffsetsIT {
   private static Map<String, Object> change(JsonNode offset) {
     return Map.of(
         "offsets", List.of(Map.of("partition", Map.of("document", "t"), "offset", offset)));
+  }
+
+  private static void writeTo(Pipeline pipeline, String table) throws Exception {
+    try (var producer = pipeline.topics().producer()) {
+      producer.send(new ProducerRecord<>(pipeline.topic(table), new byte[1], new byte[1])).get();
+    }
   }
 
   private static void createTopic(
