@@ -180,8 +180,14 @@ final class BinlogFeed implements ChangeFeed {
             .anyMatch(name -> name.equalsIgnoreCase(ddl.database()) || ddl.sql().contains(name));
   }
 
+  /** Passes over a part of the binlog, in which a table or a foreign key may have been altered. */
+  void skipUnread(Position position) {
+    skipTo(position);
+    waiting.element().unnamed.add(Unnamed.SCHEMA);
+  }
+
   /** Goes on from a later position, and has a walk find what happened before it. */
-  void skipTo(Position position) {
+  private void skipTo(Position position) {
     received = position;
     waiting.clear();
     Findings gap = new Findings(position);

@@ -156,7 +156,7 @@ final class BinlogStream implements AutoCloseable {
                 document);
           }
           if (mustSkip || !readable.test(feed.received())) {
-            feed.skipTo(present);
+            feed.skipUnread(present);
           }
         });
     mustSkip = false;

@@ -100,6 +100,10 @@ public final class SourceConfig {
         time, values.getLong(SourceKeys.POLL_INTERVAL), schedule(SourceKeys.SCHEDULE).orElse(null));
   }
 
+  public boolean hasSchedule() {
+    return text(SourceKeys.SCHEDULE).isPresent();
+  }
+
   public long pollLookbackMillis() {
     return values.getLong(SourceKeys.POLL_LOOKBACK);
   }

@@ -1,12 +1,17 @@
 package io.rowsync.source.db;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
 import io.rowsync.source.db.Dictionary.Index;
 import java.sql.SQLException;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -53,6 +58,26 @@ public final class Catalog {
             .map(column -> requireNonNull(columns.get(column)))
             .toList();
     return new Table(name, List.copyOf(columns.values()), key);
+  }
+
+  /**
+   * For each table or view, a text that changes with its columns, keys and indexes. It is empty for
+   * one that is missing. Many tables cost few queries, and none waits for a lock on their rows.
+   */
+  public Map<TableName, String> fingerprints(Set<TableName> tables) throws SQLException {
+    Map<TableName, String> fingerprints = new HashMap<>();
+    var byDatabase =
+        tables.stream()
+            .collect(groupingBy(TableName::database, mapping(TableName::name, toList())));
+    for (Map.Entry<String, List<String>> some : byDatabase.entrySet()) {
+      Map<String, String> found = dictionary.fingerprints(some.getKey(), some.getValue());
+      for (String name : some.getValue()) {
+        // Under lower_case_table_names, a query may spell a name otherwise than the catalogue.
+        String folded = found.getOrDefault(name.toLowerCase(Locale.ROOT), "");
+        fingerprints.put(new TableName(some.getKey(), name), found.getOrDefault(name, folded));
+      }
+    }
+    return fingerprints;
   }
 
   /** The statistics' figure, which can be far off. */

@@ -31,6 +31,9 @@ interface Dictionary {
 
   long estimatedRows(TableName table) throws SQLException;
 
+  /** As {@link Catalog#fingerprints}, for some tables of one database. */
+  Map<String, String> fingerprints(String database, List<String> tables) throws SQLException;
+
   default Map<TableName, LastWrite> lastWrites(Set<TableName> tables) throws SQLException {
     return Map.of();
   }

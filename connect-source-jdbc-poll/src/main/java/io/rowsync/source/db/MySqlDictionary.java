@@ -1,5 +1,7 @@
 package io.rowsync.source.db;
 
+import static java.util.function.Predicate.not;
+
 import io.rowsync.source.db.Column.Trait;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -18,6 +20,10 @@ import java.util.stream.Collectors;
 record MySqlDictionary(Database database) implements Dictionary {
   private static final Pattern ENUM_LABEL = Pattern.compile("'((?:[^']|'')*+)'");
   private static final Pattern BIT_WIDTH = Pattern.compile("bit\\((\\d+)\\)");
+
+  private static final String COLUMN_FACTS =
+      "ordinal_position, column_name, column_type, collation_name, is_nullable, extra";
+  private static final String INDEX_FACTS = "index_name, seq_in_index, column_name, non_unique";
 
   @Override
   public String defaultDatabase() throws SQLException {
@@ -74,6 +80,35 @@ record MySqlDictionary(Database database) implements Dictionary {
             name.database(),
             name.name());
     return Long.parseLong(database.text(sql));
+  }
+
+  @Override
+  public Map<String, String> fingerprints(String schema, List<String> tables) throws SQLException {
+    Map<String, String> found = checksums("columns", COLUMN_FACTS, schema, tables);
+    Map<String, String> indexed = checksums("statistics", INDEX_FACTS, schema, tables);
+    List<String> maybeViews = found.keySet().stream().filter(not(indexed::containsKey)).toList();
+    indexed.forEach((table, sum) -> found.merge(table, " " + sum, String::concat));
+    if (!maybeViews.isEmpty()) {
+      // The server shows a definition only to a user with SHOW VIEW.
+      checksums("views", "view_definition", schema, maybeViews)
+          .forEach((view, sum) -> found.merge(view, " " + sum, String::concat));
+    }
+    return found;
+  }
+
+  /** Sums up each table's rows in a part of information_schema. */
+  private Map<String, String> checksums(
+      String part, String facts, String schema, List<String> tables) throws SQLException {
+    Sql sql =
+        Sql.of(
+                "SELECT MIN(table_name), SUM(CRC32(CONCAT_WS(' ', %s))) FROM information_schema.%s WHERE table_schema = ?"
+                    .formatted(facts, part),
+                schema)
+            .and(Sql.in("table_name", List.<Object>copyOf(tables)))
+            .plus(" GROUP BY CAST(table_name AS BINARY)");
+    Map<String, String> sums = new HashMap<>();
+    database.rows(sql).forEach(row -> sums.put(row.text(0), row.text(1)));
+    return sums;
   }
 
   @Override

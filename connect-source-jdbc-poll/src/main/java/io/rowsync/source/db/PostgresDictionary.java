@@ -3,10 +3,12 @@ package io.rowsync.source.db;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import io.rowsync.source.db.Column.Trait;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -62,6 +64,19 @@ record PostgresDictionary(Database database) implements Dictionary {
       WHERE relkind <> 'p' AND oid IN (SELECT ?::regclass UNION SELECT relid FROM pg_partition_tree(?::regclass))
       """;
 
+  /** A view's rule is read as it is stored, because pg_get_viewdef would lock its tables. */
+  private static final String FINGERPRINTS =
+      """
+      SELECT relname, md5(concat_ws(' ', c.oid,
+        ARRAY(SELECT (attname, atttypid, atttypmod, attcollation, attnotnull, attidentity, atthasdef,
+            has_column_privilege(attrelid, attnum, 'SELECT'))
+          FROM pg_catalog.pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped ORDER BY attnum),
+        ARRAY(SELECT (indexrelid, indisprimary) FROM pg_catalog.pg_index WHERE indrelid = c.oid AND indisvalid ORDER BY indexrelid),
+        ARRAY(SELECT ev_action::text FROM pg_catalog.pg_rewrite WHERE ev_class = c.oid AND ev_type = '1'),
+        relkind = 'r' AND relhassubclass))
+      FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace WHERE nspname = ?
+      """;
+
   @Override
   public String defaultDatabase() throws SQLException {
     return database.text(Sql.of("SELECT current_schema()"));
@@ -104,6 +119,12 @@ record PostgresDictionary(Database database) implements Dictionary {
   @Override
   public long estimatedRows(TableName table) throws SQLException {
     return Long.parseLong(database.text(Sql.of(ESTIMATE, nameOf(table), nameOf(table))));
+  }
+
+  @Override
+  public Map<String, String> fingerprints(String schema, List<String> tables) throws SQLException {
+    Sql sql = Sql.of(FINGERPRINTS, schema).and(Sql.in("relname", List.<Object>copyOf(tables)));
+    return database.rows(sql).stream().collect(toMap(row -> row.text(0), row -> row.text(1)));
   }
 
   private static Column column(Row row, SqlType type) {

@@ -7,6 +7,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -86,6 +87,23 @@ record StandardDictionary(Database database) implements Dictionary {
   @Override
   public long estimatedRows(TableName table) {
     return 0;
+  }
+
+  @Override
+  public Map<String, String> fingerprints(String schema, List<String> tables) throws SQLException {
+    Map<String, String> found = new HashMap<>();
+    for (String name : tables) {
+      TableName table = new TableName(schema, name);
+      try {
+        found.put(name, columns(table) + " " + indexes(table));
+      } catch (SQLException e) {
+        // One table that is missing or forbidden must not hide the changes of the others.
+        if (SqlErrors.isPassing(e)) {
+          throw e;
+        }
+      }
+    }
+    return found;
   }
 
   private static List<Column> columns(ResultSetMetaData metadata) throws SQLException {

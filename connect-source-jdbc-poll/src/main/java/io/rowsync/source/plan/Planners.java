@@ -29,6 +29,7 @@ public final class Planners implements AutoCloseable {
   final SourceConfig config;
   final Catalog catalog;
   final Capture capture;
+  final SchemaWatch schemas;
   private final TableFinder finder;
   private final Time time;
   private final Map<String, DocumentBuilder> latestBuilders = new HashMap<>();
@@ -46,6 +47,8 @@ public final class Planners implements AutoCloseable {
     this.catalog = new Catalog(database);
     this.finder = new TableFinder(catalog);
     this.capture = capture;
+    // Between scheduled polls the database is left alone.
+    this.schemas = new SchemaWatch(catalog, time, !config.hasSchedule());
   }
 
   /** One document for each row of a table. */
@@ -71,18 +74,22 @@ public final class Planners implements AutoCloseable {
     latestBuilders.values().forEach(DocumentBuilder::release);
   }
 
-  Table find(TableName name, String configKey) throws SQLException {
+  Table find(TableName given, String configKey, SchemaWatch.Snapshot schema) throws SQLException {
+    TableName name = finder.resolve(given, configKey);
+    schema.add(name);
     Table table = finder.find(name, configKey);
     tablesRead.add(table.name());
     return table;
   }
 
-  Definition.Plan plan(Root root, Capture.Following following, long estimatedRows) {
+  Definition.Plan plan(
+      Root root, Capture.Following following, SchemaWatch.Snapshot schema, long estimatedRows) {
     return new Definition.Plan(
         builder(root),
         following.feeds(),
         following.seesEverything(),
         following.stillness(),
+        schema,
         estimatedRows,
         String.join(" ", following.notes()));
   }

@@ -53,12 +53,14 @@ final class QueryPlanner {
   private final Planners planners;
   private final DocumentSpec spec;
   private final QuerySpec query;
+  private final SchemaWatch.Snapshot schema;
   private final KeyPushdown pushdown = new KeyPushdown();
 
   QueryPlanner(Planners planners, DocumentSpec spec) {
     this.planners = planners;
     this.spec = spec;
     this.query = spec.query();
+    this.schema = planners.schemas.newSnapshot();
   }
 
   Definition.Plan plan() throws SQLException {
@@ -105,7 +107,8 @@ final class QueryPlanner {
     for (String blindSpot : graph.blindSpots()) {
       following = following.withUnseen(blindSpot);
     }
-    return planners.plan(root, following, planners.catalog.estimatedRows(main.table().name()));
+    return planners.plan(
+        root, following, schema, planners.catalog.estimatedRows(main.table().name()));
   }
 
   /** Treats the query's result as a table whose key is the id. */
@@ -132,7 +135,7 @@ final class QueryPlanner {
             level,
             scope,
             new RootKey(key, source, keyCells, DocumentBuilder.Keys.NOT_CHEAPER));
-    return planners.plan(root, Capture.Following.bySweepAlone(reason), 0);
+    return planners.plan(root, Capture.Following.bySweepAlone(reason), schema, 0);
   }
 
   private Root root(Analysis analysis, Level level, Scope scope, RootKey key) throws SQLException {
@@ -210,7 +213,8 @@ final class QueryPlanner {
   }
 
   private Analysis newAnalysis() {
-    return new Analysis(planners.database, planners::find);
+    return new Analysis(
+        planners.database, (table, configKey) -> planners.find(table, configKey, schema));
   }
 
   private Scope analyse(Analysis analysis, PlainSelect select) throws SQLException {

@@ -17,8 +17,8 @@ public final class TableFinder {
     this.catalog = catalog;
   }
 
-  /** A name without a database means the URL's. Errors are pinned to the config key. */
-  public Table find(TableName given, String configKey) throws SQLException {
+  /** A name without a database means the URL's. */
+  TableName resolve(TableName given, String configKey) throws SQLException {
     String database =
         given.database().isEmpty() ? catalog.databaseOf(given.name()) : given.database();
     if (database.isEmpty()) {
@@ -28,7 +28,12 @@ public final class TableFinder {
               + given.name()
               + ".");
     }
-    TableName name = new TableName(database, given.name());
+    return new TableName(database, given.name());
+  }
+
+  /** Errors are pinned to the config key. */
+  public Table find(TableName given, String configKey) throws SQLException {
+    TableName name = resolve(given, configKey);
     try {
       return catalog.table(name);
     } catch (SQLException e) {
@@ -37,7 +42,7 @@ public final class TableFinder {
       }
       List<String> others =
           catalog.tables().stream()
-              .filter(table -> table.database().equals(database) && !table.equals(name))
+              .filter(table -> table.database().equals(name.database()) && !table.equals(name))
               .map(TableName::name)
               .toList();
       throw new SetupException(

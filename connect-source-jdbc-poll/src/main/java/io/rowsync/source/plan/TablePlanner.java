@@ -29,7 +29,8 @@ final class TablePlanner {
 
   static Definition.Plan plan(Planners planners, String document, TableName name)
       throws SQLException {
-    Table table = planners.find(name, SourceKeys.INCLUDE);
+    SchemaWatch.Snapshot schema = planners.schemas.newSnapshot();
+    Table table = planners.find(name, SourceKeys.INCLUDE, schema);
     if (table.keyProblem().isPresent()) {
       throw new SetupException(
           SourceKeys.INCLUDE,
@@ -76,6 +77,6 @@ final class TablePlanner {
     Capture.Following following =
         planners.capture.follow(
             document, List.of(new TableRead(table, Route.of(table), table.columns(), List.of())));
-    return planners.plan(root, following, planners.catalog.estimatedRows(table.name()));
+    return planners.plan(root, following, schema, planners.catalog.estimatedRows(table.name()));
   }
 }

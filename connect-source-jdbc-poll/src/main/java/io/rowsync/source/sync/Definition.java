@@ -25,6 +25,7 @@ public record Definition(String name, String topic, Planner planner) {
       List<ChangeFeed> feeds,
       boolean feedsSeeEverything,
       Stillness stillness,
+      PlannedSchema schema,
       long estimatedRows,
       String following) {}
 }

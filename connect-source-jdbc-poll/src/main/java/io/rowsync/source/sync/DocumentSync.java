@@ -52,6 +52,7 @@ final class DocumentSync {
   private Progress progress;
   private @Nullable Sender sender;
   private Feeds feeds = Feeds.NONE;
+  private PlannedSchema schema = PlannedSchema.FIXED;
   private String loggedPlan = "";
 
   DocumentSync(
@@ -156,7 +157,9 @@ final class DocumentSync {
 
   private long followDueAt() {
     long dueAt =
-        needsPlan() || !dirty.isEmpty() ? Long.MIN_VALUE : feeds.dueAt(output.ledger().isLoaded());
+        needsPlan() || !dirty.isEmpty()
+            ? Long.MIN_VALUE
+            : Math.min(schema.dueAt(), feeds.dueAt(output.ledger().isLoaded()));
     return Math.max(dueAt, following.retryAt());
   }
 
@@ -169,6 +172,12 @@ final class DocumentSync {
   }
 
   private void attempt(Trouble trouble, Step step) {
+    if (sender != null && schema.hasChanged()) {
+      log.info("A table that {} reads has a new definition", name());
+      sender = null;
+      // Values may have changed with it, and no feed reports those.
+      walks.sweepSoon();
+    }
     try {
       step.run(planned());
       trouble.succeeded();
@@ -193,6 +202,7 @@ final class DocumentSync {
     var started = new Feeds(plan.feeds(), plan.feedsSeeEverything(), plan.stillness());
     started.start(progress.cursors(), time.millis());
     feeds = started;
+    schema = plan.schema();
     Sender planned =
         new Sender(name(), plan.builder(), output, run, outbox, dirty, metrics, settings);
     sender = planned;

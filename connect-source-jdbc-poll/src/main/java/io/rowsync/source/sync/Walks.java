@@ -21,6 +21,8 @@ final class Walks {
 
   private @Nullable Sweep sweep;
 
+  private boolean sweepsAfterLoad;
+
   Walks(SyncSettings settings, DocumentMetrics metrics, Time time) {
     this.settings = settings;
     this.metrics = metrics;
@@ -36,7 +38,16 @@ final class Walks {
     metrics.firstLoadDone = false;
     load = null;
     sweep = null;
+    sweepsAfterLoad = false;
     return progress.withLoad(generation, false, null);
+  }
+
+  /** Has every document compared soon, unless a load starts over before that. */
+  void sweepSoon() {
+    sweepsAfterLoad = sweep == null;
+    if (sweep != null) {
+      sweep.hurryForChanges();
+    }
   }
 
   /** Starts the walks that find the changes whose keys no feed could name. */
@@ -84,6 +95,9 @@ final class Walks {
       long rows = subject.ledger().count(subject.owner());
       sweep =
           new Sweep(settings.sweep(), time, rows, running.walksEveryRow(), feeds.seeEverything());
+      if (sweepsAfterLoad) {
+        sweepSoon();
+      }
     }
     return progress;
   }

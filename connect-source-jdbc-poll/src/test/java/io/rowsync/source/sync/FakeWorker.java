@@ -157,6 +157,7 @@ final class FakeWorker implements AutoCloseable {
                 List.of(new PollFeed(table, Tracer.MAIN_TABLE, pace, 3000, 6)),
                 false,
                 Stillness.UNKNOWN,
+                PlannedSchema.FIXED,
                 0,
                 "");
     engine =

@@ -1,0 +1,159 @@
+package io.rowsync.e2e.changes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowsync.e2e.fixture.InEachMode;
+import io.rowsync.e2e.fixture.OnEachDatabase;
+import io.rowsync.e2e.fixture.Pipeline;
+import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.stack.Database;
+import java.time.Duration;
+import java.util.Map;
+
+/** Changes to a table's definition that fail no query, and come with no change to a row. */
+class SchemaChangesIT {
+  private static final String ROWS =
+      "CREATE TABLE %1$s (id INT NOT NULL, shop INT NOT NULL, v INT, %2$s); INSERT INTO %1$s (id, shop, v) VALUES (5, 1, 0)";
+
+  @InEachMode
+  void aNewKeyGivesNewIdsAndTheOldOnesGo(Pipeline pipeline) {
+    boolean mysql = pipeline.engine().isLikeMySql();
+    var sql = pipeline.sql();
+    sql.execute(
+        ROWS.formatted(
+            "altered",
+            "updated_at TIMESTAMP(6) DEFAULT NOW(6) ON UPDATE NOW(6), PRIMARY KEY (id)"));
+    sql.execute(ROWS.formatted("swapped", "PRIMARY KEY (id)"));
+    sql.execute(ROWS.formatted("copy", "PRIMARY KEY (shop, id)"));
+    sql.execute(ROWS.formatted("uniq", "CONSTRAINT k UNIQUE (id)"));
+    pipeline.start(
+        withoutSweep(pipeline)
+            .with("table.include.list", "altered,swapped,uniq")
+            .with("documents", "query")
+            .with("documents.query.query", "SELECT v FROM altered"),
+        pipeline.sink());
+    awaitIds(pipeline, "altered", "5");
+
+    sql.execute(
+        "ALTER TABLE altered DROP %s, ADD PRIMARY KEY (shop, id); INSERT INTO altered (id, shop, v) VALUES (5, 2, 1)"
+            .formatted(mysql ? "PRIMARY KEY" : "CONSTRAINT altered_pkey"));
+    sql.execute("RENAME TABLE swapped TO retired; RENAME TABLE copy TO swapped");
+    sql.execute("ALTER TABLE uniq DROP CONSTRAINT k, ADD CONSTRAINT wide UNIQUE (shop, id)");
+
+    awaitIds(pipeline, "swapped", "1:5");
+    awaitIds(pipeline, "uniq", "1:5");
+    awaitIds(pipeline, "altered", "1:5", "2:5");
+    awaitIds(pipeline, "query", "1:5", "2:5");
+  }
+
+  @OnEachDatabase
+  void aTrackingColumnThatANestedTableGetsIsPolled(Pipeline pipeline) {
+    pipeline
+        .sql()
+        .execute(
+            """
+            CREATE TABLE item (id INT PRIMARY KEY);
+            CREATE TABLE tag (id INT PRIMARY KEY, item_id INT, v INT);
+            INSERT INTO item VALUES (1); INSERT INTO tag VALUES (1, 1, 0)""");
+    pipeline.start(
+        withoutSweep(pipeline)
+            .without("table.include.list")
+            .with(
+                Map.of(
+                    "documents", "d",
+                    "documents.d.query", "SELECT id FROM item",
+                    "documents.d.nested", "tags",
+                    "documents.d.nested.tags.query", "SELECT v FROM tag WHERE item_id = :id")),
+        pipeline.sink());
+    pipeline.awaitCount("d", 1);
+
+    pipeline
+        .sql()
+        .execute(
+            "ALTER TABLE tag ADD updated_at TIMESTAMP(6) NULL"
+                + (pipeline.engine().isLikeMySql() ? " ON UPDATE NOW(6)" : ""));
+    Source source = new Source(pipeline);
+    pipeline
+        .await()
+        .until(
+            () ->
+                pipeline
+                    .worker()
+                    .log()
+                    .lines()
+                    .anyMatch(
+                        line ->
+                            line.contains(source.name())
+                                && line.contains("tag is polled by updated_at")));
+    pipeline.sql().execute("UPDATE tag SET v = 1, updated_at = NOW(6)");
+
+    pipeline.awaitDocuments("d", "{\"1\": {\"id\": 1, \"tags\": [{\"v\": 1}]}}");
+    assertThat(source.metric("d", "full-walks")).isOne();
+  }
+
+  @InEachMode
+  void valuesThatAnAlterRewritesInAJoinedTableArriveBeforeTheNextSweep(Pipeline pipeline) {
+    pipeline
+        .sql()
+        .execute(
+            """
+            CREATE TABLE item (id INT PRIMARY KEY, rate_id INT);
+            CREATE TABLE rate (id INT PRIMARY KEY, v DECIMAL(6, 2));
+            INSERT INTO item VALUES (1, 1); INSERT INTO rate VALUES (1, 1.26)""");
+    pipeline.start(
+        withoutSweep(pipeline)
+            .without("table.include.list")
+            .with("documents", "d")
+            .with("documents.d.query", "SELECT r.v FROM item i JOIN rate r ON r.id = i.rate_id"),
+        pipeline.sink());
+    pipeline.awaitDocuments("d", "{\"1\": {\"v\": 1.26}}");
+
+    pipeline
+        .sql()
+        .execute(
+            "ALTER TABLE rate %s DECIMAL(6, 1)"
+                .formatted(pipeline.engine().isLikeMySql() ? "MODIFY v" : "ALTER v TYPE"));
+
+    pipeline.awaitDocuments("d", "{\"1\": {\"v\": 1.3}}");
+  }
+
+  @OnEachDatabase(postgres = false)
+  void aCascadeThatIsAddedAsTheBinlogReaderStartsIsFollowed(Pipeline pipeline) {
+    Source source = new Source(pipeline);
+    pipeline
+        .sql()
+        .execute(
+            """
+            CREATE TABLE owner (id INT PRIMARY KEY);
+            CREATE TABLE t (id INT PRIMARY KEY, v INT, KEY (v));
+            INSERT INTO owner VALUES (1), (2); INSERT INTO t VALUES (1, 1), (2, 2)""");
+    pipeline.start(pipeline.sink());
+    pipeline.post(
+        withoutSweep(pipeline)
+            .with("table.include.list", "t")
+            .with("capture", "binlog")
+            .with("connection.user", Database.REPLICATOR));
+    pipeline.await().pollInterval(Duration.ofMillis(20)).until(() -> source.written("t") >= 2);
+
+    pipeline
+        .sql()
+        .execute("ALTER TABLE t ADD FOREIGN KEY (v) REFERENCES owner (id) ON DELETE CASCADE");
+    pipeline.await().until(() -> source.metric("t", "full-walks") >= 2);
+    source.awaitMetric("t", "first-load-done", 1);
+    source.awaitMetric("t", "lag-ms", 0);
+    pipeline.sql().execute("DELETE FROM owner WHERE id = 1");
+
+    awaitIds(pipeline, "t", "2");
+  }
+
+  /** Only a sweep that something asks for runs within the test. */
+  private static ConnectorConfig withoutSweep(Pipeline pipeline) {
+    return pipeline.source().with("sweep.interval.ms", "3600000");
+  }
+
+  private static void awaitIds(Pipeline pipeline, String table, String... ids) {
+    pipeline
+        .await()
+        .untilAsserted(() -> assertThat(pipeline.documents(table)).containsOnlyKeys(ids));
+  }
+}
