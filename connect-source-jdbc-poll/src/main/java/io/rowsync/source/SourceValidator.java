@@ -45,14 +45,14 @@ final class SourceValidator {
     validation.rejectMisspeltKeys(key -> key.startsWith(DocumentKeys.DOCUMENTS + "."));
     if (!validation.hasErrors()) {
       SourceValidator validator = new SourceValidator(validation, new SourceConfig(properties));
-      validator.checkDatabase();
+      validator.checkDatabase(properties);
       validator.checkKafka();
       validator.checkTransforms(properties);
     }
     return validation.result();
   }
 
-  private void checkDatabase() {
+  private void checkDatabase(Map<String, String> properties) {
     try (Database database = new Database(config.connection());
         Capture capture = Capture.open(database, config, Time.SYSTEM, () -> {})) {
       List<String> documents = config.documents().stream().map(DocumentSpec::name).toList();
@@ -61,11 +61,13 @@ final class SourceValidator {
             SourceKeys.INCLUDE, "List the tables to sync here, or define documents.");
       }
       Planners planners = new Planners(database, config, capture);
-      checkPlans(
-          new Assignment(config.tables().select(new Catalog(database), table -> true), documents)
-              .definitions(planners, config));
+      Assignment all = new Assignment(config.tables().select(new Catalog(database), table -> true), documents);
+      checkPlans(all.definitions(planners, config));
       checkTrackedTables(planners.tablesRead());
       capture.problems().forEach(problem -> validation.error(SourceKeys.CAPTURE, problem));
+      if (!validation.hasErrors()) {
+        SharedIdTrial.run(all, properties);
+      }
     } catch (SetupException e) {
       validation.error(e.configKey(), String.valueOf(e.getMessage()));
     } catch (SQLException e) {

@@ -1,5 +1,6 @@
 package io.rowsync.source.build;
 
+import io.rowsync.source.db.Database;
 import java.sql.SQLException;
 import java.util.List;
 import org.apache.kafka.connect.data.Schema;
@@ -35,6 +36,11 @@ public interface DocumentBuilder {
 
   /** Reads the first keys, as many as fit in memory and at least two, in one snapshot. */
   Built build(List<String> keys) throws SQLException;
+
+  /** Gives the work one snapshot, which all builders on this connection share. */
+  default <T> T inSnapshot(Database.Work<T> work) throws SQLException {
+    return work.run();
+  }
 
   Page<Document> documentsAfter(@Nullable String key) throws SQLException;
 

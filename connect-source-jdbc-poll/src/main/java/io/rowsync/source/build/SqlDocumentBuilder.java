@@ -1,6 +1,7 @@
 package io.rowsync.source.build;
 
 import io.rowsync.record.JoinField;
+import io.rowsync.source.db.Database;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.Syntax;
@@ -91,6 +92,11 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
         shrink(some.size(), "with key " + some.get(0), e);
       }
     }
+  }
+
+  @Override
+  public <T> T inSnapshot(Database.Work<T> work) throws SQLException {
+    return reader.database().inSnapshot(work);
   }
 
   @Override

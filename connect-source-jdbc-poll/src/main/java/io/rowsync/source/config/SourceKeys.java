@@ -44,7 +44,7 @@ public final class SourceKeys {
   static final String SWEEP_INTERVAL = "sweep.interval.ms";
   static final String SWEEP_SCHEDULE = "sweep.schedule";
   static final String TABLE_POLL_INTERVAL = "table.poll.interval.ms";
-  static final String QUERY_TIMEOUT = "query.timeout.ms";
+  public static final String QUERY_TIMEOUT = "query.timeout.ms";
   static final String ERROR_GRACE = "error.grace.ms";
   static final String PARTITIONS = "topic.partitions";
   static final String REPLICATION_FACTOR = "topic.replication.factor";

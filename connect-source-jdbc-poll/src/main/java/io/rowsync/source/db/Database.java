@@ -89,9 +89,9 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** Runs several queries against one snapshot. */
+  /** Runs several queries against one snapshot. Within such work, it joins that snapshot. */
   public <T> T inSnapshot(Work<T> work) throws SQLException {
-    return inTransaction(() -> dialect.session.inSnapshot(this, work));
+    return inTransaction ? work.run() : inTransaction(() -> dialect.session.inSnapshot(this, work));
   }
 
   /** Runs queries in the zone that other clients get. */

@@ -16,9 +16,6 @@ import java.util.Map;
 
 /** Plans a source's config as its tasks would, on one read-only connection. Not thread-safe. */
 public final class Inspection implements AutoCloseable {
-  private static final Capture NO_CAPTURE =
-      (document, reads) -> new Capture.Following(List.of(), List.of(), false);
-
   private final SourceConfig config;
   private final Database database;
   private final Planners planners;
@@ -40,7 +37,7 @@ public final class Inspection implements AutoCloseable {
   public Inspection(Map<String, String> properties) {
     config = new SourceConfig(properties);
     database = new Database(config.connection());
-    planners = new Planners(database, config, NO_CAPTURE);
+    planners = new Planners(database, config, Capture.NONE);
   }
 
   /** Whether the document of a row that is gone is deleted. */

@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 /** A way of noticing changes, for all of a task's definitions. */
 public interface Capture extends AutoCloseable {
 
+  /** For plans that only build documents. */
+  Capture NONE = (document, reads) -> new Following(List.of(), List.of(), false);
+
   /** Found by ServiceLoader, so that this module needs none of the other captures' libraries. */
   interface Provider {
     /** The value of the capture key. */

@@ -1,8 +1,10 @@
 package io.rowsync.source.sync;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rowsync.source.build.Document;
 import io.rowsync.source.build.DocumentBuilder;
-import io.rowsync.source.db.SetupException;
+import io.rowsync.source.build.IdSource;
 import io.rowsync.source.ledger.Sent;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -35,34 +37,38 @@ final class IdClaims {
 
   void requireUncontested() throws SQLException {
     for (Map.Entry<Integer, Set<String>> holder : keysByHolder.entrySet()) {
-      DocumentBuilder builder = output.writer(holder.getKey()).builder();
+      DocumentSync writer = output.writer(holder.getKey());
+      DocumentBuilder builder = writer.builder();
       List<String> keys = holder.getValue().stream().filter(builder::isKey).toList();
       while (!keys.isEmpty()) {
         DocumentBuilder.Built built = builder.build(keys);
-        for (Document rival : built.documents()) {
-          confirm(holder.getKey(), rival);
-        }
+        confirm(
+            writer,
+            built.documents().stream()
+                .filter(rival -> claimingKeys.containsKey(rival.id()))
+                .toList());
         keys = keys.subList(built.keysRead().size(), keys.size());
       }
     }
   }
 
-  private void confirm(int holder, Document rival) throws SQLException {
-    String claimingKey = claimingKeys.get(rival.id());
-    if (claimingKey == null) {
-      return;
+  /** The rivals were read after the claims, so their rows may just have moved back. */
+  private void confirm(DocumentSync holder, List<Document> rivals) throws SQLException {
+    DocumentSync writer = output.writer(claimant);
+    if (holder.equals(writer)) {
+      for (Document rival : rivals) {
+        // The builder refuses two rows with one id, if they still exist in one snapshot.
+        writer.builder().build(List.of(rival.key(), claimingKey(rival)));
+      }
+    } else if (!rivals.isEmpty()) {
+      List<String> held = rivals.stream().map(Document::key).distinct().toList();
+      List<String> claiming = rivals.stream().map(this::claimingKey).distinct().toList();
+      new IdSource(holder.name(), holder.builder(), held)
+          .requireDistinctFrom(new IdSource(writer.name(), writer.builder(), claiming));
     }
-    if (holder != claimant) {
-      throw new SetupException(
-          "documents",
-          "The id "
-              + rival.id()
-              + " is also given by "
-              + output.writer(holder).name()
-              + ", which shares the topic."
-              + " Give one of them other ids, such as CONCAT('x_', id) AS _id.");
-    }
-    // The builder refuses two rows with one id, if they still exist in one snapshot.
-    output.writer(claimant).builder().build(List.of(rival.key(), claimingKey));
+  }
+
+  private String claimingKey(Document rival) {
+    return requireNonNull(claimingKeys.get(rival.id()));
   }
 }
