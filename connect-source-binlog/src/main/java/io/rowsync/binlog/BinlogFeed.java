@@ -145,6 +145,11 @@ final class BinlogFeed implements ChangeFeed {
     return heldPosition().orElse(received()).toString();
   }
 
+  @Override
+  public void stop() {
+    stream.unsubscribe(document, this);
+  }
+
   /** From where everything that has been found but not yet named would be read again. */
   private Optional<Position> heldPosition() {
     Stream<Position> queued =

@@ -77,6 +77,12 @@ final class BinlogStream implements AutoCloseable {
     }
   }
 
+  void unsubscribe(String document, BinlogFeed feed) {
+    if (feeds.remove(document, feed) && feeds.isEmpty()) {
+      close();
+    }
+  }
+
   boolean isBehind() {
     return reader == null || backlogged;
   }

@@ -3,21 +3,59 @@ package io.rowsync.source;
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.source.config.DocumentSpec;
+import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.db.Catalog;
+import io.rowsync.source.db.Database;
+import io.rowsync.source.db.SqlErrors;
+import io.rowsync.source.db.TableName;
 import io.rowsync.source.plan.Planners;
 import io.rowsync.source.sync.Definition;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** What a connector would deal out to its tasks, if it started now. */
+/** What a connector would sync, if it started now. */
 public final class Definitions {
+  private static final Logger log = LoggerFactory.getLogger(Definitions.class);
+
   private Definitions() {}
 
+  /** Leaves out the tables that match a pattern, but would wait for a key or a grant. */
   public static List<Definition> of(SourceConfig config, Planners planners) throws SQLException {
     TableWatcher watcher = new TableWatcher(config);
     watcher.refresh();
+    List<NamedTable> tables = new ArrayList<>();
+    try (Database database = new Database(config.connection())) {
+      for (NamedTable table : requireNonNull(watcher.tables())) {
+        if (config.tables().lists(table) || canBeSynced(new Catalog(database), table.table())) {
+          tables.add(table);
+        }
+      }
+    }
     List<String> documents = config.documents().stream().map(DocumentSpec::name).toList();
-    return new Assignment(requireNonNull(watcher.tables()), documents)
-        .definitions(planners, config);
+    return new Assignment(tables, documents).definitions(planners, config);
+  }
+
+  private static boolean canBeSynced(Catalog catalog, TableName table) throws SQLException {
+    Optional<String> problem;
+    try {
+      problem = catalog.table(table).keyProblem();
+    } catch (SQLException e) {
+      if (SqlErrors.isPassing(e)) {
+        throw e;
+      }
+      problem = Optional.of("cannot be read: " + SqlErrors.describe(e));
+    }
+    if (problem.isPresent()) {
+      log.warn(
+          "{} matches table.include.list but {}. It is not synced until that changes.",
+          table,
+          problem.get());
+    }
+    return problem.isEmpty();
   }
 }

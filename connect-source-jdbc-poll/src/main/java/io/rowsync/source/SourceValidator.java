@@ -61,7 +61,7 @@ final class SourceValidator {
             SourceKeys.INCLUDE, "List the tables to sync here, or define documents.");
       }
       Planners planners = new Planners(database, config, capture);
-      Assignment all = new Assignment(config.tables().select(new Catalog(database), table -> true), documents);
+      Assignment all = new Assignment(config.tables().select(new Catalog(database)), documents);
       checkPlans(all.definitions(planners, config));
       checkTrackedTables(planners.tablesRead());
       capture.problems().forEach(problem -> validation.error(SourceKeys.CAPTURE, problem));

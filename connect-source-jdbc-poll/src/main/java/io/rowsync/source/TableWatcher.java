@@ -9,13 +9,10 @@ import io.rowsync.source.db.SqlErrors;
 import io.rowsync.source.db.TableName;
 import java.sql.SQLException;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,7 +22,7 @@ final class TableWatcher {
   private static final Logger log = LoggerFactory.getLogger(TableWatcher.class);
 
   private final SourceConfig config;
-  private final Set<TableName> warnedOf = new HashSet<>();
+
   private volatile @Nullable List<NamedTable> tables;
 
   TableWatcher(SourceConfig config) {
@@ -54,37 +51,15 @@ final class TableWatcher {
 
   private List<NamedTable> select(
       Catalog catalog, TableSelection selection, List<NamedTable> before) throws SQLException {
-    Set<TableName> followed = before.stream().map(NamedTable::table).collect(Collectors.toSet());
+
     Set<NamedTable> selected = new TreeSet<>(Comparator.comparing(each -> each.table().toString()));
-    selected.addAll(
-        selection.select(
-            catalog, table -> followed.contains(table) || canBeSynced(catalog, table)));
+    selected.addAll(selection.select(catalog));
     for (NamedTable known : before) {
       if (!selected.contains(known) && !wasDropped(catalog, known.table())) {
         selected.add(known);
       }
     }
     return List.copyOf(selected);
-  }
-
-  /** A new table without a key or a grant must not stop the others. It is taken up once it has. */
-  private boolean canBeSynced(Catalog catalog, TableName table) throws SQLException {
-    Optional<String> problem;
-    try {
-      problem = catalog.table(table).keyProblem();
-    } catch (SQLException e) {
-      if (SqlErrors.isPassing(e)) {
-        throw e;
-      }
-      problem = Optional.of("cannot be read: " + SqlErrors.describe(e));
-    }
-    if (problem.isPresent() && warnedOf.add(table)) {
-      log.warn(
-          "{} matches table.include.list but {}. It is not synced until that changes.",
-          table,
-          problem.get());
-    }
-    return problem.isEmpty();
   }
 
   /** A table that a revoked grant hides stays listed, so that its task reports the cause. */

@@ -23,22 +23,21 @@ public record TableSelection(List<String> includes, List<String> excludes) {
     return includes.stream().anyMatch(entry -> !isName(entry));
   }
 
-  /** Decides on a table that only a pattern selects. */
-  @FunctionalInterface
-  public interface Admission {
-    boolean admits(TableName table) throws SQLException;
+  /** Whether an entry gives the table by its name. */
+  public boolean lists(NamedTable table) {
+    return includes.stream()
+        .anyMatch(
+            entry ->
+                entry.equalsIgnoreCase(table.name())
+                    || entry.equalsIgnoreCase(table.table().toString()));
   }
 
-  /** The tables listed by name, and those that match a pattern and are admitted. */
-  public List<NamedTable> select(Catalog catalog, Admission admission) throws SQLException {
+  /** The tables listed by name, and those that match a pattern. */
+  public List<NamedTable> select(Catalog catalog) throws SQLException {
     String defaultDatabase = catalog.defaultDatabase();
     List<TableName> existing = catalog.tables();
     Set<TableName> selected = new LinkedHashSet<>(named(existing, defaultDatabase));
-    for (TableName table : matched(existing, defaultDatabase)) {
-      if (!selected.contains(table) && admission.admits(table)) {
-        selected.add(table);
-      }
-    }
+    selected.addAll(matched(existing, defaultDatabase));
     return selected.stream().map(table -> NamedTable.of(table, defaultDatabase)).toList();
   }
 

@@ -3,7 +3,7 @@ package io.rowsync.source.db;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /** The config does not fit the database. The message gives the cause and the fix. */
-public final class SetupException extends ConnectException {
+public class SetupException extends ConnectException {
   private static final long serialVersionUID = 1L;
 
   private final String configKey;

@@ -26,4 +26,9 @@ public interface ChangeFeed {
 
   /** Where to start again, once every key named so far has been sent. */
   String position();
+
+  /**
+   * It will not be polled again, and must hold no other feed up. Its successor may have started.
+   */
+  default void stop() {}
 }

@@ -6,6 +6,7 @@ import io.rowsync.source.build.Root;
 import io.rowsync.source.build.RootReader;
 import io.rowsync.source.build.SqlDocumentBuilder;
 import io.rowsync.source.config.DocumentSpec;
+import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.TopicNames;
 import io.rowsync.source.db.Catalog;
@@ -56,11 +57,12 @@ public final class Planners implements AutoCloseable {
     return new Definition(
         name,
         TopicNames.of(config.topicPrefix(), name),
+        !config.tables().lists(new NamedTable(name, table)),
         () -> TablePlanner.plan(this, name, table));
   }
 
   public Definition document(DocumentSpec spec) {
-    return new Definition(spec.name(), spec.topic(), () -> replacePlan(spec));
+    return new Definition(spec.name(), spec.topic(), false, () -> replacePlan(spec));
   }
 
   /** The tables that the plans so far have read. */

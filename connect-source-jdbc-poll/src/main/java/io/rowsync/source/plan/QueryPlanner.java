@@ -11,6 +11,7 @@ import io.rowsync.source.config.DocumentSpec;
 import io.rowsync.source.config.QuerySpec;
 import io.rowsync.source.db.Column;
 import io.rowsync.source.db.KeyColumns;
+import io.rowsync.source.db.MissingKeyException;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.SqlType;
@@ -187,7 +188,7 @@ final class QueryPlanner {
     List<Ref> key = scope.firstTable().map(TableUse::keyColumns).orElse(List.of());
     List<String> labels = key.stream().flatMap(column -> scope.labelOf(column).stream()).toList();
     if (key.isEmpty() || labels.size() < key.size()) {
-      throw new SetupException(
+      throw new MissingKeyException(
           query.prefix() + "id",
           "The query has no key of its own, because "
               + reason

@@ -8,9 +8,9 @@ import io.rowsync.source.build.Shape;
 import io.rowsync.source.config.SourceKeys;
 import io.rowsync.source.db.Column;
 import io.rowsync.source.db.KeyColumns;
+import io.rowsync.source.db.MissingKeyException;
 import io.rowsync.source.db.ResultColumn;
 import io.rowsync.source.db.SchemaChangedException;
-import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.Sql;
 import io.rowsync.source.db.Table;
 import io.rowsync.source.db.TableName;
@@ -32,7 +32,7 @@ final class TablePlanner {
     SchemaWatch.Snapshot schema = planners.schemas.newSnapshot();
     Table table = planners.find(name, SourceKeys.INCLUDE, schema);
     if (table.keyProblem().isPresent()) {
-      throw new SetupException(
+      throw new MissingKeyException(
           SourceKeys.INCLUDE,
           table.name()
               + " "

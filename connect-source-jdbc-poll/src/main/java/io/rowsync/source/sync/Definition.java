@@ -6,8 +6,13 @@ import io.rowsync.source.feed.Stillness;
 import java.sql.SQLException;
 import java.util.List;
 
-/** A table or query that gives documents, and the topic that they go to. */
-public record Definition(String name, String topic, Planner planner) {
+/**
+ * A table or query that gives documents, and the topic that they go to.
+ *
+ * @param isMatched whether only a pattern selects it. Until it has first been planned, it then
+ *     waits for what it lacks, such as a grant, without failing the task.
+ */
+public record Definition(String name, String topic, boolean isMatched, Planner planner) {
 
   /** Fits the definition to the database as it is now. */
   @FunctionalInterface

@@ -3,9 +3,11 @@ package io.rowsync.source.sync;
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.source.build.DocumentBuilder;
+import io.rowsync.source.db.MissingKeyException;
 import io.rowsync.source.db.SchemaChangedException;
 import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.SqlErrors;
+import io.rowsync.source.feed.ChangeFeed;
 import io.rowsync.source.feed.DirtyKeys;
 import io.rowsync.source.feed.DirtyKeys.Unnamed;
 import io.rowsync.source.ledger.Run;
@@ -111,6 +113,7 @@ final class DocumentSync {
 
   /** Live changes come first; a page of the first load follows when none are left. */
   void step(long now) {
+    dropPlanIfOutdated();
     if (now >= followDueAt()) {
       attempt(following, current -> follow(current, now));
     }
@@ -132,7 +135,10 @@ final class DocumentSync {
   }
 
   void sweep(Lane lane) {
-    attempt(requireNonNull(sweeping.get(lane)), current -> walks.sweep(lane, current, feeds));
+    dropPlanIfOutdated();
+    if (sender != null) {
+      attempt(requireNonNull(sweeping.get(lane)), current -> walks.sweep(lane, current, feeds));
+    }
   }
 
   void drainTo(List<SourceRecord> records) {
@@ -171,13 +177,16 @@ final class DocumentSync {
     return walks.areLoading() && !needsPlan() && dirty.isEmpty() && output.ledger().isLoaded();
   }
 
-  private void attempt(Trouble trouble, Step step) {
+  private void dropPlanIfOutdated() {
     if (sender != null && schema.hasChanged()) {
       log.info("A table that {} reads has a new definition", name());
       sender = null;
       // Values may have changed with it, and no feed reports those.
       walks.sweepSoon();
     }
+  }
+
+  private void attempt(Trouble trouble, Step step) {
     try {
       step.run(planned());
       trouble.succeeded();
@@ -185,12 +194,28 @@ final class DocumentSync {
       if (!SqlErrors.isPassing(e) && !(e instanceof SetupException)) {
         sender = null;
       }
-      trouble.failed(e, time.millis());
+      if (e instanceof SetupException unfit && mayWaitFor(unfit)) {
+        replaceFeeds(Feeds.NONE);
+        trouble.waitFor(unfit, time.millis());
+      } else {
+        trouble.failed(e, time.millis());
+      }
     }
     metrics.failing =
         following.isActive()
             || loading.isActive()
             || sweeping.values().stream().anyMatch(Trouble::isActive);
+  }
+
+  private boolean mayWaitFor(SetupException error) {
+    boolean neverPlanned = progress.generation().isEmpty();
+    return needsPlan()
+        && (error instanceof MissingKeyException || (definition.isMatched() && neverPlanned));
+  }
+
+  private void replaceFeeds(Feeds next) {
+    feeds.all().forEach(ChangeFeed::stop);
+    feeds = next;
   }
 
   private Sender planned() throws SQLException {
@@ -201,7 +226,7 @@ final class DocumentSync {
     // Feeds take their positions before any row is read, so that nothing falls between the two.
     var started = new Feeds(plan.feeds(), plan.feedsSeeEverything(), plan.stillness());
     started.start(progress.cursors(), time.millis());
-    feeds = started;
+    replaceFeeds(started);
     schema = plan.schema();
     Sender planned =
         new Sender(name(), plan.builder(), output, run, outbox, dirty, metrics, settings);

@@ -1,6 +1,7 @@
 package io.rowsync.source.sync;
 
 import io.rowsync.source.db.SchemaChangedException;
+import io.rowsync.source.db.SetupException;
 import io.rowsync.source.db.SqlErrors;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
@@ -70,12 +71,27 @@ final class Trouble {
       // The driver's exception is left out: it can quote a URL with its password.
       throw new ConnectException(subject + " failed: " + cause);
     }
-    pauseMillis = Math.min(LONGEST_PAUSE_MILLIS, Math.max(FIRST_PAUSE_MILLIS, pauseMillis * 2));
-    retryAt = now + pauseMillis;
+    pause(now);
     if (error instanceof SchemaChangedException) {
       log.info("{}: {}", subject, cause);
     } else {
       log.warn("{} failed, and is tried again in {} ms: {}", subject, pauseMillis, cause);
     }
+  }
+
+  /** For an error that may last as long as it likes, and so is logged once. */
+  void waitFor(SetupException error, long now) {
+    String before = cause();
+    cause = SqlErrors.describe(error);
+    lastingSince = null;
+    pause(now);
+    if (!cause.equals(before)) {
+      log.warn("{} has to wait: {}", subject, cause);
+    }
+  }
+
+  private void pause(long now) {
+    pauseMillis = Math.min(LONGEST_PAUSE_MILLIS, Math.max(FIRST_PAUSE_MILLIS, pauseMillis * 2));
+    retryAt = now + pauseMillis;
   }
 }

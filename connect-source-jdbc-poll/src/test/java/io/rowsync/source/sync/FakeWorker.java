@@ -162,7 +162,7 @@ final class FakeWorker implements AutoCloseable {
                 "");
     engine =
         new SyncEngine(
-            List.of(new Definition(DOCUMENT, FakeBroker.TOPIC, planner)),
+            List.of(new Definition(DOCUMENT, FakeBroker.TOPIC, false, planner)),
             Map.of(DOCUMENT, Progress.parse(storedOffset)),
             broker,
             store,

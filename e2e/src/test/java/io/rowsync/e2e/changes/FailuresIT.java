@@ -80,7 +80,11 @@ class FailuresIT {
   void aTableWithoutAGrantIsRefusedOrIfItComesLaterHoldsUpNoOther(Pipeline pipeline) {
     Source source = new Source(pipeline);
     pipeline.sql().execute(TABLE);
-    ConnectorConfig config = source.asUserWith("SELECT ON t").with("table.poll.interval.ms", "300");
+    ConnectorConfig config =
+        source
+            .asUserWith("SELECT ON t")
+            .with("table.poll.interval.ms", "300")
+            .with("error.grace.ms", "0");
     pipeline.start(config);
 
     pipeline
@@ -91,10 +95,15 @@ class FailuresIT {
                 + source.account());
 
     pipeline.await().until(() -> source.written("later") == 1);
-    assertThat(pipeline.worker().log())
-        .contains("public.closed matches table.include.list but cannot be read");
+    source.awaitTrouble("closed", "GRANT SELECT");
     assertThat(pipeline.connect().validate(config).get("table.include.list"))
         .contains("public.closed", "GRANT SELECT");
+
+    pipeline
+        .sql()
+        .execute("INSERT INTO closed VALUES (1); GRANT SELECT ON closed TO " + source.account());
+
+    pipeline.await().until(() -> source.written("closed") == 1);
   }
 
   @OnEachDatabase

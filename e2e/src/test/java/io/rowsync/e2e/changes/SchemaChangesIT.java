@@ -2,27 +2,32 @@ package io.rowsync.e2e.changes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Changes to a table's definition that fail no query, and come with no change to a row. */
 class SchemaChangesIT {
   private static final String ROWS =
       "CREATE TABLE %1$s (id INT NOT NULL, shop INT NOT NULL, v INT, %2$s); INSERT INTO %1$s (id, shop, v) VALUES (5, 1, 0)";
 
+  private static final String STAMPED =
+      "updated_at TIMESTAMP(6) DEFAULT NOW(6) ON UPDATE NOW(6), PRIMARY KEY (id)";
+
+  @TempDir Path folder;
+
   @InEachMode
   void aNewKeyGivesNewIdsAndTheOldOnesGo(Pipeline pipeline) {
     boolean mysql = pipeline.engine().isLikeMySql();
     var sql = pipeline.sql();
-    sql.execute(
-        ROWS.formatted(
-            "altered",
-            "updated_at TIMESTAMP(6) DEFAULT NOW(6) ON UPDATE NOW(6), PRIMARY KEY (id)"));
+    sql.execute(ROWS.formatted("altered", STAMPED));
     sql.execute(ROWS.formatted("swapped", "PRIMARY KEY (id)"));
     sql.execute(ROWS.formatted("copy", "PRIMARY KEY (shop, id)"));
     sql.execute(ROWS.formatted("uniq", "CONSTRAINT k UNIQUE (id)"));
@@ -144,6 +149,51 @@ class SchemaChangesIT {
     pipeline.sql().execute("DELETE FROM owner WHERE id = 1");
 
     awaitIds(pipeline, "t", "2");
+  }
+
+  @InEachMode
+  void tablesWithoutAKeyShowInTheStatusHoldUpNoOtherAndGoOnOnceTheyHaveOne(Pipeline pipeline) {
+    Source source = new Source(pipeline);
+    var sql = pipeline.sql();
+    sql.execute(ROWS.formatted("other", STAMPED));
+    sql.execute(ROWS.formatted("bulk", "PRIMARY KEY (id)"));
+    pipeline.start(
+        withoutSweep(pipeline)
+            .with("table.poll.interval.ms", "300")
+            .with("error.grace.ms", "0")
+            .with("documents", "query")
+            .with("documents.query.query", "SELECT v FROM bulk"),
+        pipeline.sink());
+    sql.execute("CREATE TABLE later (id INT NOT NULL, v INT); INSERT INTO later VALUES (1, 0)");
+    source.awaitTrouble("later", "has no primary key");
+    source.awaitEqual("other", "bulk");
+
+    sql.execute(
+        "ALTER TABLE bulk DROP "
+            + (pipeline.engine().isLikeMySql() ? "PRIMARY KEY" : "CONSTRAINT bulk_pkey"));
+    source.awaitTrouble("bulk", "has no primary key");
+    source.awaitTrouble("query", "has no key of its own");
+    // The worker is shared, and another test may delete a connector while the command reads it.
+    Cli.Result status =
+        pipeline
+            .await()
+            .until(
+                () -> new Cli(folder).run("status", "--connect", pipeline.worker().url()),
+                result -> result.exitCode() == 1);
+    assertThat(status.out().lines().filter(line -> line.contains(source.name())))
+        .anyMatch(line -> line.contains("later") && line.contains("retrying"));
+    // More rounds than a binlog feed has room for.
+    for (int v = 1; v <= 6; v++) {
+      sql.execute("INSERT INTO bulk VALUES (%1$d0, 1, 0); UPDATE other SET v = %1$d".formatted(v));
+      source.awaitValue("other", "5", v);
+    }
+    assertThat(source.values("bulk")).containsOnlyKeys("5");
+
+    sql.execute("ALTER TABLE bulk ADD PRIMARY KEY (id); ALTER TABLE later ADD PRIMARY KEY (id)");
+
+    source.awaitEqual("bulk", "later");
+    pipeline.awaitCount("query", 7);
+    pipeline.await().until(() -> !source.offset("bulk").has("status.trouble"));
   }
 
   /** Only a sweep that something asks for runs within the test. */

@@ -146,6 +146,14 @@ record Source(Pipeline pipeline) {
     return Json.MAPPER.missingNode();
   }
 
+  /** Waits until the document's status gives a cause with this text. */
+  void awaitTrouble(String document, String text) {
+    pipeline
+        .await()
+        .untilAsserted(
+            () -> assertThat(offset(document).path("status.trouble").asText()).contains(text));
+  }
+
   String awaitFailure() {
     return Awaitility.await()
         .atMost(Duration.ofMinutes(2))
