@@ -196,6 +196,8 @@ final class DocumentSync {
       }
       if (e instanceof SetupException unfit && mayWaitFor(unfit)) {
         replaceFeeds(Feeds.NONE);
+        // The wait may be long, and a walk then costs less than all that the feeds have missed.
+        progress = walks.startOver(progress.withCursors(Map.of()), progress.generation());
         trouble.waitFor(unfit, time.millis());
       } else {
         trouble.failed(e, time.millis());

@@ -122,6 +122,38 @@ class SchemaChangesIT {
     pipeline.awaitDocuments("d", "{\"1\": {\"v\": 1.3}}");
   }
 
+  @OnEachDatabase
+  void aViewsNewQueryArrivesBeforeTheNextSweep(Pipeline pipeline) {
+    Source source = new Source(pipeline);
+    pipeline
+        .sql()
+        .execute(
+            ROWS.formatted("t", "PRIMARY KEY (id)") + "; CREATE VIEW shown AS SELECT id FROM t");
+    ConnectorConfig config =
+        pipeline.engine().isLikeMySql()
+            ? source.asUserWith("SELECT, SHOW VIEW ON " + pipeline.name() + ".*")
+            : pipeline.source();
+    pipeline.start(
+        config
+            .without("table.include.list")
+            .with(
+                Map.of(
+                    "sweep.interval.ms",
+                    "3600000",
+                    "documents",
+                    "d",
+                    "documents.d.query",
+                    "SELECT id FROM shown",
+                    "documents.d.id",
+                    "id")),
+        pipeline.sink());
+    awaitIds(pipeline, "d", "5");
+
+    pipeline.sql().execute("CREATE OR REPLACE VIEW shown AS SELECT shop AS id FROM t");
+
+    awaitIds(pipeline, "d", "1");
+  }
+
   @OnEachDatabase(postgres = false)
   void aCascadeThatIsAddedAsTheBinlogReaderStartsIsFollowed(Pipeline pipeline) {
     Source source = new Source(pipeline);

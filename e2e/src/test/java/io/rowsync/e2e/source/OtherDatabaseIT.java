@@ -101,6 +101,11 @@ class OtherDatabaseIT {
           .untilAsserted(
               () -> assertThat(pipeline.documents("LINE")).containsOnlyKeys("s1:2024-03-10:1"));
 
+      sql.execute("ALTER TABLE line DROP PRIMARY KEY; ALTER TABLE line ADD PRIMARY KEY (n)");
+      pipeline
+          .await()
+          .untilAsserted(() -> assertThat(pipeline.documents("LINE")).containsOnlyKeys("1"));
+
       server.stop();
       assertThat(pipeline.connect().validate(source).get("connection.url"))
           .contains("Cannot reach the database");
