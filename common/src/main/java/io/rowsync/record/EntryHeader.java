@@ -1,6 +1,7 @@
 package io.rowsync.record;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -18,6 +19,7 @@ public final class EntryHeader {
 
   private static final String PREFIX = "rs1_";
   private static final int VERSION_CHARS = 12;
+  private static final int FIXED_BYTES = 3 * Long.BYTES + Integer.BYTES;
 
   private EntryHeader() {}
 
@@ -33,6 +35,16 @@ public final class EntryHeader {
     }
     String start = value.substring(PREFIX.length(), PREFIX.length() + VERSION_CHARS);
     return ByteBuffer.wrap(Base64.getUrlDecoder().decode(start)).getLong();
+  }
+
+  /** The name of the table or query that a record is of. It follows the fields of fixed size. */
+  public static String document(String value) {
+    ByteBuffer payload = payload(value.getBytes(ISO_8859_1));
+    if (payload.limit() < FIXED_BYTES + Character.BYTES) {
+      return "";
+    }
+    int length = payload.getChar(FIXED_BYTES);
+    return UTF_8.decode(payload.slice(FIXED_BYTES + Character.BYTES, length)).toString();
   }
 
   /** The payload in a header's stored bytes, whatever a header converter wrapped around it. */

@@ -5,12 +5,15 @@ import io.rowsync.plugin.Version;
 import io.rowsync.sink.config.ConfluentKeys;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.config.SinkKeys;
+import io.rowsync.sink.inspect.IndexReport;
+import io.rowsync.sink.inspect.IndexReports;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigValue;
 import org.apache.kafka.connect.connector.Task;
 import org.apache.kafka.connect.sink.SinkConnector;
 
@@ -31,6 +34,15 @@ public final class IndexSinkConnector extends SinkConnector {
   @Override
   public Config validate(Map<String, String> properties) {
     Validation validation = new Validation(config(), properties);
+    String request = properties.get(IndexReport.KEY);
+    if (request != null && !validation.hasErrors()) {
+      String reports = IndexReports.answer(new SinkConfig(properties), request);
+      Config result = validation.result();
+      result
+          .configValues()
+          .add(new ConfigValue(IndexReport.KEY, reports, List.of(), new ArrayList<>()));
+      return result;
+    }
     validation.rejectMisspeltKeys(ConfluentKeys::isKnown);
     ConfluentKeys.refused(properties).forEach(validation::error);
     if (!validation.hasErrors()) {

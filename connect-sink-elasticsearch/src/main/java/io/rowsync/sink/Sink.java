@@ -9,12 +9,12 @@ import io.rowsync.sink.bulk.SinkMetrics;
 import io.rowsync.sink.bulk.WriteQueue;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.index.Indices;
+import io.rowsync.sink.recovery.Partitions;
 import io.rowsync.sink.write.Translator;
 import io.rowsync.sink.write.Write;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,6 +41,7 @@ final class Sink implements AutoCloseable {
   private final BadRecords badRecords;
   private final WriteQueue queue;
   private final Cluster cluster;
+  private final Partitions partitions;
   private final JmxMetrics mbean;
   private final List<Thread> senders = new ArrayList<>();
   private final Lease lease = new Lease(System::nanoTime);
@@ -54,29 +55,38 @@ final class Sink implements AutoCloseable {
     badRecords = new BadRecords(context.errantRecordReporter(), config, metrics);
     translator = new Translator(config, badRecords.needsRecords());
     queue = new WriteQueue(config.maxBufferedRecords(), config.maxBufferedBytes(), metrics);
-    cluster = new Cluster(config.connection(), config.maxInFlightRequests(), SinkConfig.PRIVILEGES);
+    cluster =
+        new Cluster(config.connection(), config.maxInFlightRequests() + 1, SinkConfig.PRIVILEGES);
     mbean = metrics.register(config, queue);
     Indices indices = new Indices(cluster, config);
+    partitions = new Partitions(config, cluster, indices);
+    partitions.publish(mbean);
     for (int i = 0; i < config.maxInFlightRequests(); i++) {
       String name = "rowsync-sink-%s-%s-%d".formatted(config.name(), config.taskNumber(), i);
-      Thread sender = new Thread(new Sender(config, queue, lease, cluster, indices, metrics), name);
+      Thread sender =
+          new Thread(new Sender(config, queue, lease, cluster, indices, partitions, metrics), name);
       sender.setDaemon(true);
       senders.add(sender);
       sender.start();
     }
+    callAgain();
   }
 
   void put(Collection<SinkRecord> records) {
     lease.renew();
     List<Write> writes = new ArrayList<>(records.size());
+    partitions.beginBatch();
     for (SinkRecord record : records) {
+      boolean isInTurn = partitions.isInTurn(record);
       try {
         Write write = translator.translate(record);
-        if (write != null) {
+        if (write != null && partitions.admit(write, isInTurn)) {
           writes.add(write);
         }
       } catch (DataException e) {
-        badRecords.report(record, String.valueOf(e.getMessage()));
+        if (isInTurn) {
+          badRecords.report(record, String.valueOf(e.getMessage()));
+        }
       }
     }
     queue.add(writes);
@@ -87,7 +97,8 @@ final class Sink implements AutoCloseable {
       queue.reported(rejection);
     }
     queue.throwIfFailed();
-    boolean isBusy = !records.isEmpty() || queue.records() > 0;
+    context.offset(partitions.endBatch(paused));
+    boolean isBusy = !records.isEmpty() || queue.records() > 0 || !partitions.areCurrent();
     if ((wasBusy && !isBusy) || System.nanoTime() - nextCommit >= 0) {
       nextCommit = System.nanoTime() + COMMIT_INTERVAL.toNanos();
       context.requestCommit();
@@ -99,33 +110,30 @@ final class Sink implements AutoCloseable {
   /** For each partition, the offset before which every record has been dealt with. */
   Map<TopicPartition, OffsetAndMetadata> committable(
       Map<TopicPartition, OffsetAndMetadata> consumed) {
-    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(consumed);
-    queue
-        .firstUnfinishedOffsets()
-        .forEach(
-            (partition, first) ->
-                offsets.computeIfPresent(
-                    partition,
-                    (p, next) -> first < next.offset() ? new OffsetAndMetadata(first) : next));
     callAgain();
-    return offsets;
+    return partitions.committable(consumed, queue.firstUnfinishedOffsets());
   }
 
   /** Connect remembers a pause across a rebalance, during which {@link #put} cannot lift it. */
-  void assign(Collection<TopicPartition> partitions) {
+  void assign(Collection<TopicPartition> assigned) {
     lease.grant();
-    context.resume(partitions.toArray(TopicPartition[]::new));
+    partitions.assign(assigned);
+    context.resume(assigned.toArray(TopicPartition[]::new));
+    // Only a commit tells where an idle partition stands.
+    nextCommit = System.nanoTime();
   }
 
   /** Lets requests under way end first, so that none lands after the next owner's. */
-  void revoke(Collection<TopicPartition> partitions) {
-    queue.revoke(Set.copyOf(partitions), WAIT_FOR_REVOKED);
+  void revoke(Collection<TopicPartition> revoked) {
+    partitions.revoke(revoked);
+    queue.revoke(Set.copyOf(revoked), WAIT_FOR_REVOKED);
   }
 
   @Override
   public void close() {
     // An interrupt cancels the request under way, so the client has nothing to wait for.
     senders.forEach(Thread::interrupt);
+    partitions.close();
     mbean.close();
     cluster.close();
   }

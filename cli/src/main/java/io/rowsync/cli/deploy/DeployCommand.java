@@ -2,7 +2,10 @@ package io.rowsync.cli.deploy;
 
 import io.rowsync.cli.connect.ConnectOptions;
 import io.rowsync.cli.files.ConnectorFile;
+import io.rowsync.cli.files.ConnectorFiles;
 import io.rowsync.cli.files.FileArguments;
+import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.reindex.Retyping;
 import io.rowsync.cli.terminal.ExitCodes;
 import io.rowsync.stack.ConnectClient;
 import java.util.List;
@@ -46,6 +49,7 @@ public final class DeployCommand implements Callable<Integer> {
       for (Deployment deployment : deployments) {
         System.out.println(deployment.name() + ": " + deployment.awaitOutcome());
       }
+      new Retyping(client, new ConnectorFiles(connectors).of(Kind.SINK)).reindexWhatIsDue();
     }
     return ExitCodes.OK;
   }

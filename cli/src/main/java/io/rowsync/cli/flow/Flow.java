@@ -4,7 +4,11 @@ import io.rowsync.sink.inspect.Indexed;
 import io.rowsync.source.build.Document;
 import io.rowsync.source.inspect.Documents;
 import io.rowsync.source.ledger.TransformErrors;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -72,6 +76,27 @@ public final class Flow {
    */
   public @Nullable Indexed deleted(String id) {
     return source.deletes() ? carry(documents.tombstone(id), Position.NOW, Lookups.CACHED) : null;
+  }
+
+  /**
+   * The types that the sink maps the index by; empty if the transforms do not let that be known.
+   */
+  public Optional<Schema> sinkSchema() {
+    List<Document> models = new ArrayList<>(List.of(documents.blank()));
+    source.ask(() -> documents.after(null)).items().stream()
+        .findFirst()
+        .ifPresent(first -> models.add(0, first));
+    for (Document model : models) {
+      try {
+        Indexed indexed = indexed(model);
+        if (indexed != null && !indexed.isDelete()) {
+          return Optional.of(indexed.schema());
+        }
+      } catch (DataException badRecord) {
+        // A document without values may still pass.
+      }
+    }
+    return Optional.empty();
   }
 
   /** The index that a document without any value would go to, were it on this topic. */

@@ -30,6 +30,13 @@ record CatchUp(List<Replay> replays) {
     }
   }
 
+  /** Waits a moment, and tells whether a copy has moved on meanwhile. */
+  boolean isMoving() {
+    List<Offsets> before = replays.stream().map(Replay::position).toList();
+    LockSupport.parkNanos(LONGEST_PAUSE.toNanos());
+    return !before.equals(replays.stream().map(Replay::position).toList());
+  }
+
   /** For stopped live sinks. */
   void finish() {
     await(false);

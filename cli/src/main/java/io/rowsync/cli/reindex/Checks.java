@@ -10,6 +10,7 @@ import io.rowsync.stack.ConnectClient;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -86,17 +87,29 @@ record Checks(Scope scope, ConnectClient connect, Indices indices) {
   }
 
   void requireDocuments(List<Replacement> replacements) {
+    shortfall(replacements)
+        .ifPresent(
+            counts -> {
+              throw Failure.of(
+                  counts
+                      + " The topic may have dropped records, or the new mapping refuses them. Switch anyway with --force, or give up with --abort.");
+            });
+  }
+
+  /** The counts of the first new index that lacks too many documents. */
+  Optional<String> shortfall(List<Replacement> replacements) {
     for (Replacement replacement : replacements) {
       String present = replacement.present();
       long before = present == null ? 0 : indices.count(present);
       long after = indices.count(replacement.successor());
       if ((after == 0 && before > 0)
           || before - after > Math.max(TOLERATED_DOCUMENTS, before * TOLERATED_SHARE)) {
-        throw Failure.of(
-            "%s has %d documents, and %s has %d. The topic may have dropped records, or the new mapping refuses them. Switch anyway with --force, or give up with --abort."
+        return Optional.of(
+            "%s has %d documents, and %s has %d."
                 .formatted(replacement.successor(), after, replacement.name(), before));
       }
     }
+    return Optional.empty();
   }
 
   private static Stream<String> oldNames(Replacement replacement) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.sink.index.SideIndex;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,6 +89,8 @@ record Indices(Cluster cluster, Suffix suffix) {
       replacement.addActions(actions);
     }
     confirm(cluster.post("_aliases", "", body), "acknowledged", "move the aliases");
+    // The plain indices are gone.
+    successors().forEach(index -> SideIndex.deleteOrphans(cluster, suffix.nameOf(index), null));
   }
 
   /** A clone shares its files with the original, so it takes little time and space. */
@@ -135,6 +138,7 @@ record Indices(Cluster cluster, Suffix suffix) {
     if (reply.status() != 404) {
       reply.require("delete index '" + index + "'");
     }
+    SideIndex.deleteOrphans(cluster, index, null);
   }
 
   private void refresh(String index) {

@@ -113,6 +113,12 @@ final class Reindex implements AutoCloseable {
     checkNames(force);
     indices.deferRefreshes();
     catchUp.closeIn();
+    // After a change of types, the source may still be sending what the new index can take.
+    while (replays.stream().anyMatch(Replay::followsRetyping)
+        && checks.shortfall(indices.replacements()).isPresent()
+        && catchUp.isMoving()) {
+      catchUp.closeIn();
+    }
     indices.resumeRefreshes();
     List<Replacement> replacements = checkNames(force);
     if (replacements.isEmpty()) {

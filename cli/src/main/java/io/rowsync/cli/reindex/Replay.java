@@ -1,13 +1,17 @@
 package io.rowsync.cli.reindex;
 
+import io.rowsync.cli.connect.SinkReports;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.sink.config.IndexNames;
 import io.rowsync.sink.config.SinkKeys;
+import io.rowsync.sink.inspect.Destination;
+import io.rowsync.sink.inspect.IndexReport;
 import io.rowsync.stack.ConnectClient;
 import io.rowsync.stack.ConnectorConfig;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** A live sink, and the copy of it that reads its topics from the start into new indices. */
 final class Replay {
@@ -19,6 +23,8 @@ final class Replay {
   private final Connector copy;
   private final ConnectorFile wanted;
   private final List<String> emptied;
+  private final Suffix suffix;
+  private List<IndexReport> retyped = List.of();
 
   Replay(ConnectClient connect, ConnectorFile file, Scope scope, Suffix suffix) {
     this.connect = connect;
@@ -27,6 +33,7 @@ final class Replay {
     copy = new Connector(connect, suffix.replayOf(file.name()));
     wanted = new ConnectorFile(file.path(), copyOf(file, scope.topics(), suffix));
     emptied = scope.emptied();
+    this.suffix = suffix;
   }
 
   private static ConnectorConfig copyOf(ConnectorFile file, List<String> topics, Suffix suffix) {
@@ -60,7 +67,14 @@ final class Replay {
   /** Creates the copy, or gets the one of an interrupted reindex going again. */
   void start() {
     Optional<ConnectorConfig> deployed = connect.config(copy.name());
+    retyped =
+        SinkReports.of(connect, live.name(), Set.of(), false).stream()
+            .filter(
+                index ->
+                    !index.retyped().isEmpty() && index.topics().stream().anyMatch(wanted::takes))
+            .toList();
     if (deployed.isEmpty()) {
+      mapRetypedIndices();
       connect.update(wanted.raw());
     } else if (deployed.get().equals(wanted.raw())) {
       copy.run();
@@ -69,6 +83,16 @@ final class Replay {
           "%s or --topic has changed since %s began. Undo that, or start over after --abort."
               .formatted(file, copy.name()));
     }
+  }
+
+  private void mapRetypedIndices() {
+    try (Destination sink = new Destination(file.resolved())) {
+      retyped.forEach(index -> sink.mapAhead(suffix.successorOf(index.index()), index.retyped()));
+    }
+  }
+
+  boolean followsRetyping() {
+    return !retyped.isEmpty();
   }
 
   /** How far the live sink has come in the partitions that the copy must catch up on. */

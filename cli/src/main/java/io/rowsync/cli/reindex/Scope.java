@@ -69,7 +69,7 @@ record Scope(List<ConnectorFile> sinks, List<String> topics, List<String> emptie
         .toList();
   }
 
-  private static boolean mayMergeTopics(ConnectorFile sink) {
+  static boolean mayMergeTopics(ConnectorFile sink) {
     return !config(sink).indexNames().dependsOnTopic()
         || sink.resolved().entrySet().stream().anyMatch(Scope::namesRouter);
   }

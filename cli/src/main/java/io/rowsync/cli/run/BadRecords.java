@@ -30,11 +30,13 @@ final class BadRecords {
             isQueued ? " to the dead-letter topic " + queue : ""));
   }
 
-  /** The sink counts what it cannot write, and Connect what a transform or converter refuses. */
+  /**
+   * The sink counts what it has not set aside, and Connect what a transform or converter refuses.
+   */
   private static long count(ConnectorFile file) {
     var metrics = new TaskMetrics(file.name());
     try {
-      return metrics.sum("io.rowsync:type=sink,*", "records-rejected-total")
+      return metrics.sum("io.rowsync:type=sink,*", "records-dropped-total")
           + metrics.sum("kafka.connect:type=task-error-metrics,*", "total-records-skipped");
     } catch (JMException e) {
       throw Failure.of("Cannot count the bad records of " + file, e);

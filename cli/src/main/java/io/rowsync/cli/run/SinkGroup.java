@@ -1,5 +1,6 @@
 package io.rowsync.cli.run;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import javax.management.JMException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
@@ -58,12 +60,6 @@ final class SinkGroup {
         .collect(toSet());
   }
 
-  void rewind(String topic) throws ExecutionException, InterruptedException {
-    Set<TopicPartition> partitions =
-        committed().keySet().stream().filter(each -> each.topic().equals(topic)).collect(toSet());
-    admin.deleteConsumerGroupOffsets(id, partitions).all().get();
-  }
-
   /** Where the sink's topics end now. No offset is committed for a partition without records. */
   Map<TopicPartition, Long> ends() throws ExecutionException, InterruptedException {
     List<String> topics = admin.listTopics().names().get().stream().filter(sink::takes).toList();
@@ -86,11 +82,39 @@ final class SinkGroup {
         .collect(toMap(Map.Entry::getKey, found -> found.getValue().offset()));
   }
 
+  /** A committed offset counts only once the sink has found that the index has all before it. */
   boolean hasReached(Map<TopicPartition, Long> ends)
       throws ExecutionException, InterruptedException {
+    boolean isChecked =
+        ends.isEmpty()
+            || (metric("partitions-assigned") >= ends.size()
+                && holds(ends.keySet())
+                && metric("partitions-behind") == 0);
     Map<TopicPartition, Long> committed = committed();
-    return ends.entrySet().stream()
-        .allMatch(end -> committed.getOrDefault(end.getKey(), 0L) >= end.getValue());
+    return isChecked
+        && ends.entrySet().stream()
+            .allMatch(end -> committed.getOrDefault(end.getKey(), 0L) >= end.getValue());
+  }
+
+  /** The sum over its tasks. */
+  long metric(String name) {
+    try {
+      return new TaskMetrics(sink.name()).sum("io.rowsync:type=sink,*", name);
+    } catch (JMException taskIsStartingOrStopping) {
+      return -1;
+    }
+  }
+
+  /** Whether the tasks have taken up these partitions, and all others that they were given. */
+  private boolean holds(Set<TopicPartition> partitions)
+      throws ExecutionException, InterruptedException {
+    Set<TopicPartition> given =
+        requireNonNull(admin.describeConsumerGroups(List.of(id)).all().get().get(id))
+            .members()
+            .stream()
+            .flatMap(member -> member.assignment().topicPartitions().stream())
+            .collect(toSet());
+    return given.containsAll(partitions) && given.size() == metric("partitions-assigned");
   }
 
   private Map<TopicPartition, Long> committed() throws ExecutionException, InterruptedException {

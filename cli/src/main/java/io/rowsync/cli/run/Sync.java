@@ -8,6 +8,7 @@ import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.ConnectorFiles;
 import io.rowsync.cli.files.Kind;
 import io.rowsync.cli.flow.Flows;
+import io.rowsync.cli.reindex.Retyping;
 import io.rowsync.cli.status.Row;
 import io.rowsync.cli.status.StatusReader;
 import io.rowsync.cli.terminal.Failure;
@@ -38,6 +39,8 @@ final class Sync implements AutoCloseable {
   private final ConnectClient client;
   private final Admin admin;
   private final List<SinkGroup> groups;
+  private final StatusReader status;
+  private final Retyping retyping;
   private final @Nullable Duration limit;
   private final long startedAt = System.nanoTime();
 
@@ -52,6 +55,9 @@ final class Sync implements AutoCloseable {
     client = run.client();
     admin = Admin.create(Map.<String, Object>copyOf(run.kafkaClient()));
     groups = files.of(Kind.SINK).stream().map(sink -> new SinkGroup(admin, sink)).toList();
+    Set<String> names = files.all().stream().map(ConnectorFile::name).collect(toSet());
+    status = new StatusReader(client, names::contains);
+    retyping = new Retyping(client, files.of(Kind.SINK));
   }
 
   void start(boolean once) throws ExecutionException, InterruptedException {
@@ -77,7 +83,7 @@ final class Sync implements AutoCloseable {
     }
     for (SinkGroup group : groups) {
       steps.add(group::removeMembers);
-      steps.add(() -> refillMissingIndices(group));
+      steps.add(() -> mentionMissingIndices(group));
     }
     files.all().forEach(file -> steps.add(() -> create(file, once)));
     return steps;
@@ -141,13 +147,12 @@ final class Sync implements AutoCloseable {
   }
 
   /** The index was deleted, or the file now names another index or cluster. */
-  private static void refillMissingIndices(SinkGroup group)
+  private static void mentionMissingIndices(SinkGroup group)
       throws ExecutionException, InterruptedException {
     try (var indices = new SinkIndices(group.sink())) {
       for (String topic : group.topicsRead()) {
         if (indices.isMissing(topic)) {
           System.out.println("Index " + indices.of(topic) + " is missing, and is filled again.");
-          group.rewind(topic);
         }
       }
     }
@@ -156,28 +161,31 @@ final class Sync implements AutoCloseable {
   /**
    * Returns when every source has loaded, and the sinks have dealt with all of that.
    *
-   * @return false if bad records were passed over
+   * @return false if the indices are incomplete
    */
   boolean catchUp(boolean once) throws ExecutionException, InterruptedException {
-    Set<String> names = files.all().stream().map(ConnectorFile::name).collect(toSet());
-    var status = new StatusReader(client, names::contains);
     var goal = new CatchUp(files, groups);
+    Outcome outcome;
+    do {
+      await(goal);
+      refreshIndices();
+      outcome = new Outcome(files, status.readWithIndices());
+    } while (outcome.isRetyped() ? retyping.reindexWhatIsDue() : isOutage(outcome));
+    return outcome.print(goal.summary(outcome.rows(), once));
+  }
+
+  private boolean isOutage(Outcome outcome) throws InterruptedException {
+    return outcome.isUnreadable() && awaitServers();
+  }
+
+  private void await(CatchUp goal) throws ExecutionException, InterruptedException {
     try (var bar = new ProgressBar("Loading")) {
       while (true) {
         throwIfFailed();
         List<Row> rows = status.read();
         if (goal.isReached(rows)) {
           bar.clear();
-          refreshIndices();
-          String summary = goal.summary(rows, once);
-          List<String> bad =
-              files.all().stream().map(BadRecords::of).flatMap(Optional::stream).toList();
-          if (bad.isEmpty()) {
-            System.out.println(summary);
-          } else {
-            System.err.printf("rowsync: The indices are incomplete. %s%n", String.join(" ", bad));
-          }
-          return bad.isEmpty();
+          return;
         }
         throwIfLate(() -> goal.whatIsLeft(rows));
         goal.show(rows, bar);
@@ -197,8 +205,14 @@ final class Sync implements AutoCloseable {
   /** Ends only by throwing. Nobody is there to restart a failed task, so the run fails with it. */
   void follow() throws InterruptedException {
     System.out.println("Following changes. Press Ctrl-C to stop.");
+    long refused = 0;
     while (true) {
       throwIfFailed();
+      long before = refused;
+      refused = groups.stream().mapToLong(group -> group.metric("records-rejected-total")).sum();
+      if (refused != before) {
+        retyping.reindexWhatIsDue();
+      }
       Thread.sleep(IDLE_PAUSE_MILLIS);
     }
   }
@@ -212,7 +226,8 @@ final class Sync implements AutoCloseable {
   private void throwIfFailed() {
     for (ConnectorFile file : files.all()) {
       Optional<String> trace = client.failure(file.name());
-      if (trace.isPresent()) {
+      // A sink fails when a retyped column has made it set too many documents aside.
+      if (trace.isPresent() && !(file.kind() == Kind.SINK && retyping.reindexWhatIsDue())) {
         throw Failure.of(file + " failed: " + Failure.describeTrace(trace.get()));
       }
     }

@@ -1,6 +1,7 @@
 package io.rowsync.cli.status;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows while loading, the rows passed; then the number of documents
  * @param behindSeconds for how long changes have been waiting in the database
  * @param waitingRecords the records in Kafka that a sink has yet to index
+ * @param problems of a sink's indices
  */
 public record Row(
     String connector,
@@ -21,7 +23,8 @@ public record Row(
     @Nullable Long estimatedRows,
     @Nullable Long behindSeconds,
     @Nullable Long waitingRecords,
-    @Nullable String cause) {
+    @Nullable String cause,
+    List<Problem> problems) {
   /** Connect's states, and those of a running source's documents. */
   public enum State {
     STARTING,
@@ -29,6 +32,8 @@ public record Row(
     FOLLOWING,
     RETRYING,
     RUNNING,
+    /** A running sink with an index that differs from its topics. */
+    INCOMPLETE,
     PAUSED,
     STOPPED,
     UNASSIGNED,
@@ -41,6 +46,29 @@ public record Row(
   }
 
   boolean hasProblem() {
-    return state == State.FAILED || state == State.RETRYING;
+    return state == State.FAILED
+        || state == State.RETRYING
+        || problems.stream().anyMatch(Problem::spoilsTheIndex);
+  }
+
+  Row with(List<Problem> found) {
+    State shown = state;
+    if (state == State.RUNNING && found.stream().anyMatch(Problem::spoilsTheIndex)) {
+      boolean isKnown =
+          found.stream()
+              .anyMatch(one -> one.spoilsTheIndex() && one.kind() != Problem.Kind.UNREADABLE);
+      shown = isKnown ? State.INCOMPLETE : State.RETRYING;
+    }
+    return new Row(
+        connector,
+        document,
+        shown,
+        topic,
+        rows,
+        estimatedRows,
+        behindSeconds,
+        waitingRecords,
+        cause,
+        found);
   }
 }

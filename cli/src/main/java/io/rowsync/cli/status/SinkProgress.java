@@ -23,6 +23,25 @@ final class SinkProgress {
     }
   }
 
+  ConnectorFile file() {
+    return sink;
+  }
+
+  String name() {
+    return sink.name();
+  }
+
+  /** Whether it has indexed all that the report counts, and nothing that came later. */
+  boolean standsAt(Report report) {
+    Map<Integer, Long> reached = committed.getOrDefault(report.topic(), Map.of());
+    return waiting(report) == 0
+        && reached.entrySet().stream()
+            .allMatch(
+                at ->
+                    at.getKey() < report.ends().size()
+                        && at.getValue() <= report.ends().get(at.getKey()));
+  }
+
   boolean takes(String topic) {
     // A placeholder has its value on the worker, not here.
     boolean hasPlaceholder =

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
     name = "status",
     description = {
       "Shows each document's state, progress and lag.",
-      "Exits with 1 if anything has failed or is being retried."
+      "Exits with 1 if anything has failed or is being retried, or an index is incomplete."
     },
     footer = "%nExample: rowsync status --connect http://connect:8083 --watch")
 public final class StatusCommand implements Callable<Integer> {
@@ -35,12 +35,12 @@ public final class StatusCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     var reader = new StatusReader(connect.client(), name -> true);
-    List<Row> rows = reader.read();
+    List<Row> rows = reader.readWithIndices();
     show(rows);
     while (watch && !System.out.checkError()) {
       Thread.sleep(REFRESH_MILLIS);
       try {
-        show(reader.read());
+        show(reader.readWithIndices());
       } catch (StackException e) {
         // A worker that restarts is worth watching, but a run comes back at another address.
         if (connect.namesNoCluster() && connect.localRun().isEmpty()) {

@@ -1,5 +1,7 @@
 package io.rowsync.cli.status;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.cli.connect.SourceOffsets;
 import io.rowsync.cli.files.ConnectorFile;
@@ -9,6 +11,7 @@ import io.rowsync.source.Assignment;
 import io.rowsync.source.sync.Report;
 import io.rowsync.stack.ConnectClient;
 import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.stack.StackException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,12 +19,21 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Puts together the rows of Rowsync's connectors from Connect's REST interface alone. */
 public final class StatusReader {
+  /** The first count may miss recent writes, and the other two must agree. */
+  private static final int MOST_LOOKS = 3;
+
+  /** Long enough for a sink to commit what it had written by the last count. */
+  private static final Duration PAUSE_BETWEEN_COUNTS = Duration.ofMillis(1500);
+
+  private record Look(List<Row> rows, List<IndexAudit.Sent> sent, List<SinkProgress> sinks) {}
+
   private record Connector(ConnectorFile file, JsonNode status) {}
 
   private final ConnectClient client;
@@ -32,8 +44,49 @@ public final class StatusReader {
     this.wanted = wanted;
   }
 
+  /** What Connect and the offsets say. */
   public List<Row> read() {
+    return look().rows();
+  }
+
+  /** The same, with each sink's problems, which takes requests to Elasticsearch. */
+  public List<Row> readWithIndices() throws InterruptedException {
+    Look look = look();
+    IndexAudit first = new IndexAudit(client, look.sent(), look.sinks(), false);
+    IndexAudit last = first;
+    for (int looks = 1; looks < MOST_LOOKS && last.hasMiscounts(); looks++) {
+      if (looks > 1) {
+        Thread.sleep(PAUSE_BETWEEN_COUNTS.toMillis());
+      }
+      first = last;
+      look = look();
+      last = new IndexAudit(client, look.sent(), look.sinks(), true);
+    }
+    List<Row> rows = new ArrayList<>();
+    for (Row row : look.rows()) {
+      rows.add(row.with(last.problemsOf(row.connector(), first)));
+    }
+    return rows;
+  }
+
+  /** A connector that is deleted meanwhile fails the requests for its parts. */
+  private Look look() {
     List<Connector> connectors = connectors();
+    while (true) {
+      try {
+        return look(connectors);
+      } catch (StackException e) {
+        Set<String> left = connectors().stream().map(one -> one.file().name()).collect(toSet());
+        List<Connector> before = connectors;
+        connectors = before.stream().filter(one -> left.contains(one.file().name())).toList();
+        if (connectors.size() == before.size()) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private Look look(List<Connector> connectors) {
     List<SinkProgress> sinks =
         connectors.stream()
             .map(Connector::file)
@@ -41,6 +94,7 @@ public final class StatusReader {
             .map(file -> new SinkProgress(file, client.offsets(file.name())))
             .toList();
     var rows = new ArrayList<Row>();
+    var sent = new ArrayList<IndexAudit.Sent>();
     for (Connector connector : connectors) {
       String name = connector.file().name();
       Map<String, Health> documents = Map.of();
@@ -51,13 +105,16 @@ public final class StatusReader {
             (document, health) -> {
               Report report = Report.parse(offsets.getOrDefault(document, Map.of())).orElse(null);
               rows.add(documentRow(name, document, health, report, sinks));
+              if (report != null) {
+                sent.add(new IndexAudit.Sent(connector.file(), report));
+              }
             });
       }
       if (documents.isEmpty()) {
         rows.add(plainRow(name, null, Health.ofConnector(connector.status())));
       }
     }
-    return rows;
+    return new Look(rows, sent, sinks);
   }
 
   private List<Connector> connectors() {
@@ -122,7 +179,8 @@ public final class StatusReader {
             .map(sink -> sink.waiting(report))
             .max(Long::compare)
             .orElse(null),
-        shown.cause());
+        shown.cause(),
+        List.of());
   }
 
   private static Health healthOf(Report report) {
@@ -133,6 +191,15 @@ public final class StatusReader {
 
   private static Row plainRow(String connector, @Nullable String document, Health health) {
     return new Row(
-        connector, document, health.state(), null, null, null, null, null, health.cause());
+        connector,
+        document,
+        health.state(),
+        null,
+        null,
+        null,
+        null,
+        null,
+        health.cause(),
+        List.of());
   }
 }

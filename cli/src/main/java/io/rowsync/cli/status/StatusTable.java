@@ -10,7 +10,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows as a table, with each cause once below it. */
-final class StatusTable {
+public final class StatusTable {
+  private static final int REFUSALS_SHOWN = 20;
   private static final String NONE = "-";
   private static final List<String> HEADINGS =
       List.of("CONNECTOR", "DOCUMENT", "STATE", "ROWS", "BEHIND", "WAITING");
@@ -40,6 +41,29 @@ final class StatusTable {
         .map(row -> "\n" + Failure.oneLine(row.connector() + ": " + row.cause()) + "\n")
         .distinct()
         .forEach(text::append);
+    rows.stream()
+        .map(StatusTable::problems)
+        .filter(own -> !own.isEmpty())
+        .forEach(own -> text.append('\n').append(own));
+    return text.toString();
+  }
+
+  /** A line for each of a sink's problems, but only for the first of many refused documents. */
+  public static String problems(Row row) {
+    StringBuilder text = new StringBuilder();
+    long refused = 0;
+    for (Problem problem : row.problems()) {
+      boolean isRefusal = problem.kind() == Problem.Kind.REFUSED;
+      refused += isRefusal ? problem.count() : 0;
+      if (!isRefusal || refused <= REFUSALS_SHOWN) {
+        text.append(Failure.oneLine(row.connector())).append(": ").append(problem).append('\n');
+      }
+    }
+    if (refused > REFUSALS_SHOWN) {
+      text.append(
+          "%s: %s documents are set aside in all. rowsync status --json lists more.\n"
+              .formatted(Failure.oneLine(row.connector()), number(refused)));
+    }
     return text.toString();
   }
 

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** The index that takes a sink's writes. One that is not there is empty; any fault is thrown. */
@@ -66,6 +67,10 @@ final class Index {
 
   Optional<String> remark() {
     return found == null ? Optional.of("there is no such index.") : found.remark();
+  }
+
+  Map<String, String> mappingDifferences(List<Schema> schemas) {
+    return PATIENTLY.get(() -> sink.mappingDifferences(name, schemas));
   }
 
   void requireComparable() {

@@ -23,6 +23,7 @@ final class Report implements AutoCloseable {
   private ProgressBar progress;
   private long repaired;
   private long busy;
+  private long misfits;
 
   Report(String index) {
     this.index = index;
@@ -62,6 +63,19 @@ final class Report implements AutoCloseable {
     }
   }
 
+  /** No repair mends this. */
+  void mapping(String field, String difference) {
+    misfits++;
+    progress.clear();
+    System.out.println(
+        String.join(
+            "\t",
+            "mapping",
+            index,
+            quoted(field),
+            Failure.oneLine(difference) + " Run rowsync reindex."));
+  }
+
   void cameRight(Suspect suspect) {
     repaired += suspect.reported;
   }
@@ -79,7 +93,7 @@ final class Report implements AutoCloseable {
   }
 
   boolean isInOrder() {
-    return found.values().stream().mapToLong(Long::longValue).sum() == repaired;
+    return misfits == 0 && found.values().stream().mapToLong(Long::longValue).sum() == repaired;
   }
 
   void summarise(long documents, boolean repairs) {
@@ -89,6 +103,9 @@ final class Report implements AutoCloseable {
       parts.add("no drift");
     } else if (repairs) {
       parts.add(count(repaired, "repaired"));
+    }
+    if (misfits > 0) {
+      parts.add(count(misfits, misfits == 1 ? "field mapped wrongly" : "fields mapped wrongly"));
     }
     if (busy > 0) {
       parts.add(count(busy, "passed over because the pipeline keeps writing them"));

@@ -10,6 +10,7 @@ import io.rowsync.cli.terminal.Failure;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.apache.kafka.connect.data.Schema;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -86,6 +87,7 @@ public final class VerifyCommand implements Callable<Integer> {
       target
           .keepsExtra()
           .ifPresent(why -> report.note("documents without a row are left alone: " + why + "."));
+      index.mappingDifferences(schemas(target)).forEach(report::mapping);
       Repair repair = repairs ? new Repair(index, report, knowsAllSources) : null;
       try (Watch watch = new Watch(target, Duration.ofSeconds(waitSeconds), report, repair)) {
         long documents = scan(target, report, watch);
@@ -94,6 +96,14 @@ public final class VerifyCommand implements Callable<Integer> {
       }
       return report.isInOrder();
     }
+  }
+
+  /** As the sink sees them, after all transforms. */
+  private static List<Schema> schemas(Target target) {
+    return target.compared().stream()
+        .map(Writer::flow)
+        .flatMap(flow -> flow.sinkSchema().stream())
+        .toList();
   }
 
   private long scan(Target target, Report report, Watch watch) throws InterruptedException {

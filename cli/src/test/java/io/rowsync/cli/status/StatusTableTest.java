@@ -11,10 +11,21 @@ class StatusTableTest {
   void showsProgressLagAndEachCauseOnce() {
     List<Row> rows =
         List.of(
-            new Row("shop", "item", State.LOADING, "t", 2500L, 10_000L, 0L, 1200L, null),
-            new Row("shop", "tag", State.RETRYING, "u", 7L, null, 42L, 0L, "No connection"),
-            new Row("shop", "user", State.RETRYING, "v", 9L, null, 42L, null, "No connection"),
-            new Row("sink", null, State.RUNNING, null, null, null, null, null, null));
+            new Row("shop", "item", State.LOADING, "t", 2500L, 10_000L, 0L, 1200L, null, List.of()),
+            new Row(
+                "shop", "tag", State.RETRYING, "u", 7L, null, 42L, 0L, "No connection", List.of()),
+            new Row(
+                "shop",
+                "user",
+                State.RETRYING,
+                "v",
+                9L,
+                null,
+                42L,
+                null,
+                "No connection",
+                List.of()),
+            new Row("sink", null, State.RUNNING, null, null, null, null, null, null, List.of()));
 
     assertThat(StatusTable.format(rows))
         .isEqualTo(

@@ -1,6 +1,7 @@
 package io.rowsync.sink.bulk;
 
 import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.write.Origin;
 import io.rowsync.sink.write.Write;
 import java.util.Objects;
 import org.apache.kafka.common.TopicPartition;
@@ -19,11 +20,14 @@ public final class BadRecords {
   private final @Nullable ErrantRecordReporter reporter;
   private final SinkConfig.OnMalformed behavior;
   private final boolean dropsInvalid;
+  private final boolean reportsRows;
   private final SinkMetrics metrics;
 
   public BadRecords(
       @Nullable ErrantRecordReporter reporter, SinkConfig config, SinkMetrics metrics) {
     this.reporter = reporter;
+    // A reporter that only logs fails the task too, which nobody has asked for.
+    reportsRows = config.namesErrorHandling();
     behavior = config.onMalformed();
     dropsInvalid = config.dropsInvalid();
     this.metrics = metrics;
@@ -37,38 +41,42 @@ public final class BadRecords {
   public void report(SinkRecord record, String reason) {
     report(
         record,
-        Write.partitionOf(record),
-        record.originalKafkaOffset(),
-        record.key(),
-        reason,
+        describe(Write.partitionOf(record), record.originalKafkaOffset(), record.key(), reason),
         dropsInvalid);
   }
 
   public void report(Write write, String reason) {
-    report(write.record(), write.partition(), write.offset(), write.id(), reason, false);
+    String message = describe(write.partition(), write.offset(), write.id(), reason);
+    Origin origin = write.origin();
+    if (origin != null
+        && behavior == SinkConfig.OnMalformed.RETRY
+        && !(reporter != null && reportsRows)) {
+      metrics.rejected.increment();
+      LOG.warn("{} It is set aside until its row or the mapping changes.", message);
+    } else {
+      report(write.record(), message, dropsInvalid && origin != null && origin.problem() != null);
+    }
   }
 
-  private void report(
-      @Nullable SinkRecord record,
-      TopicPartition partition,
-      long offset,
-      @Nullable Object id,
-      String reason,
-      boolean tolerated) {
+  private static String describe(
+      TopicPartition partition, long offset, @Nullable Object id, String reason) {
     String idText = String.valueOf(id);
-    String message =
-        "Cannot write the record at topic %s, partition %d, offset %d, id '%s': %s"
-            .formatted(
-                partition.topic(),
-                partition.partition(),
-                offset,
-                idText.length() > MAX_ID_CHARS ? idText.substring(0, MAX_ID_CHARS) + "..." : idText,
-                reason);
+    return "Cannot write the record at topic %s, partition %d, offset %d, id '%s': %s"
+        .formatted(
+            partition.topic(),
+            partition.partition(),
+            offset,
+            idText.length() > MAX_ID_CHARS ? idText.substring(0, MAX_ID_CHARS) + "..." : idText,
+            reason);
+  }
+
+  private void report(@Nullable SinkRecord record, String message, boolean tolerated) {
     metrics.rejected.increment();
+    metrics.dropped.increment();
     if (reporter != null) {
       // Connect waits for the report before it commits an offset.
       var unused = reporter.report(Objects.requireNonNull(record), new DataException(message));
-    } else if (behavior == SinkConfig.OnMalformed.FAIL && !tolerated) {
+    } else if (!behavior.goesOn() && !tolerated) {
       throw new DataException(
           message
               + "\nTo set such records aside and go on, set errors.tolerance=all and"

@@ -9,10 +9,13 @@ import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.sink.write.Write;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.regex.Pattern;
 
 /** The bulk endpoint, and what is particular to its replies. */
 public final class BulkApi {
   private static final String PATH = "/_bulk?filter_path=errors,error,items.*.status,items.*.error";
+
+  private static final Pattern CURRENT_VERSION = Pattern.compile("current version \\[(\\d{1,19})]");
 
   private final Cluster cluster;
   private final String path;
@@ -35,6 +38,17 @@ public final class BulkApi {
     } catch (IOException e) {
       return false;
     }
+  }
+
+  /**
+   * The version that a write has lost to, which only the message tells. Its id may hold any text.
+   */
+  public static long currentVersion(JsonNode error) {
+    return CURRENT_VERSION
+        .matcher(error.path("reason").asText())
+        .results()
+        .mapToLong(found -> Long.parseUnsignedLong(found.group(1)))
+        .reduce(0, (earlier, later) -> later);
   }
 
   public static Verdict verdict(Write write, int status, JsonNode error) {

@@ -8,17 +8,15 @@ import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.sink.bulk.WriteQueue.Claim;
 import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.holders.Arbiter;
 import io.rowsync.sink.index.Indices;
-import io.rowsync.sink.write.Shape;
 import io.rowsync.sink.write.Write;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
+import org.apache.kafka.connect.errors.DataException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,10 +25,13 @@ public final class Sender implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(Sender.class);
   private static final Duration WAIT_FOR_LEASE = Duration.ofMillis(250);
 
+  private final SinkConfig config;
+  private final Cluster cluster;
   private final WriteQueue queue;
   private final Lease lease;
   private final BulkApi bulk;
   private final Indices indices;
+  private final Outcomes outcomes;
   private final SinkMetrics metrics;
   private final Backoff backoff;
   private final int batchSize;
@@ -42,7 +43,11 @@ public final class Sender implements Runnable {
       Lease lease,
       Cluster cluster,
       Indices indices,
+      Outcomes outcomes,
       SinkMetrics metrics) {
+    this.config = config;
+    this.cluster = cluster;
+    this.outcomes = outcomes;
     this.queue = queue;
     this.lease = lease;
     bulk = new BulkApi(cluster, config.pipeline());
@@ -71,10 +76,11 @@ public final class Sender implements Runnable {
     while (!open.isEmpty()) {
       stopIfInterrupted();
       try {
-        Map<String, String> aliases = new HashMap<>();
-        List<Claim> mapped = mapped(open, aliases);
+        Screening screened = new Screening(indices, open);
+        screened.refused.forEach(this::reject);
+        finishAsStale(screened.replaced);
         if (lease.isValid()) {
-          send(mapped, aliases);
+          send(screened);
           backoff.succeeded();
         } else {
           queue.backOff(open, WAIT_FOR_LEASE);
@@ -96,70 +102,86 @@ public final class Sender implements Runnable {
     }
   }
 
-  /** Gets each index ready for its documents, and rejects those that it cannot be mapped for. */
-  private List<Claim> mapped(List<Claim> claims, Map<String, String> aliases) {
-    record Target(String index, @Nullable Shape shape) {}
-    Map<Target, Optional<String>> refusals = new HashMap<>();
-    List<Claim> mapped = new ArrayList<>(claims.size());
-    for (Claim claim : claims) {
-      Optional<String> refusal =
-          refusals.computeIfAbsent(
-              new Target(claim.write().index(), claim.write().shape()),
-              target -> {
-                Indices.Prepared prepared = indices.prepare(target.index(), target.shape());
-                if (prepared.alias() != null) {
-                  // Should the index change in between, the first alias is gone and the writes come
-                  // again.
-                  aliases.putIfAbsent(target.index(), prepared.alias());
-                }
-                return prepared.refusal();
-              });
-      if (refusal.isPresent()) {
-        queue.reject(claim, refusal.get());
-      } else {
-        mapped.add(claim);
-      }
-    }
-    return mapped;
-  }
-
-  private void send(List<Claim> claims, Map<String, String> aliases) throws InterruptedException {
+  private void send(Screening screened) throws InterruptedException {
+    List<Claim> claims = screened.fit;
     if (claims.isEmpty()) {
       return;
     }
     String index = claims.get(0).write().index();
-    String target = aliases.getOrDefault(index, index);
-    ByteBuffer body = BulkBody.of(target, aliases, claims.stream().map(Claim::write).toList());
+    List<Write> writes;
+    try {
+      writes = arbitrate(screened);
+    } catch (DataException tooLarge) {
+      halve(claims, String.valueOf(tooLarge.getMessage()));
+      return;
+    }
+    String target = screened.aliases.getOrDefault(index, index);
+    ByteBuffer body = BulkBody.of(target, screened.aliases, writes);
     metrics.requests.increment();
     Reply reply = bulk.send(target, body);
     Verdict verdict = reply.verdict();
     if (verdict == Verdict.OK && BulkApi.isWithoutErrors(reply)) {
-      count(claims);
-      queue.finish(claims);
-    } else if (verdict == Verdict.OK && reply.json().path("items").size() == claims.size()) {
-      settle(claims, reply);
+      finish(claims);
+    } else if (verdict == Verdict.OK && reply.json().path("items").size() == writes.size()) {
+      settle(claims, writes, reply);
     } else if (verdict != Verdict.BAD_RECORD) {
       throw reply.failure("write to index '" + index + "'");
-    } else if (claims.size() == 1) {
-      queue.reject(claims.get(0), refusal(index, reply.describe()));
     } else {
-      if (reply.status() == 413) {
+      if (reply.status() == 413 && claims.size() > 1) {
         maxRequestBytes = Math.min(maxRequestBytes, body.limit() / 2);
       }
-      // Halving finds a size that fits, or the one record that spoils the request.
+      halve(claims, refusal(index, reply.describe()));
+    }
+  }
+
+  /** The request's writes. It ends with one for each claim, in their order. */
+  private List<Write> arbitrate(Screening screened) {
+    List<Write> inPlace = new ArrayList<>(screened.fit.stream().map(Claim::write).toList());
+    List<Write> first = new ArrayList<>();
+    screened.arbitrated.forEach(
+        (index, target) -> {
+          List<Integer> places =
+              IntStream.range(0, inPlace.size())
+                  .filter(
+                      i -> inPlace.get(i).origin() != null && inPlace.get(i).index().equals(index))
+                  .boxed()
+                  .toList();
+          if (!places.isEmpty()) {
+            Arbiter.Plan plan =
+                new Arbiter(cluster, target, config)
+                    .plan(places.stream().map(inPlace::get).toList());
+            first.addAll(plan.first());
+            for (int i = 0; i < places.size(); i++) {
+              inPlace.set(places.get(i), plan.inPlace().get(i));
+            }
+          }
+        });
+    inPlace.addAll(0, first);
+    return inPlace;
+  }
+
+  /** Halving finds a size that fits, or the one record that spoils the request. */
+  private void halve(List<Claim> claims, String reason) throws InterruptedException {
+    if (claims.size() == 1) {
+      reject(claims.get(0), reason);
+    } else {
       deliver(claims.subList(0, claims.size() / 2));
       deliver(queue.unsettled(claims.subList(claims.size() / 2, claims.size())));
     }
   }
 
-  private void settle(List<Claim> claims, Reply reply) {
+  private void settle(List<Claim> claims, List<Write> writes, Reply reply) {
     JsonNode items = reply.json().path("items");
+    int firstOwn = writes.size() - claims.size();
     List<Claim> accepted = new ArrayList<>();
     List<Claim> stale = new ArrayList<>();
     RuntimeException failure = null;
-    for (int i = 0; i < claims.size(); i++) {
-      Claim claim = claims.get(i);
-      Write write = claim.write();
+    for (int i = 0; i < writes.size(); i++) {
+      if (i == firstOwn && failure != null) {
+        // An old copy may be left, and any of the records may be the one that must remove it.
+        break;
+      }
+      Write write = writes.get(i);
       JsonNode item = items.path(i).path(write.action().bulkName());
       int status = item.path("status").asInt(500);
       JsonNode error = item.path("error");
@@ -167,25 +189,45 @@ public final class Sender implements Runnable {
       if (verdict == Verdict.RETRY && (status == 404 || status == 400)) {
         indices.lookAgain(write.index());
       }
-      if (verdict == Verdict.OK) {
-        (status == 409 ? stale : accepted).add(claim);
-      } else if (verdict == Verdict.BAD_RECORD) {
-        queue.reject(claim, refusal(write.index(), Reply.describe(status, error)));
-      } else if (failure == null || (verdict == Verdict.FATAL && failure instanceof PassingFault)) {
-        failure =
-            reply.failure(
-                verdict,
-                status,
-                "Cannot write to index '%s': %s"
-                    .formatted(write.index(), Reply.describe(status, error)));
+      if (verdict == Verdict.RETRY || verdict == Verdict.FATAL) {
+        if (failure == null || (verdict == Verdict.FATAL && failure instanceof PassingFault)) {
+          String message =
+              "Cannot write to index '%s': %s"
+                  .formatted(write.index(), Reply.describe(status, error));
+          failure = reply.failure(verdict, status, message);
+        }
+      } else if (i >= firstOwn && verdict == Verdict.OK) {
+        (status == 409 ? stale : accepted).add(claims.get(i - firstOwn));
+      } else if (i >= firstOwn) {
+        reject(claims.get(i - firstOwn), refusal(write.index(), Reply.describe(status, error)));
       }
     }
-    count(accepted);
-    metrics.stale.add(stale.size());
-    queue.finish(accepted);
-    queue.finish(stale);
+    finish(accepted);
+    finishAsStale(stale);
     if (failure != null) {
       throw failure;
+    }
+  }
+
+  private void finish(List<Claim> accepted) {
+    count(accepted);
+    accepted.forEach(claim -> outcomes.accepted(claim.write()));
+    queue.finish(accepted);
+  }
+
+  private void finishAsStale(List<Claim> stale) {
+    if (!stale.isEmpty()) {
+      metrics.stale.add(stale.size());
+      stale.forEach(claim -> outcomes.accepted(claim.write()));
+      queue.finish(stale);
+    }
+  }
+
+  private void reject(Claim claim, String reason) {
+    if (outcomes.refused(claim.write(), reason)) {
+      queue.reject(claim, reason);
+    } else {
+      queue.finish(List.of(claim));
     }
   }
 

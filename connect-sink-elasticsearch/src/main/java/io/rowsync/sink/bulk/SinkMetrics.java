@@ -13,6 +13,7 @@ public final class SinkMetrics {
   final LongAdder stale = new LongAdder();
   final LongAdder collapsed = new LongAdder();
   final LongAdder rejected = new LongAdder();
+  final LongAdder dropped = new LongAdder();
   final LongAdder requests = new LongAdder();
   final LongAdder retries = new LongAdder();
   final AtomicInteger lastRetryStatus = new AtomicInteger();
@@ -25,6 +26,8 @@ public final class SinkMetrics {
     jmx.gauge("writes-stale-total", "Writes that lost to a higher version.", stale::sum);
     jmx.gauge("writes-collapsed-total", "Writes that a later one replaced.", collapsed::sum);
     jmx.gauge("records-rejected-total", "Records that could not be written.", rejected::sum);
+    jmx.gauge(
+        "records-dropped-total", "Those that were dead-lettered or passed over.", dropped::sum);
     jmx.gauge("requests-total", "Bulk requests sent.", requests::sum);
     jmx.gauge("retries-total", "Attempts that had to be repeated.", retries::sum);
     jmx.gauge(

@@ -83,7 +83,7 @@ public final class WriteQueue {
   public synchronized void add(List<Write> writes) {
     long now = System.nanoTime();
     for (Write write : writes) {
-      Key key = new Key(write.index(), write.id());
+      Key key = new Key(write.index(), write.orderedAs());
       Lane lane = lanes.get(key);
       if (lane == null) {
         lane = new Lane(key, now);

@@ -11,13 +11,17 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.jspecify.annotations.Nullable;
 
 /** The sink's settings. */
 public final class SinkConfig extends AbstractConfig {
   public static final String PRIVILEGES =
-      "The sink needs the index privileges write and manage, or write alone with schema.ignore=true.";
+      "The sink needs the index privileges read, write and manage on INDEX*, or write alone with schema.ignore=true.";
+
+  private static final String TOLERANCE = "errors.tolerance";
 
   enum WriteMethod {
     INSERT,
@@ -32,9 +36,15 @@ public final class SinkConfig extends AbstractConfig {
   }
 
   public enum OnMalformed {
+    RETRY,
     FAIL,
     WARN,
-    IGNORE
+    IGNORE;
+
+    /** Whether any bad record is passed over. */
+    public boolean goesOn() {
+      return this == WARN || this == IGNORE;
+    }
   }
 
   public SinkConfig(Map<String, String> properties) {
@@ -142,6 +152,17 @@ public final class SinkConfig extends AbstractConfig {
     return getBoolean(SinkKeys.KEY_IGNORE);
   }
 
+  /** Whether a row's document can move, because its id or routing comes from its fields. */
+  public boolean placesByValue() {
+    return !upserts() && (template(SinkKeys.ID) != null || template(SinkKeys.ROUTING) != null);
+  }
+
+  /** Whether the connector subscribes to the topic. */
+  public boolean takes(String topic) {
+    return Stream.of(given("topics").split(",", -1)).map(String::strip).anyMatch(topic::equals)
+        || Pattern.matches(given("topics.regex"), topic);
+  }
+
   public boolean managesMappings() {
     return !getBoolean(SinkKeys.SCHEMA_IGNORE);
   }
@@ -152,6 +173,16 @@ public final class SinkConfig extends AbstractConfig {
 
   public OnMalformed onMalformed() {
     return choice(OnMalformed.class, SinkKeys.ON_MALFORMED);
+  }
+
+  /** Whether the user has said what Connect is to do with a bad record. */
+  public boolean namesErrorHandling() {
+    return !given(TOLERANCE).isEmpty() || !given("errors.deadletterqueue.topic.name").isEmpty();
+  }
+
+  /** Whether the user has asked to go on, however many records are bad. */
+  public boolean toleratesAll() {
+    return onMalformed().goesOn() || given(TOLERANCE).equalsIgnoreCase("all");
   }
 
   private <E extends Enum<E>> E choice(Class<E> type, String key) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class SinkKeys {
   public static final String INDEX = "index";
   public static final String KEY_IGNORE = "key.ignore";
-  static final String SCHEMA_IGNORE = "schema.ignore";
+  public static final String SCHEMA_IGNORE = "schema.ignore";
   public static final String ON_NULL = "behavior.on.null.values";
   public static final String ID = "document.id";
   public static final String ROUTING = "document.routing";
@@ -23,7 +23,7 @@ public final class SinkKeys {
   static final String DROP_INVALID = "drop.invalid.message";
   static final String PIPELINE = "ingest.pipeline";
   static final String SETTINGS = "index.settings";
-  static final String MAPPINGS = "index.mappings";
+  public static final String MAPPINGS = "index.mappings";
   static final String BATCH_SIZE = "batch.size";
   static final String BULK_BYTES = "bulk.size.bytes";
   static final String IN_FLIGHT = "max.in.flight.requests";
@@ -114,10 +114,10 @@ public final class SinkKeys {
         .define(
             ON_MALFORMED,
             ConfigDef.Type.STRING,
-            "fail",
+            "retry",
             oneOf(SinkConfig.OnMalformed.values()),
             Importance.MEDIUM,
-            "What a bad record does when there is no dead-letter queue: fail, warn or ignore.")
+            "What a bad record does when there is no dead-letter queue: fail, warn, ignore, or retry, which sets Rowsync's documents aside and fails on other producers'.")
         .define(
             BATCH_SIZE,
             ConfigDef.Type.INT,

@@ -6,6 +6,7 @@ import io.rowsync.elasticsearch.Reply;
 import io.rowsync.record.FieldType;
 import io.rowsync.record.FormattedDate;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,15 @@ final class FieldMappings {
       return withKeyword(type("double"));
     }
     return type == FieldType.GEO_SHAPE ? storedOnly() : null;
+  }
+
+  static JsonNode ofStruct(boolean isArray) {
+    return type(isArray ? "nested" : "object");
+  }
+
+  static boolean couldBeGenerated(JsonNode mapping) {
+    return mapping.has("properties")
+        || Stream.of(FieldType.values()).anyMatch(type -> of(type.schema(), true).equals(mapping));
   }
 
   /** Older servers read no GeoJSON as a point, but do read the coordinates inside it. */

@@ -1,49 +1,115 @@
 package io.rowsync.sink.index;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.record.DocumentIds;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An index as the server describes it.
  *
+ * @param name the index's own, which is not that of an alias
  * @param fields the mapping of every field and object, by its dotted path
+ * @param isAlone false if the name that led here covers other indices too
  */
-record IndexDefinition(
-    String name, JsonNode mapping, JsonNode settings, Map<String, JsonNode> fields) {
+public record IndexDefinition(
+    String name,
+    JsonNode mapping,
+    JsonNode settings,
+    JsonNode aliases,
+    Map<String, JsonNode> fields,
+    boolean isAlone) {
+
+  /** What follows an index's name in those of all that the sink adds to it. */
+  public static final String INFIX = ".rowsync-";
+
+  static final String UUID = "index.uuid";
+
+  /** Set anew by a restore over a closed index, which keeps its UUID. */
+  static final String HISTORY = "index.history.uuid";
+
   /** Elasticsearch 8.3. OpenSearch's numbers are all higher. */
   private static final int FIRST_WITH_GEOJSON_POINTS = 8_03_00_00;
 
-  static IndexDefinition of(String name, JsonNode mapping, JsonNode settings) {
-    Map<String, JsonNode> fields = new HashMap<>();
-    mapping
-        .path("runtime")
-        .properties()
-        .forEach(field -> fields.put(field.getKey(), field.getValue()));
-    collect(mapping, "", fields);
-    return new IndexDefinition(name, mapping, settings, fields);
+  /** A mapping alone, as a new index on a current server would have it. */
+  static IndexDefinition of(JsonNode mapping) {
+    return of("", Reply.JSON.createObjectNode().set("mappings", mapping), true);
   }
 
-  /** The index that takes the writes to a name, from the answer to {@code GET /name}. */
-  static IndexDefinition writtenThrough(String name, JsonNode indices) {
+  /** The index that takes the writes to a name; null if there is none. */
+  public static @Nullable IndexDefinition read(Cluster cluster, String name) {
+    Reply reply = cluster.get(name, "?flat_settings=true");
+    if (reply.status() == 404 && reply.isFromElasticsearch()) {
+      return null;
+    }
+    JsonNode indices = reply.require("read index '" + name + "'");
+    boolean isAlone = indices.size() == 1;
     for (Map.Entry<String, JsonNode> entry : indices.properties()) {
       JsonNode index = entry.getValue();
       if (index.has("data_stream")) {
         throw new ConnectException(
             "'" + name + "' is a data stream. Set write.method=append to write to it.");
       }
-      if (index.path("aliases").path(name).path("is_write_index").asBoolean(indices.size() == 1)) {
-        return of(entry.getKey(), index.path("mappings"), index.path("settings"));
+      if (index.path("aliases").path(name).path("is_write_index").asBoolean(isAlone)) {
+        return of(entry.getKey(), index, isAlone);
       }
     }
     throw new PassingFault(400, "Alias '" + name + "' has no write index.");
   }
 
+  /** The same for an index that has just been there. */
+  static IndexDefinition require(Cluster cluster, String name) {
+    IndexDefinition index = read(cluster, name);
+    if (index == null) {
+      throw new PassingFault(404, "Index '" + name + "' has just been deleted.");
+    }
+    return index;
+  }
+
+  private static IndexDefinition of(String name, JsonNode index, boolean isAlone) {
+    JsonNode mapping = index.path("mappings");
+    Map<String, JsonNode> fields = new HashMap<>();
+    mapping.path("runtime").forEachEntry(fields::put);
+    collect(mapping, "", fields);
+    return new IndexDefinition(
+        name, mapping, index.path("settings"), index.path("aliases"), fields, isAlone);
+  }
+
+  /** Changes whenever the index loses what was written to it: it is made anew, or restored. */
+  public String epoch() {
+    return DocumentIds.sha256(setting(UUID) + setting(HISTORY)).substring(0, 12);
+  }
+
+  /** Whether Rowsync 0.1, which kept no checkpoints, has been writing to this very index. */
+  public boolean predatesCheckpoints() {
+    return !settings.has(HISTORY)
+        && aliases.has(name + INFIX + setting(UUID).toLowerCase(Locale.ROOT));
+  }
+
+  public List<Checkpoint> checkpoints() {
+    return aliases.valueStream().flatMap(alias -> Checkpoint.in(alias).stream()).toList();
+  }
+
+  /** Whether the same documents are refused by both. */
+  public boolean hasRulesOf(IndexDefinition other) {
+    return mapping.equals(other.mapping) && settings.equals(other.settings);
+  }
+
   boolean readsGeoJsonPoints() {
     return settings.path("index.version.created").asLong(Long.MAX_VALUE)
         >= FIRST_WITH_GEOJSON_POINTS;
+  }
+
+  private String setting(String key) {
+    return settings.path(key).asText();
   }
 
   private static void collect(JsonNode object, String prefix, Map<String, JsonNode> fields) {

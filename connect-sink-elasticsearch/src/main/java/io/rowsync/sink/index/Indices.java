@@ -1,5 +1,7 @@
 package io.rowsync.sink.index;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.rowsync.elasticsearch.Cluster;
@@ -7,10 +9,11 @@ import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.write.Shape;
-import java.util.HashSet;
+import io.rowsync.sink.write.Write;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +27,9 @@ import org.slf4j.LoggerFactory;
  * then gets the fields that it still lacks. Reading the templates would take a cluster privilege.
  */
 public final class Indices {
-  /** Changes when the index is made anew, or an alias is moved. */
-  public static final String IDENTITY = "/_settings/index.uuid";
+  /** Changes when the index is made anew or restored, or an alias is moved. */
+  public static final String IDENTITY =
+      "/_settings/" + IndexDefinition.UUID + "," + IndexDefinition.HISTORY;
 
   private static final Logger LOG = LoggerFactory.getLogger(Indices.class);
   private static final long CHECK_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -34,101 +38,175 @@ public final class Indices {
   private final Cluster cluster;
   private final boolean enabled;
   private final @Nullable DataStreams streams;
+  private final SinkConfig config;
   private final JsonNode newIndex;
   private final Map<String, Known> known = new ConcurrentHashMap<>();
 
+  /** Records that are mapped alike. Only those of Rowsync's source have a topic here. */
+  public record Kind(String index, @Nullable Shape shape, @Nullable String topic) {
+    public static Kind of(Write write) {
+      return new Kind(
+          write.index(), write.shape(), write.origin() == null ? null : write.partition().topic());
+    }
+  }
+
   /** What was last seen of one name. Its lock makes senders wait for a mapping under way. */
   private static final class Known {
-    final Set<Shape> mapped = new HashSet<>();
+    final Map<Kind, Fit> mapped = new HashMap<>();
     JsonNode identity = MissingNode.getInstance();
+    volatile @Nullable Target target;
+    volatile int fills;
     @Nullable String alias;
     boolean aliasIsSettled;
-
     long nextCheck = System.nanoTime();
+
+    void see(Target now) {
+      Target before = target;
+      if (before != null && !before.index().hasRulesOf(now.index())) {
+        mapped.clear();
+      }
+      if (before != null && !before.fill().equals(now.fill())) {
+        fills = fills + 1;
+      }
+      target = now;
+    }
   }
 
   /**
    * An index that is ready.
    *
+   * @param target null where the sink has had no need to look
    * @param alias what to write documents to in place of the index
    * @param refusal the reason, if the index cannot take documents of the shape
    */
-  public record Prepared(@Nullable String alias, Optional<String> refusal) {}
+  public record Prepared(
+      @Nullable Target target, @Nullable String alias, Optional<String> refusal, Fit fit) {
+
+    /** Whether the source has sent the row again since, with the types that the index maps. */
+    public boolean hasReplaced(Sample record) {
+      return target != null && MappingHistory.of(target.index()).hasReplaced(record);
+    }
+  }
 
   public Indices(Cluster cluster, SinkConfig config) {
     this.cluster = cluster;
+    this.config = config;
     enabled = config.managesMappings();
     streams = config.appends() ? new DataStreams(cluster) : null;
     newIndex = config.newIndex();
   }
 
-  public Prepared prepare(String name, @Nullable Shape shape) {
-    if (enabled && streams != null) {
-      streams.prepare(name);
+  /**
+   * Gets the index ready for records of one kind.
+   *
+   * @param sample one of them, if the mapping's history is to hear of it
+   */
+  public Prepared prepare(Kind kind, @Nullable Sample sample) {
+    String name = kind.index();
+    if (streams != null) {
+      if (enabled) {
+        streams.prepare(name);
+      }
+      return new Prepared(null, null, Optional.empty(), Fit.UNKNOWN);
     }
-    if (!enabled || streams != null) {
-      return new Prepared(null, Optional.empty());
+    Known index = known(name);
+    // Holders are kept beside an index that is known, whoever maps it.
+    if (!enabled && (kind.topic() == null || !config.placesByValue())) {
+      return new Prepared(index.target, null, Optional.empty(), Fit.UNKNOWN);
     }
-    Known index = known.computeIfAbsent(name, unused -> new Known());
     synchronized (index) {
       // A task spends at most ten requests a second on noticing a new index or a moved alias.
       if (System.nanoTime() - index.nextCheck >= 0) {
         check(name, index);
         index.nextCheck = System.nanoTime() + CHECK_INTERVAL_NANOS * known.size();
       }
-      if (shape == null || index.mapped.contains(shape)) {
-        return new Prepared(index.alias, Optional.empty());
-      }
-      Optional<String> refusal = new MappingUpdate(cluster, name).addMissingFields(shape.schema());
-      if (index.mapped.size() > MAX_SHAPES) {
-        index.mapped.clear();
-      }
-      if (refusal.isEmpty()) {
-        index.mapped.add(shape);
-      }
-      return new Prepared(index.alias, refusal);
+      Shape shape = kind.shape();
+      Fit fit = index.mapped.get(kind);
+      return shape == null || !enabled || fit != null
+          ? new Prepared(
+              index.target, index.alias, Optional.empty(), requireNonNullElse(fit, Fit.UNKNOWN))
+          : map(kind, shape, sample, index);
     }
+  }
+
+  /** Reads the index anew, and creates none. Senders go by what it finds. */
+  public @Nullable Target look(String name) {
+    Known index = known(name);
+    Target before = index.target;
+    IndexDefinition found = IndexDefinition.read(cluster, name);
+    if (found == null) {
+      return null;
+    }
+    synchronized (index) {
+      // A sender that has looked meanwhile may have seen something newer.
+      if (Objects.equals(index.target, before)) {
+        index.see(Target.of(found, config));
+      }
+      return index.target;
+    }
+  }
+
+  /** How often this task has seen the name's {@link Target#fill} change. It never waits. */
+  public int fills(String name) {
+    return known(name).fills;
   }
 
   /** After a write that found the alias gone, or on several indices. */
   public void lookAgain(String name) {
-    Known index = known.get(name);
-    if (index != null) {
-      synchronized (index) {
-        index.aliasIsSettled = false;
-        index.nextCheck = System.nanoTime();
-      }
+    Known index = known(name);
+    synchronized (index) {
+      index.aliasIsSettled = false;
+      index.nextCheck = System.nanoTime();
     }
+  }
+
+  private Known known(String name) {
+    return known.computeIfAbsent(name, unused -> new Known());
+  }
+
+  private Prepared map(Kind kind, Shape shape, @Nullable Sample sample, Known index) {
+    JsonNode configured = newIndex.path("mappings");
+    MappingUpdate update = new MappingUpdate(cluster, kind.index(), configured);
+    Optional<String> refusal = update.addMissingFields(shape.schema());
+    Fit fit = Fit.of(shape.schema(), update.index(), configured);
+    boolean isSettled = refusal.isEmpty();
+    if (sample != null) {
+      MappingHistory history = MappingHistory.of(update.index()).with(sample, fit, update.index());
+      update.record(history);
+      // Where the history does not tell of these types, a later record of them would be news.
+      isSettled &=
+          fit.isHarmful()
+              ? !history.hasReplaced(sample)
+              : !history.retyped().containsKey(sample.name());
+    }
+    index.see(Target.of(update.index(), config));
+    if (index.mapped.size() > MAX_SHAPES) {
+      index.mapped.clear();
+    }
+    if (isSettled) {
+      index.mapped.put(kind, fit);
+    }
+    return new Prepared(index.target, index.alias, refusal, fit);
   }
 
   private void check(String name, Known index) {
     Reply reply = cluster.get(name, IDENTITY);
     if (reply.status() == 404 && reply.isFromElasticsearch()) {
-
       reply = create(name);
     }
     JsonNode identity = reply.require("read index '" + name + "'");
-
-    if (!identity.equals(index.identity)) {
-      if (identity.has(name) && index.identity.has(name)) {
-        LOG.warn(
-            "Index '{}' was deleted and lacks the documents written before. To refill it, stop this"
-                + " connector, delete the index, reset the connector's offsets (DELETE"
-                + " /connectors/NAME/offsets) and resume it.",
-            name);
-      }
-      // Of an alias's several indices, the older ones may be read-only.
-      if (identity.size() == 1) {
-        DeleteMemory.extend(cluster, name);
-      }
-      index.identity = identity;
-      index.mapped.clear();
-      index.aliasIsSettled = false;
+    if (identity.equals(index.identity) && index.aliasIsSettled) {
+      return;
     }
-    if (!index.aliasIsSettled) {
-      index.alias = WriteAlias.of(cluster, name, identity);
-      index.aliasIsSettled = true;
+    // Of an alias's several indices, the older ones may be read-only.
+    if (enabled && identity.size() == 1 && !identity.equals(index.identity)) {
+      DeleteMemory.extend(cluster, name);
     }
+    IndexDefinition found = IndexDefinition.require(cluster, name);
+    index.see(Target.of(found, config));
+    index.alias = enabled ? WriteAlias.of(cluster, found, name, identity) : null;
+    index.identity = identity;
+    index.aliasIsSettled = true;
   }
 
   private Reply create(String name) {

@@ -8,6 +8,8 @@ import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.Verdict;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.kafka.connect.data.Schema;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,36 +22,67 @@ final class MappingUpdate {
   private final Cluster cluster;
   private final String name;
 
-  MappingUpdate(Cluster cluster, String name) {
+  private final JsonNode configured;
+  private IndexDefinition index;
+
+  MappingUpdate(Cluster cluster, String name, JsonNode configured) {
     this.cluster = cluster;
     this.name = name;
+    this.configured = configured;
+    index = IndexDefinition.require(cluster, name);
   }
 
-  /** The server's reason, if it refuses a field. */
+  /** As it is after the changes so far. */
+  IndexDefinition index() {
+    return index;
+  }
+
+  /** The server's reason, if it refuses a field. What the settings declare comes first. */
   Optional<String> addMissingFields(Schema schema) {
-    IndexDefinition index = read();
+    DeclaredFields.withMissingTemplates(configured, index).ifPresent(this::change);
+    return addAll(() -> declaredFor(schema))
+        .or(() -> addAll(() -> MissingFields.of(schema, index)));
+  }
+
+  void record(MappingHistory history) {
+    if (!history.equals(MappingHistory.of(index))) {
+      change(history.replacingThatOf(index));
+    }
+  }
+
+  /** A declared field that the server refuses must not hold up documents that lack it. */
+  private List<NewField> declaredFor(Schema schema) {
+    Set<String> used =
+        IndexDefinition.of(GeneratedMapping.of(Reply.JSON.createObjectNode(), schema))
+            .fields()
+            .keySet();
+    return DeclaredFields.missing(configured, index).stream()
+        .filter(field -> used.contains(field.path()))
+        .toList();
+  }
+
+  private void change(JsonNode mapping) {
+    require(
+        cluster.put(index.name(), "/_mapping", mapping),
+        "update the mapping of index '" + name + "'");
+    index = IndexDefinition.require(cluster, name);
+  }
+
+  private Optional<String> addAll(Supplier<List<NewField>> lacking) {
     while (true) {
-      List<NewField> missing = MissingFields.of(schema, index);
+      List<NewField> missing = lacking.get();
       if (missing.isEmpty()) {
         return Optional.empty();
       }
       raiseLimits(index, missing);
       Optional<String> refusal = add(index.name(), missing);
-      if (refusal.isEmpty()) {
-        return refusal;
-      }
       // Another writer may have mapped the field, or added a relation, since it was read.
       IndexDefinition before = index;
-      index = read();
-      if (index.mapping().equals(before.mapping())) {
+      index = IndexDefinition.require(cluster, name);
+      if (refusal.isEmpty() || index.mapping().equals(before.mapping())) {
         return refusal;
       }
     }
-  }
-
-  private IndexDefinition read() {
-    return IndexDefinition.writtenThrough(
-        name, require(cluster.get(name, "?flat_settings=true"), "read index '" + name + "'"));
   }
 
   /** Halves a refused update until it finds the field at fault, then tries its fallback. */
@@ -70,7 +103,7 @@ final class MappingUpdate {
     NewField fallback = field.withFallback();
     if (fallback == null) {
       return Optional.of(
-          "Index '%s' cannot map field '%s': %s If the name is the cause, rename the field."
+          "Index '%s' cannot map field '%s': %s If the name is the cause, rename the field. If it needs settings that the index lacks, run rowsync reindex."
               .formatted(index, field.path(), reply.describe()));
     }
     LOG.info(

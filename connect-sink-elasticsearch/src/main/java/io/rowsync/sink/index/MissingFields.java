@@ -2,7 +2,6 @@ package io.rowsync.sink.index;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import io.rowsync.elasticsearch.Reply;
 import io.rowsync.record.JoinField;
 import io.rowsync.sink.index.NewField.Parent;
 import io.rowsync.sink.write.Translator;
@@ -40,10 +39,7 @@ final class MissingFields {
   }
 
   private void visit(String name, Schema declared, List<Parent> parents) {
-    Schema schema = declared;
-    while (schema.type() == Schema.Type.ARRAY) {
-      schema = schema.valueSchema();
-    }
+    Schema schema = elementOf(declared);
     String path = NewField.path(parents, name);
     JsonNode existing = index.fields().get(path);
     if (existing == null
@@ -64,9 +60,7 @@ final class MissingFields {
             schema, Stream.concat(parents.stream(), Stream.of(new Parent(name, nested))).toList());
         if (existing == null && nested && missing.size() == before) {
           // Dynamic templates took all of its fields, and Elasticsearch would make it an object.
-          missing.add(
-              new NewField(
-                  parents, name, Reply.JSON.createObjectNode().put("type", "nested"), null));
+          missing.add(new NewField(parents, name, FieldMappings.ofStruct(true), null));
         }
       }
     } else if (existing == null && schema.type() != Schema.Type.MAP) {
@@ -96,7 +90,12 @@ final class MissingFields {
     return dynamic.equals("true");
   }
 
-  private static boolean holdsFields(JsonNode mapping) {
+  /** A mapping does not tell an array from its elements. */
+  static Schema elementOf(Schema schema) {
+    return schema.type() == Schema.Type.ARRAY ? elementOf(schema.valueSchema()) : schema;
+  }
+
+  static boolean holdsFields(JsonNode mapping) {
     return type(mapping).equals("object") || type(mapping).equals("nested");
   }
 

@@ -6,7 +6,6 @@ import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.Verdict;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,23 +17,22 @@ import org.slf4j.LoggerFactory;
 public final class WriteAlias {
   private static final Logger LOG = LoggerFactory.getLogger(WriteAlias.class);
 
-  private static final String INFIX = ".rowsync-";
-
   private WriteAlias() {}
 
   public static boolean isOne(String alias) {
-    return alias.contains(INFIX);
+    return alias.contains(IndexDefinition.INFIX);
   }
 
   /** Null if the index can have none. */
-  static @Nullable String of(Cluster cluster, String name, JsonNode identity) {
+  static @Nullable String of(
+      Cluster cluster, IndexDefinition index, String name, JsonNode identity) {
     if (!identity.has(name)) {
       // The name is the user's own alias.
       return name;
     }
-    // With the uuid in it, a task that has not seen the new index cannot write before it is mapped.
-    String uuid = identity.path(name).at("/settings/index/uuid").asText();
-    String alias = name + INFIX + uuid.toLowerCase(Locale.ROOT);
+    // With the epoch in it, a task that has not seen the new index cannot write before it is
+    // mapped.
+    String alias = name + IndexDefinition.INFIX + index.epoch();
     ObjectNode body = Reply.JSON.createObjectNode();
     body.putArray("actions")
         .addObject()

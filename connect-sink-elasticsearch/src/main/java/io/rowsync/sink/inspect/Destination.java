@@ -4,15 +4,23 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.record.TypesHeader;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.config.SinkKeys;
 import io.rowsync.sink.index.GeneratedMapping;
+import io.rowsync.sink.index.IndexDefinition;
+import io.rowsync.sink.index.Indices;
+import io.rowsync.sink.index.MappingHistory;
+import io.rowsync.sink.index.Sample;
+import io.rowsync.sink.write.Origin;
+import io.rowsync.sink.write.Shape;
 import io.rowsync.sink.write.Translator;
 import io.rowsync.sink.write.Write;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +56,10 @@ public final class Destination implements AutoCloseable {
   /** As {@link Translator#translate}. */
   public @Nullable Indexed translate(SinkRecord record) {
     Write write = translator.translate(record);
+    Origin origin = write == null ? null : write.origin();
+    if (origin != null && origin.problem() != null) {
+      throw new DataException(origin.problem());
+    }
     return write == null
         ? null
         : new Indexed(
@@ -76,6 +88,29 @@ public final class Destination implements AutoCloseable {
       }
     }
     return mapping;
+  }
+
+  /** For each field of an index that a reindex would map in another way, a sentence. */
+  public Map<String, String> mappingDifferences(String index, List<Schema> schemas) {
+    IndexDefinition found =
+        config.managesMappings() ? IndexDefinition.read(cluster(), index) : null;
+    return found == null
+        ? Map.of()
+        : GeneratedMapping.differences(found, config.mappings(), schemas);
+  }
+
+  /**
+   * Creates the next index of one whose fields were retyped, and maps it by the new types. Else the
+   * topic's oldest records would decide.
+   */
+  public void mapAhead(String index, Map<String, MappingHistory.Retyped> retyped) {
+    Indices indices = new Indices(cluster(), config);
+    retyped.forEach(
+        (name, record) -> {
+          Shape shape = Shape.ofHints(TypesHeader.decode(record.types()));
+          indices.prepare(
+              new Indices.Kind(index, shape, null), new Sample(name, record.version(), shape));
+        });
   }
 
   public Cluster cluster() {

@@ -1,10 +1,9 @@
 package io.rowsync.sink.write;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.rowsync.json.DocumentWriter;
 import io.rowsync.json.Json;
 import io.rowsync.record.DebeziumType;
+import io.rowsync.record.DocumentIds;
 import io.rowsync.record.FieldType;
 import io.rowsync.record.KeyText;
 import io.rowsync.record.RoutedId;
@@ -23,16 +22,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A document's id and routing, from a record's key. */
 record DocumentId(String id, @Nullable String routing) {
-  private static final int MAX_BYTES = 512;
   private static final Set<String> ROUTED_FIELDS = Set.of(RoutedId.ID, RoutedId.ROUTING);
 
   DocumentId {
     if (id.isEmpty()) {
       throw new DataException("The key is empty, and Elasticsearch has no empty id.");
     }
-    if (id.length() > MAX_BYTES / 3 && id.getBytes(UTF_8).length > MAX_BYTES) {
-      throw new DataException("The id is longer than Elasticsearch's " + MAX_BYTES + " bytes.");
+  }
+
+  /** Only Rowsync's own ids are shortened, since its other commands know the rule. */
+  String fitting(boolean shortens) {
+    if (!shortens && !DocumentIds.fits(id)) {
+      throw new DataException(
+          "The id is longer than Elasticsearch's " + DocumentIds.MAX_BYTES + " bytes.");
     }
+    return DocumentIds.fitting(id);
   }
 
   static DocumentId of(@Nullable Object key) {
@@ -94,7 +98,8 @@ record DocumentId(String id, @Nullable String routing) {
   }
 
   static String text(@Nullable Object key) {
-    if (key instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) < MAX_BYTES) {
+    if (key instanceof BigDecimal decimal
+        && Math.abs((long) decimal.scale()) < DocumentIds.MAX_BYTES) {
       return decimal.toPlainString();
     }
     if (key instanceof String || key instanceof Number || key instanceof Boolean) {

@@ -21,7 +21,7 @@ public final class Shape {
     return new Shape(schema, true);
   }
 
-  static Shape ofHints(Schema hints) {
+  public static Shape ofHints(Schema hints) {
     return new Shape(hints, false);
   }
 

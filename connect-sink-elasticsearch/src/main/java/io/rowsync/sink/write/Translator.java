@@ -36,8 +36,8 @@ public final class Translator {
   /** A parsed value, its bytes and their rendering take about this many times the JSON. */
   private static final int PARSED_FACTOR = 6;
 
-  /** The write, its id and its place in the queue. */
-  private static final int WRITE_OVERHEAD = 350;
+  /** The write, its id, its origin and its place in the queue. */
+  private static final int WRITE_OVERHEAD = 500;
 
   private static final Logger LOG = LoggerFactory.getLogger(Translator.class);
 
@@ -46,6 +46,7 @@ public final class Translator {
   private final Write.Action action;
   private final Timestamps timestamps;
   private final boolean ignoresKeys;
+  private final boolean placesByValue;
   private final SinkConfig.OnNull onNull;
   private final @Nullable FieldTemplate idTemplate;
   private final @Nullable FieldTemplate routingTemplate;
@@ -68,6 +69,7 @@ public final class Translator {
             : config.upserts() ? Write.Action.UPSERT : Write.Action.INDEX;
     timestamps = new Timestamps(config.timestampFields());
     ignoresKeys = config.ignoresKeys() || config.appends();
+    placesByValue = config.placesByValue();
     onNull = config.onNull();
     idTemplate = config.template(SinkKeys.ID);
     routingTemplate = config.template(SinkKeys.ROUTING);
@@ -101,7 +103,6 @@ public final class Translator {
     if (value == null && (ignoresKeys || onNull == SinkConfig.OnNull.IGNORE)) {
       return null;
     }
-    DocumentId id = id(record, value);
     Shape shape = null;
     if (value instanceof Struct struct) {
       shape = structShapes.get(struct.schema());
@@ -109,7 +110,24 @@ public final class Translator {
       schema = hints.get(types).fitting(map);
       shape = hintedShapes.get(schema);
     }
-    byte[] json = value == null ? null : document(schema, value, id.id());
+    DocumentId key = entry == null || ignoresKeys ? null : DocumentId.of(record.key());
+    Origin origin =
+        key == null || entry == null
+            ? null
+            : new Origin(key.id(), key.routing(), version(entry), entry, placesByValue, null);
+    DocumentId id;
+    byte[] json = null;
+    try {
+      id = key == null ? id(record, value) : rowId(key, record, value);
+      json = value == null ? null : document(schema, value, id.id());
+    } catch (DataException e) {
+      if (origin == null || key == null) {
+        throw e;
+      }
+      // It takes its turn among the row's other writes, so that a later one can clear it.
+      id = key;
+      origin = origin.withProblem(String.valueOf(e.getMessage()));
+    }
     if (json != null && action == Write.Action.APPEND) {
       json = timestamps.addTo(json, record.timestamp());
     }
@@ -121,13 +139,26 @@ public final class Translator {
         record.originalKafkaOffset(),
         value == null ? Write.Action.DELETE : action,
         indices.get(record.topic()),
-        id.id(),
+        id.fitting(origin != null),
         id.routing(),
-        action != Write.Action.INDEX || ignoresKeys ? Write.UNVERSIONED : version(entry),
+        action == Write.Action.INDEX && origin != null ? origin.version() : Write.UNVERSIONED,
         json,
         shape,
+        origin,
         memory,
         record.originalKafkaOffset());
+  }
+
+  private DocumentId rowId(DocumentId key, SinkRecord record, @Nullable Object value) {
+    if (value == null && placesByValue) {
+      // The sink remembers where the document is. If nowhere, any routing will do.
+      return routingTemplate == null ? key : new DocumentId(key.id(), key.fitting(true));
+    }
+    return hasTemplates() ? id(record, value) : key;
+  }
+
+  private boolean hasTemplates() {
+    return idTemplate != null || routingTemplate != null;
   }
 
   private static long recordMemory(@Nullable Object value, @Nullable String types, long size) {
@@ -137,7 +168,7 @@ public final class Translator {
   }
 
   private DocumentId id(SinkRecord record, @Nullable Object value) {
-    if (idTemplate == null && routingTemplate == null) {
+    if (!hasTemplates()) {
       return ignoresKeys ? position(record) : DocumentId.of(record.key());
     }
     String text = Records.text(value);
@@ -171,9 +202,9 @@ public final class Translator {
     }
   }
 
-  private static long version(@Nullable String entry) {
+  private static long version(String entry) {
     try {
-      return entry == null ? Write.UNVERSIONED : EntryHeader.version(entry);
+      return EntryHeader.version(entry);
     } catch (IllegalArgumentException e) {
       throw new DataException("Its " + EntryHeader.NAME + " header is damaged.", e);
     }

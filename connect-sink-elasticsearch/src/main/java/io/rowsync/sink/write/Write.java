@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param partition the one that was read, whatever a transform has renamed the topic to
  * @param json null for a delete
  * @param shape null when the field types are unknown
+ * @param origin null for another producer's record, and where records do not stand for rows
  * @param memory an estimate of the heap that the write and its record hold
  * @param firstOffset of the earliest record that this write stands for
  */
@@ -27,9 +28,12 @@ public record Write(
     long version,
     byte @Nullable [] json,
     @Nullable Shape shape,
+    @Nullable Origin origin,
     long memory,
     long firstOffset) {
   public static final long UNVERSIONED = -1;
+
+  private static final TopicPartition NO_PARTITION = new TopicPartition("", 0);
 
   public enum Action {
     INDEX("index"),
@@ -52,6 +56,19 @@ public record Write(
     return new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
   }
 
+  /** A versioned write that stands for no record. Without JSON it is a delete. */
+  public static Write of(
+      String index, String id, @Nullable String routing, long version, byte @Nullable [] json) {
+    Action action = json == null ? Action.DELETE : Action.INDEX;
+    return new Write(
+        null, NO_PARTITION, 0, action, index, id, routing, version, json, null, null, 0, 0);
+  }
+
+  /** Writes with the same name keep their order. A row keeps its key when its id changes. */
+  public String orderedAs() {
+    return origin != null && origin.isPlaced() ? origin.id() : id;
+  }
+
   public boolean isVersioned() {
     return version != UNVERSIONED;
   }
@@ -69,6 +86,7 @@ public record Write(
         version,
         json,
         shape,
+        origin,
         memory,
         Math.min(firstOffset, earlier.firstOffset));
   }

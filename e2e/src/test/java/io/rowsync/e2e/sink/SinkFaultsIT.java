@@ -155,10 +155,10 @@ class SinkFaultsIT extends OnEachCluster {
   }
 
   @Test
-  void withoutADeadLetterQueueTheTaskFailsAndKeepsTheOffset(Pipeline pipeline) {
+  void onRequestTheTaskFailsAndKeepsTheOffset(Pipeline pipeline) {
     var rig = numbersWithOneWord(pipeline);
 
-    pipeline.post(rig.config());
+    pipeline.post(rig.config().with("behavior.on.malformed.documents", "fail"));
 
     assertThat(rig.awaitFailure())
         .contains("topic " + rig.topic, "offset 1, id '2'", "field [name]");

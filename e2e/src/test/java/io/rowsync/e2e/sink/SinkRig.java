@@ -9,6 +9,7 @@ import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
 import io.rowsync.record.EntryHeader;
 import io.rowsync.record.TypesHeader;
+import io.rowsync.stack.ConnectClient;
 import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Json;
 import io.rowsync.stack.SearchClient;
@@ -73,6 +74,10 @@ final class SinkRig {
 
   ProducerRecord<byte[], byte[]> inPartition(int partition, ProducerRecord<byte[], byte[]> record) {
     return new ProducerRecord<>(topic, partition, record.key(), record.value(), record.headers());
+  }
+
+  ProducerRecord<byte[], byte[]> inTopic(String other, ProducerRecord<byte[], byte[]> record) {
+    return new ProducerRecord<>(other, null, record.key(), record.value(), record.headers());
   }
 
   /** Version 0 leaves the entry header out. */
@@ -149,11 +154,46 @@ final class SinkRig {
         .toList();
   }
 
+  /** The sum over the tasks. */
   long metric(String attribute) throws Exception {
     try (var jmx = pipeline.worker().jmx()) {
-      var mbean = new ObjectName("io.rowsync:type=sink,connector=" + name() + ",task=0");
-      return (Long) jmx.getMBeanServerConnection().getAttribute(mbean, attribute);
+      var server = jmx.getMBeanServerConnection();
+      long sum = 0;
+      for (var mbean :
+          server.queryNames(
+              new ObjectName("io.rowsync:type=sink,connector=" + name() + ",*"), null)) {
+        sum += (Long) server.getAttribute(mbean, attribute);
+      }
+      return sum;
     }
+  }
+
+  void awaitMetric(String attribute, long value) {
+    pipeline
+        .await()
+        .ignoreExceptions()
+        .untilAsserted(() -> assertThat(metric(attribute)).isEqualTo(value));
+  }
+
+  /** Waits until the tasks have checked so many partitions against their indices. */
+  void awaitChecked(int partitions) {
+    pipeline
+        .await()
+        .ignoreExceptions()
+        .until(
+            () -> metric("partitions-assigned") == partitions && metric("partitions-behind") == 0);
+  }
+
+  void stop() {
+    pipeline.connect().request("PUT", ConnectClient.path(name()) + "/stop", null);
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .until(() -> pipeline.connect().status(name()).path("tasks").isEmpty());
+  }
+
+  void resume() {
+    pipeline.connect().request("PUT", ConnectClient.path(name()) + "/resume", null);
+    pipeline.connect().awaitRunning(name());
   }
 
   private static byte[] bytes(String text) {

@@ -1,0 +1,12 @@
+package io.rowsync.sink.bulk;
+
+import io.rowsync.sink.write.Write;
+
+/** Hears what becomes of each write, before its offset is let go. Several threads call it. */
+public interface Outcomes {
+  /** The index has the write, or something that outranks it. */
+  void accepted(Write write);
+
+  /** Tells whether that is news, which it is not for a document that was only tried again. */
+  boolean refused(Write write, String reason);
+}

@@ -1,0 +1,140 @@
+package io.rowsync.sink.index;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.record.DocumentIds;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.ConnectException;
+
+/**
+ * An index's own word on how much of a partition it holds.
+ *
+ * <p>It is a hidden alias that matches no document. So it goes with its index, costs no shard, and
+ * tasks can each change theirs at once, which the mapping's one {@code _meta} would not allow.
+ *
+ * @param name the one that the connector writes to, which may be an alias
+ * @param partition -1 for a whole topic
+ * @param offset every record before it has been written, or is noted in the side index
+ * @param fill what the offset holds for, as in {@link Target#fill}
+ * @param side the UUID of the side index; empty if the offset rests on none
+ * @param time in milliseconds, to tell which index a connector has written to last
+ */
+public record Checkpoint(
+    int format,
+    String connector,
+    String name,
+    String topic,
+    int partition,
+    Role role,
+    long offset,
+    String fill,
+    String side,
+    long time) {
+
+  private static final int FORMAT = 1;
+  private static final String TEXT = "/filter/match_none/_name";
+  private static final String PREFIX = "rowsync:";
+
+  /** What a topic is to the index. */
+  public enum Role {
+    /** Each of its rows is a document. */
+    DOCUMENTS,
+    /** Its rows are merged into documents. */
+    UPSERTS,
+    /** It is another producer's, and its offset means nothing. */
+    FOREIGN,
+    /** Its connector no longer reads it. */
+    RETIRED
+  }
+
+  public static Checkpoint of(
+      String connector,
+      String name,
+      TopicPartition partition,
+      Role role,
+      long offset,
+      String fill,
+      String side) {
+    return new Checkpoint(
+        FORMAT,
+        connector,
+        name,
+        partition.topic(),
+        partition.partition(),
+        role,
+        offset,
+        fill,
+        side,
+        System.currentTimeMillis());
+  }
+
+  /** The checkpoint that an alias holds, if it is one. */
+  public static Optional<Checkpoint> in(JsonNode alias) {
+    String text = alias.at(TEXT).asText();
+    if (!text.startsWith(PREFIX)) {
+      return Optional.empty();
+    }
+    try {
+      JsonNode fields = Reply.JSON.readTree(text.substring(PREFIX.length()));
+      if (fields.path("format").asInt() != FORMAT) {
+        throw new ConnectException("A newer Rowsync has written the checkpoint " + text);
+      }
+      return Optional.of(Reply.JSON.treeToValue(fields, Checkpoint.class));
+    } catch (JsonProcessingException e) {
+      throw new ConnectException("This checkpoint is damaged. Remove its alias: " + text, e);
+    }
+  }
+
+  /** Stores checkpoints, given by their indices' own names, in one change of the cluster. */
+  public static void store(Cluster cluster, Map<String, List<Checkpoint>> byIndex) {
+    ObjectNode body = Reply.JSON.createObjectNode();
+    ArrayNode actions = body.putArray("actions");
+    byIndex.forEach((index, all) -> all.forEach(one -> one.addTo(actions, index)));
+    Reply reply = cluster.post("_aliases", "", body);
+    String action = "store the checkpoints of " + byIndex.keySet();
+    if (reply.status() == 404) {
+      throw new PassingFault(404, "Cannot " + action + ": " + reply.describe());
+    }
+    reply.require(action);
+  }
+
+  public boolean holdsRows() {
+    return role == Role.DOCUMENTS || role == Role.UPSERTS;
+  }
+
+  public boolean isOf(TopicPartition other) {
+    return topic.equals(other.topic()) && partition == other.partition();
+  }
+
+  public boolean saysTheSameAs(Checkpoint other) {
+    return other.equals(
+        new Checkpoint(
+            format, connector, name, topic, partition, role, offset, fill, side, other.time));
+  }
+
+  public Checkpoint retired() {
+    return new Checkpoint(format, connector, name, topic, partition, Role.RETIRED, 0, "", "", time);
+  }
+
+  private void addTo(ArrayNode actions, String index) {
+    String own =
+        DocumentIds.sha256(topic).substring(0, 12) + "-" + (partition < 0 ? "all" : partition);
+    actions
+        .addObject()
+        .putObject("add")
+        .put("index", index)
+        .put("alias", index + IndexDefinition.INFIX + own)
+        .put("is_hidden", true)
+        .putObject("filter")
+        .putObject("match_none")
+        .put("_name", PREFIX + Reply.JSON.valueToTree(this));
+  }
+}

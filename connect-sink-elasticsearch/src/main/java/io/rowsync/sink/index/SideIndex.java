@@ -1,0 +1,242 @@
+package io.rowsync.sink.index;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Verdict;
+import io.rowsync.json.Json;
+import io.rowsync.sink.config.SinkConfig;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hidden index beside one epoch of an index, for notes that do not fit into a checkpoint. It is
+ * created with its first note, so most indices never have one.
+ */
+public final class SideIndex {
+  /** The object that holds a note, apart from any field that a template maps. */
+  public static final String NOTE = "rowsync";
+
+  private static final String SUFFIX = "-side";
+
+  /** It overrides what a template for the index's whole family could have set. */
+  private static final String DEFINITION =
+      """
+      {"settings": {"index.hidden": true, "index.number_of_shards": 1,
+         "index.auto_expand_replicas": "0-1", "index.refresh_interval": "30s",
+         "index.default_pipeline": "_none", "index.final_pipeline": "_none"},
+       "mappings": {"_meta": {"format": 1}, "dynamic": false,
+         "_source": {"enabled": true}, "_routing": {"required": false},
+         "properties": {"rowsync": {"dynamic": false, "properties": {
+           "kind": {"type": "keyword"}, "topics": {"type": "keyword"},
+           "partition": {"type": "integer"}, "offset": {"type": "long"},
+           "live": {"type": "integer"}, "changed": {"type": "long"}}}}}}""";
+
+  private final Cluster cluster;
+  private final String name;
+
+  /** Goes with the index, so that a write cannot bring that back as a plain one. */
+  private final String alias;
+
+  /**
+   * A note to store, or to delete if there is none.
+   *
+   * @param read the note as {@link #get} gave it, which it must still be; null to replace any
+   */
+  public record Change(String id, @Nullable Object note, @Nullable JsonNode read) {}
+
+  public SideIndex(Cluster cluster, IndexDefinition of) {
+    this.cluster = cluster;
+    name = of.name() + IndexDefinition.INFIX + of.epoch() + SUFFIX;
+    alias = name + "-w";
+  }
+
+  /** Deletes the side indices of a name, but for that of the index which has it now. */
+  public static void deleteOrphans(Cluster cluster, String index, @Nullable IndexDefinition now) {
+    String kept = now == null ? "" : new SideIndex(cluster, now).name;
+    Reply found =
+        cluster.get(
+            index + IndexDefinition.INFIX + "*" + SUFFIX,
+            "/_settings/index.uuid?expand_wildcards=all");
+    if (found.verdict() == Verdict.OK) {
+      found
+          .json()
+          .propertyStream()
+          .map(Map.Entry::getKey)
+          .filter(side -> !side.equals(kept))
+          .forEach(side -> cluster.delete(side, "", null));
+    }
+  }
+
+  /** Empty if it does not exist. */
+  public String uuid() {
+    Reply reply = cluster.get(name, "/_settings/index.uuid");
+    return reply.status() == 404
+        ? ""
+        : reply.require(action("read")).path(name).at("/settings/index/uuid").asText();
+  }
+
+  /** The note in an answer of {@link #get} or a hit of {@link #search}; null if there is none. */
+  public static <T> @Nullable T note(JsonNode found, Class<T> type) {
+    JsonNode note = found.path("_source").path(NOTE);
+    return note.isObject() ? Reply.JSON.convertValue(note, type) : null;
+  }
+
+  /** An answer for each id, as last written. */
+  public Map<String, JsonNode> get(Collection<String> ids) {
+    ObjectNode request = Reply.JSON.createObjectNode();
+    ids.forEach(request.putArray("ids")::add);
+    Map<String, JsonNode> answers = new HashMap<>();
+    for (JsonNode answer :
+        cluster.post(name, "/_mget", request).require(action("read")).path("docs")) {
+      JsonNode error = answer.path("error");
+      if (error.isObject() && !isMissing(error)) {
+        int status = error.path("type").asText().equals("security_exception") ? 403 : 503;
+        throw failure(status, error, "read");
+      }
+      answers.put(answer.path("_id").asText(), answer);
+    }
+    return answers;
+  }
+
+  /** The hits of a search that sees every note so far. */
+  public JsonNode search(Map<String, ?> body) {
+    requireAllShards(cluster.post(name, "/_refresh", null));
+    return requireAllShards(
+            cluster.post(
+                name,
+                "/_search?track_total_hits=true&seq_no_primary_term=true",
+                Reply.JSON.valueToTree(body)))
+        .path("hits");
+  }
+
+  /** A query for the notes that meet all conditions. */
+  public static Map<String, ?> where(Map<?, ?>... conditions) {
+    return Map.of("bool", Map.of("filter", List.of(conditions)));
+  }
+
+  public static Map<String, ?> isOneOf(String field, Collection<?> values) {
+    return Map.of("terms", Map.of(NOTE + "." + field, values));
+  }
+
+  public static Map<String, ?> isBetween(String field, long least, long most) {
+    return Map.of("range", Map.of(NOTE + "." + field, Map.of("gte", least, "lte", most)));
+  }
+
+  /**
+   * Makes the changes, or some of them if it throws.
+   *
+   * @throws PassingFault also if a note is no longer as it was read
+   * @throws DataException if the changes are too large for one request
+   */
+  public void write(List<Change> changes) {
+    if (changes.isEmpty()) {
+      return;
+    }
+    ByteBuffer lines = UTF_8.encode(changes.stream().map(SideIndex::lines).collect(joining()));
+    Reply reply = bulk(lines);
+    if (reply.json().findValues("error").stream().anyMatch(SideIndex::isMissing)) {
+      create();
+      reply = bulk(lines);
+    }
+    if (reply.status() == 413) {
+      throw new DataException("Cannot " + action("write to") + ": " + reply.describe());
+    }
+    JsonNode failed = reply.require(action("write to")).path("items").findParent("error");
+    if (failed != null) {
+      throw failure(failed.path("status").asInt(), failed.path("error"), "write to");
+    }
+  }
+
+  private Reply bulk(ByteBuffer lines) {
+    return cluster.postLines(
+        alias, "/_bulk?filter_path=errors,error,items.*.status,items.*.error", lines.duplicate());
+  }
+
+  private static String lines(Change change) {
+    JsonNode read = change.read();
+    boolean isNew = read != null && !read.has("_seq_no");
+    ObjectNode action = Reply.JSON.createObjectNode();
+    ObjectNode target =
+        action
+            .putObject(change.note() == null ? "delete" : isNew ? "create" : "index")
+            .put("_id", change.id());
+    if (read != null && !isNew) {
+      target.set("if_seq_no", read.path("_seq_no"));
+      target.set("if_primary_term", read.path("_primary_term"));
+    }
+    if (change.note() == null) {
+      return action + "\n";
+    }
+    target.put("require_alias", true);
+    return action + "\n" + Reply.JSON.valueToTree(Map.of(NOTE, change.note())) + "\n";
+  }
+
+  private void create() {
+    Reply created =
+        cluster.put(name, "", Reply.JSON.valueToTree(Json.parse(DEFINITION.getBytes(UTF_8))));
+    // A refusal does not matter if another task has just created it.
+    Reply aliases = cluster.get(name, "/_alias");
+    if (aliases.status() == 404) {
+      throw created.failure(action("create"));
+    }
+    ObjectNode body = Reply.JSON.createObjectNode();
+    ArrayNode actions = body.putArray("actions");
+    actions
+        .addObject()
+        .putObject("add")
+        .put("index", name)
+        .put("alias", alias)
+        .put("is_hidden", true);
+    // Through a template's alias, searches would find the notes.
+    aliases
+        .require(action("read"))
+        .path(name)
+        .path("aliases")
+        .propertyStream()
+        .map(Map.Entry::getKey)
+        .filter(other -> !other.equals(alias))
+        .forEach(
+            other ->
+                actions.addObject().putObject("remove").put("index", name).put("alias", other));
+    Reply added = cluster.post("_aliases", "", body);
+    if (added.status() != 404) {
+      added.require(action("add an alias to"));
+    }
+  }
+
+  private JsonNode requireAllShards(Reply reply) {
+    if (reply.status() == 404
+        || reply.require(action("search")).at("/_shards/successful").asInt() == 0) {
+      throw new PassingFault(reply.status(), "Cannot " + action("search") + ": it is not there.");
+    }
+    return reply.json();
+  }
+
+  private static boolean isMissing(JsonNode error) {
+    return error.path("type").asText().equals("index_not_found_exception");
+  }
+
+  private RuntimeException failure(int status, JsonNode error, String verb) {
+    String message = "Cannot " + action(verb) + ": " + Reply.describe(status, error);
+    return status == 404 || Verdict.of(status, error) == Verdict.RETRY
+        ? new PassingFault(status, message)
+        : new ConnectException(status == 403 ? message + " " + SinkConfig.PRIVILEGES : message);
+  }
+
+  private String action(String verb) {
+    return verb + " the side index '" + name + "'";
+  }
+}

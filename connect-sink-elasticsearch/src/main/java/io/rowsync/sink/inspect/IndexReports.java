@@ -1,0 +1,169 @@
+package io.rowsync.sink.inspect;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Verdict;
+import io.rowsync.plugin.Secrets;
+import io.rowsync.record.HeartbeatRecord;
+import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.config.SinkKeys;
+import io.rowsync.sink.holders.HolderNotes;
+import io.rowsync.sink.index.Checkpoint;
+import io.rowsync.sink.index.IndexDefinition;
+import io.rowsync.sink.index.Indices;
+import io.rowsync.sink.index.MappingHistory;
+import io.rowsync.sink.index.SideIndex;
+import io.rowsync.sink.index.Target;
+import io.rowsync.sink.recovery.Refusal;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a sink's reports from the cluster, whether or not its tasks run. */
+public final class IndexReports {
+  private static final Duration TIMEOUT = Duration.ofSeconds(10);
+  private static final int LISTED = 1000;
+  private static final int CLASHES_LISTED = 20;
+
+  private final SinkConfig config;
+  private final Cluster cluster;
+  private final IndexReport.Request request;
+
+  private IndexReports(SinkConfig config, Cluster cluster, IndexReport.Request request) {
+    this.config = config;
+    this.cluster = cluster;
+    this.request = request;
+  }
+
+  /** Takes an {@link IndexReport.Request} and gives a list of reports, both as JSON. */
+  public static String answer(SinkConfig config, String request) {
+    if (config.appends() || config.ignoresKeys()) {
+      return "[]";
+    }
+    List<IndexReport> reports;
+    try (Cluster cluster = new Cluster(config.connection(), 1, SinkConfig.PRIVILEGES, TIMEOUT)) {
+      reports =
+          new IndexReports(
+                  config, cluster, Reply.JSON.readValue(request, IndexReport.Request.class))
+              .all();
+    } catch (JsonProcessingException | KafkaException | PassingFault e) {
+      reports =
+          List.of(
+              IndexReport.of("", Set.of(), null, Secrets.redact(String.valueOf(e.getMessage()))));
+    }
+    return Reply.JSON.valueToTree(reports).toString();
+  }
+
+  private List<IndexReport> all() {
+    Map<String, Set<String>> byIndex = new TreeMap<>();
+    indexOfEachTopic()
+        .forEach(
+            (topic, index) -> byIndex.computeIfAbsent(index, absent -> new TreeSet<>()).add(topic));
+    List<IndexReport> reports = new ArrayList<>();
+    byIndex.forEach(
+        (index, topics) -> {
+          Reply probe = cluster.get(index, Indices.IDENTITY);
+          // A sink that may only write keeps no notes, and fails on a refusal.
+          if (probe.status() != 403) {
+            reports.add(report(index, topics));
+          }
+        });
+    return reports;
+  }
+
+  /** Behind transforms, only the checkpoints tell where a topic has gone last. */
+  private Map<String, String> indexOfEachTopic() {
+    Map<String, String> indices = new HashMap<>();
+    if (config.given("transforms").isEmpty() || !config.indexNames().dependsOnTopic()) {
+      request.topics().stream()
+          // A group keeps the offsets of topics that it no longer reads.
+          .filter(topic -> config.takes(topic) && !topic.equals(HeartbeatRecord.DEFAULT_TOPIC))
+          .forEach(topic -> indices.put(topic, config.indexNames().of(topic)));
+      return indices;
+    }
+    Reply reply = cluster.get("_alias", "/*" + IndexDefinition.INFIX + "*");
+    if (reply.verdict() == Verdict.RETRY) {
+      throw reply.failure("read the aliases");
+    }
+    reply
+        .json()
+        .valueStream()
+        .flatMap(index -> index.path("aliases").valueStream())
+        .flatMap(alias -> Checkpoint.in(alias).stream())
+        .filter(
+            one ->
+                one.connector().equals(config.name())
+                    && config.takes(one.topic())
+                    && one.holdsRows())
+        .sorted(Comparator.comparingLong(Checkpoint::time))
+        .forEach(one -> indices.put(one.topic(), one.name()));
+    return indices;
+  }
+
+  private IndexReport report(String name, Set<String> own) {
+    try {
+      IndexDefinition index = IndexDefinition.read(cluster, name);
+      if (index == null) {
+        return IndexReport.of(name, own, keepsEveryRow(own) ? 0L : null, null);
+      }
+      Set<String> topics = new TreeSet<>(own);
+      index.checkpoints().stream()
+          .filter(Checkpoint::holdsRows)
+          .forEach(one -> topics.add(one.topic()));
+      boolean isCountable =
+          keepsEveryRow(topics)
+              && index.checkpoints().stream()
+                  .noneMatch(one -> one.role() == Checkpoint.Role.FOREIGN)
+              && !index.aliases().path(name).has("filter");
+      SideIndex side = new SideIndex(cluster, index);
+      boolean hasNotes = !index.checkpoints().isEmpty() && !side.uuid().isEmpty();
+      Target target = Target.of(index, config);
+      return new IndexReport(
+          name,
+          topics,
+          isCountable ? count(name) : null,
+          hasNotes ? Refusal.list(side, own, LISTED) : Refusal.Listing.NONE,
+          hasNotes && target.isArbitrated()
+              ? new HolderNotes(side).clashes(target.retired(), Duration.ZERO, CLASHES_LISTED)
+              : HolderNotes.Clashes.NONE,
+          MappingHistory.of(index).retyped(),
+          null);
+    } catch (ConnectException e) {
+      return IndexReport.of(name, own, null, Secrets.redact(String.valueOf(e.getMessage())));
+    }
+  }
+
+  private boolean keepsEveryRow(Set<String> topics) {
+    return config.onNull() == SinkConfig.OnNull.DELETE
+        && config.pipeline().isEmpty()
+        && !(config.upserts() && (topics.size() > 1 || config.template(SinkKeys.ID) != null));
+  }
+
+  /** Null without the privilege. */
+  private @Nullable Long count(String name) {
+    if (request.refreshes()) {
+      Reply unused = cluster.post(name, "/_refresh", null);
+    }
+    Reply reply = cluster.get(name, "/_count");
+    if (reply.status() == 403) {
+      return null;
+    }
+    JsonNode counted = reply.require("count index '" + name + "'");
+    if (counted.at("/_shards/successful").asInt() < counted.at("/_shards/total").asInt()) {
+      throw new ConnectException("Some shards of index '" + name + "' do not answer.");
+    }
+    return counted.path("count").asLong();
+  }
+}

@@ -1,0 +1,124 @@
+package io.rowsync.sink.recovery;
+
+import io.rowsync.sink.index.SideIndex;
+import io.rowsync.sink.write.Origin;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** The documents of one partition that are set aside. Any thread may call it. */
+final class Refusals {
+  private final TopicPartition partition;
+  private final Map<String, Refusal> byKey = new HashMap<>();
+  private final Set<String> retried = new HashSet<>();
+
+  /** The changes that the side index has yet to hear of, by key. */
+  private final Map<String, Unsaved> unsaved = new LinkedHashMap<>();
+
+  private volatile int count;
+
+  /**
+   * One change.
+   *
+   * @param offset that of its record, which must not be committed before it is saved
+   */
+  record Unsaved(String key, SideIndex.Change change, long offset) {}
+
+  Refusals(TopicPartition partition) {
+    this.partition = partition;
+  }
+
+  int count() {
+    return count;
+  }
+
+  /** Whether the refusal is the answer to {@link #claimForRetry}, which is then used up. */
+  synchronized boolean endRetry(Origin origin) {
+    return retried.remove(origin.key());
+  }
+
+  synchronized boolean has(Origin origin) {
+    return byKey.containsKey(origin.key());
+  }
+
+  synchronized void add(Refusal refusal, long offset) {
+    Refusal before = byKey.get(refusal.key());
+    if (before == null || (before.version() <= refusal.version() && !before.equals(refusal))) {
+      byKey.put(refusal.key(), refusal);
+      note(refusal.key(), refusal, offset);
+    }
+  }
+
+  /** Tells whether the write has ended a refusal. */
+  synchronized boolean clear(Origin origin, long offset) {
+    Refusal refusal = byKey.get(origin.key());
+    if (refusal == null || refusal.version() > origin.version()) {
+      return false;
+    }
+    byKey.remove(refusal.key());
+    retried.remove(refusal.key());
+    note(refusal.key(), null, offset);
+    return true;
+  }
+
+  /** Whether this is the very record that was refused, and is not being tried already. */
+  synchronized boolean claimForRetry(Origin origin) {
+    Refusal refusal = byKey.get(origin.key());
+    return refusal != null && refusal.version() == origin.version() && retried.add(refusal.key());
+  }
+
+  synchronized List<Long> offsets() {
+    return byKey.values().stream().map(Refusal::offset).toList();
+  }
+
+  synchronized Optional<Refusal> any() {
+    return byKey.values().stream().findFirst();
+  }
+
+  /** Takes what an earlier task has saved, unless this one knows better. */
+  synchronized void load(List<Refusal> saved) {
+    saved.stream()
+        .filter(refusal -> !unsaved.containsKey(refusal.key()))
+        .forEach(refusal -> byKey.putIfAbsent(refusal.key(), refusal));
+    count = byKey.size();
+  }
+
+  /** For a side index that may be new. */
+  synchronized void saveAgain() {
+    byKey.forEach((key, refusal) -> note(key, refusal, 0));
+  }
+
+  /** For when nothing can be saved. */
+  synchronized void forget() {
+    byKey.clear();
+    retried.clear();
+    unsaved.clear();
+    count = 0;
+  }
+
+  synchronized List<Unsaved> unsaved(int most) {
+    return unsaved.values().stream().limit(most).toList();
+  }
+
+  synchronized void saved(List<Unsaved> changes) {
+    changes.forEach(change -> unsaved.remove(change.key(), change));
+  }
+
+  synchronized long firstUnsavedOffset() {
+    return unsaved.values().stream().mapToLong(Unsaved::offset).min().orElse(Long.MAX_VALUE);
+  }
+
+  private void note(String key, @Nullable Refusal refusal, long offset) {
+    Unsaved before = unsaved.get(key);
+    SideIndex.Change change = new SideIndex.Change(Refusal.noteId(partition, key), refusal, null);
+    unsaved.put(
+        key, new Unsaved(key, change, before == null ? offset : Math.min(offset, before.offset())));
+    count = byKey.size();
+  }
+}

@@ -1,0 +1,38 @@
+package io.rowsync.sink.write;
+
+import io.rowsync.record.EntryHeader;
+import io.rowsync.record.KeyText;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a record of Rowsync's source says of itself, whatever the sink's settings make of it.
+ *
+ * @param id the id in the record's key
+ * @param routing the routing in the record's key
+ * @param entry the record's entry header
+ * @param isPlaced whether the sink's own settings take the id or the routing from the value
+ * @param problem why the row gives no document that could be written
+ */
+public record Origin(
+    String id,
+    @Nullable String routing,
+    long version,
+    String entry,
+    boolean isPlaced,
+    @Nullable String problem) {
+
+  /** Equal for two records of which compaction keeps only the later. */
+  public String key() {
+    return KeyText.of(List.of(id, Objects.toString(routing, "")));
+  }
+
+  public String document() {
+    return EntryHeader.document(entry);
+  }
+
+  Origin withProblem(String reason) {
+    return new Origin(id, routing, version, entry, isPlaced, reason);
+  }
+}
