@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 
 /** Elasticsearch's limit on ids, and the id that a row with a longer one is indexed under. */
 public final class DocumentIds {
@@ -12,6 +13,9 @@ public final class DocumentIds {
 
   /** Even at four bytes each, these leave room for the hash. */
   private static final int KEPT_CHARACTERS = 100;
+
+  private static final Pattern SHORTENED =
+      Pattern.compile("(?s).{" + KEPT_CHARACTERS + "}#[0-9a-f]{64}");
 
   private DocumentIds() {}
 
@@ -24,6 +28,11 @@ public final class DocumentIds {
     return fits(id)
         ? id
         : id.substring(0, id.offsetByCodePoints(0, KEPT_CHARACTERS)) + "#" + sha256(id);
+  }
+
+  /** Whether the id may be what {@link #fitting} made of a longer one, which it does not tell. */
+  public static boolean looksShortened(String id) {
+    return SHORTENED.matcher(id).matches();
   }
 
   public static String sha256(String text) {

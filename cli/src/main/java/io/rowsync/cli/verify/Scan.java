@@ -2,6 +2,7 @@ package io.rowsync.cli.verify;
 
 import io.rowsync.cli.flow.Scope;
 import io.rowsync.elasticsearch.search.Hit;
+import io.rowsync.record.DocumentIds;
 import io.rowsync.source.build.DocumentBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -120,7 +121,7 @@ final class Scan implements AutoCloseable {
     }
     if (writer.idsFollowKeys()) {
       for (String key : built.keysRead()) {
-        String id = writer.flow().documents().idOf(key);
+        String id = DocumentIds.fitting(writer.flow().documents().idOf(key));
         if (ids.add(id)) {
           inDatabase.add(new Sighting(id, "", 0, 0, writer.number(), key));
         }

@@ -2,11 +2,14 @@ package io.rowsync.cli.verify;
 
 import io.rowsync.cli.flow.Scope;
 import io.rowsync.cli.verify.Examiner.Look;
+import io.rowsync.record.DocumentIds;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +32,15 @@ final class Watch implements AutoCloseable {
   private final long waitNanos;
 
   private Spill<Suspect> waiting = new Spill<>(Suspect::read);
-  private boolean anyWasExtra;
+
+  /** Those that must be walked to find every row that gives the id of a waiting suspect. */
+  private final Set<Writer> toWalk = new LinkedHashSet<>();
 
   /** Whether this round may find drift. */
   private boolean isDue;
 
-  /** Whether this round knows every row that gives a suspect's id. */
-  private boolean knowsAllRows;
+  /** Those that this round has walked. */
+  private List<Writer> walkedWriters = List.of();
 
   private boolean pipelineMoved;
 
@@ -49,7 +54,14 @@ final class Watch implements AutoCloseable {
 
   void add(Suspect suspect) {
     waiting.add(suspect);
-    anyWasExtra |= suspect.wasExtra;
+    if (suspect.wasExtra) {
+      toWalk.addAll(opaqueFor(suspect));
+    }
+  }
+
+  /** The writers whose rows cannot be found from the suspect's id. */
+  private List<Writer> opaqueFor(Suspect suspect) {
+    return DocumentIds.looksShortened(suspect.id()) ? target.writers() : target.opaque();
   }
 
   void run() throws InterruptedException {
@@ -77,15 +89,12 @@ final class Watch implements AutoCloseable {
     target.index().requireUnchanged();
     try (Spill<Suspect> suspects = waiting;
         Spill<Sighting> walked = new Spill<>(Sighting::read)) {
-      boolean walks = isDue && anyWasExtra;
-      knowsAllRows = walks || target.opaque().isEmpty();
-      if (walks) {
-        for (Writer writer : target.opaque()) {
-          walk(writer, walked);
-        }
+      walkedWriters = isDue ? List.copyOf(toWalk) : List.of();
+      for (Writer writer : walkedWriters) {
+        walk(writer, walked);
       }
       waiting = new Spill<>(Suspect::read);
-      anyWasExtra = false;
+      toWalk.clear();
       List<Suspect> batch = new ArrayList<>();
       long bytes = 0;
       long done = 0;
@@ -155,7 +164,10 @@ final class Watch implements AutoCloseable {
       isDue = false;
     }
     // A repair that deleted a copy is done only if no row has given the id meanwhile.
-    boolean awaitsWalk = suspect.wasExtra && !knowsAllRows && !(isRight && suspect.repairs == 0);
+    boolean awaitsWalk =
+        suspect.wasExtra
+            && !walkedWriters.containsAll(opaqueFor(suspect))
+            && !(isRight && suspect.repairs == 0);
     if (isRight && !awaitsWalk) {
       report.cameRight(suspect);
     } else if (wasRewritten && ++suspect.rewrites >= BUSY_REWRITES) {

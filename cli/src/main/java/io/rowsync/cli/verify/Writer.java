@@ -3,6 +3,7 @@ package io.rowsync.cli.verify;
 import io.rowsync.cli.flow.Flow;
 import io.rowsync.cli.flow.Lookups;
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.record.DocumentIds;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.inspect.Indexed;
 import io.rowsync.source.build.Document;
@@ -56,7 +57,7 @@ final class Writer {
       Indexed indexed = indexedUnlessBad(flow, model);
       if (indexed != null) {
         Writer writer = new Writer(number, flow, indexed.index(), tried);
-        writer.keepsIds = indexed.id().equals(model.id());
+        writer.keepsIds = indexed.id().equals(DocumentIds.fitting(model.id()));
         return Optional.of(writer);
       }
     }
@@ -109,7 +110,7 @@ final class Writer {
     }
   }
 
-  /** Whether an id tells which row would give it. If not, only a walk over all rows does. */
+  /** Whether an id that was not shortened tells its row. If not, only a walk over all rows does. */
   boolean idsFollowKeys() {
     return keepsIds && flow.documents().idsFollowKeys();
   }
@@ -137,7 +138,7 @@ final class Writer {
     return expect(flow.source().ask(() -> flow.documents().build(keys)), Lookups.FRESH);
   }
 
-  /** Good for finding suspects: a lookup may be old, and an id too long for the sink may pass. */
+  /** Good for finding suspects: a lookup may be old. */
   List<Expected> expect(List<Document> documents) {
     if (!passesThrough) {
       return expect(documents, Lookups.CACHED);
@@ -158,7 +159,7 @@ final class Writer {
           if (!indexed.index().equals(index)) {
             throw refusal("its transforms send it to both " + index + " and " + indexed.index());
           }
-          keepsIds &= indexed.id().equals(document.id());
+          keepsIds &= indexed.id().equals(DocumentIds.fitting(document.id()));
           all.add(new Expected(new Suspect.Row(number, document.key()), indexed, ""));
         }
       } catch (DataException e) {
@@ -171,7 +172,8 @@ final class Writer {
   private Expected asBuilt(Document document, String problem) {
     return new Expected(
         new Suspect.Row(number, document.key()),
-        new Indexed(index, document.id(), document.routing(), document.json(), null),
+        new Indexed(
+            index, DocumentIds.fitting(document.id()), document.routing(), document.json(), null),
         problem);
   }
 

@@ -1,5 +1,6 @@
 package io.rowsync.source.build;
 
+import io.rowsync.record.DocumentIds;
 import io.rowsync.record.KeyText;
 import io.rowsync.source.db.Row;
 import io.rowsync.source.db.SetupException;
@@ -40,9 +41,9 @@ public record Identity(String idPrefix, List<Shape.Cell> idCells, @Nullable Join
     return KeyText.of(values);
   }
 
-  /** The parent's id; empty if there is none. */
+  /** The id that the parent is indexed under; empty if there is none. */
   String routing(Row row) {
     String parent = join == null || join.parent() == null ? null : join.parent().text(row);
-    return parent == null ? "" : KeyText.of(parent);
+    return parent == null ? "" : DocumentIds.fitting(KeyText.of(parent));
   }
 }

@@ -214,7 +214,7 @@ public final class SourceKeys {
             -1,
             SourceKeys::requireCountOrDefault,
             LOW,
-            "Partitions of new topics; -1 takes the broker's default.")
+            "Partitions of new and adopted topics; -1 takes the broker's default.")
         .define(
             REPLICATION_FACTOR,
             ConfigDef.Type.SHORT,

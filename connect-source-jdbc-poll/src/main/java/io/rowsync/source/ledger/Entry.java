@@ -54,9 +54,9 @@ public record Entry(
     for (byte[] text : texts) {
       if (text.length > Character.MAX_VALUE) {
         throw new DataException(
-            "An id or routing value of "
+            "An id or key of "
                 + document
-                + " is longer than 64 KB. Elasticsearch allows ids of 512 bytes.");
+                + " is longer than 64 KB. Make the id of shorter columns, or of a hash.");
       }
       payload.putChar((char) text.length).put(text);
     }
