@@ -1,5 +1,6 @@
 package io.rowsync.cli.deploy;
 
+import io.rowsync.cli.collision.DeployCheck;
 import io.rowsync.cli.connect.ConnectOptions;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.ConnectorFiles;
@@ -37,6 +38,7 @@ public final class DeployCommand implements Callable<Integer> {
     List<ConnectorFile> connectors =
         connect.localRun().map(run -> given.stream().map(run::adapt).toList()).orElse(given);
     Validator.forCluster(client).requireValid(connectors);
+    DeployCheck.refuseCollisions(given);
     List<Deployment> deployments =
         connectors.stream().map(file -> new Deployment(client, file.raw())).toList();
     for (Deployment deployment : deployments) {

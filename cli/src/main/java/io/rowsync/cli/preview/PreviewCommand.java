@@ -1,5 +1,6 @@
 package io.rowsync.cli.preview;
 
+import io.rowsync.cli.collision.IdCollisions;
 import io.rowsync.cli.files.FileArguments;
 import io.rowsync.cli.flow.Flow;
 import io.rowsync.cli.flow.Flows;
@@ -79,7 +80,9 @@ public final class PreviewCommand implements Callable<Integer> {
           inOrder &= printFollowing(source, selected);
         }
       }
-      return inOrder ? ExitCodes.OK : ExitCodes.FOUND_PROBLEMS;
+      List<String> collisions = IdCollisions.find(flows, selected);
+      collisions.forEach(System.err::println);
+      return inOrder && collisions.isEmpty() ? ExitCodes.OK : ExitCodes.FOUND_PROBLEMS;
     }
   }
 

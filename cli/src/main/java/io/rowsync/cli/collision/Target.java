@@ -1,0 +1,72 @@
+package io.rowsync.cli.collision;
+
+import io.rowsync.cli.flow.Flow;
+import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.inspect.Indexed;
+import io.rowsync.source.build.Document;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.errors.DataException;
+
+/**
+ * An index or a topic, in which an id can stand for one row only.
+ *
+ * @param nodes those of the index's cluster; empty for a topic
+ */
+record Target(String name, Set<String> nodes) {
+  /** The flow's index, if its sink replaces documents by their id. Otherwise its topic. */
+  static Target of(Flow flow) {
+    SinkConfig sink = flow.sink().destination().config();
+    // An ingest pipeline may give other ids.
+    boolean replaces =
+        !sink.upserts() && !sink.ignoresKeys() && !sink.appends() && sink.pipeline().isEmpty();
+    return (replaces ? indexOf(flow) : Optional.<String>empty())
+        .map(index -> new Target(index, nodes(sink)))
+        .orElse(new Target(flow.documents().topic(), Set.of()));
+  }
+
+  boolean isTopic() {
+    return nodes.isEmpty();
+  }
+
+  /** The id that a document has here; empty if it does not arrive. */
+  Optional<String> idOf(Flow flow, Document document) {
+    return isTopic()
+        ? Optional.of(document.id())
+        : written(flow, document).filter(write -> write.index().equals(name)).map(Indexed::id);
+  }
+
+  /** Reads rows only if the transforms need values. */
+  private static Optional<String> indexOf(Flow flow) {
+    return written(flow, flow.documents().blank())
+        .or(
+            () -> {
+              List<Document> page = flow.source().ask(() -> flow.documents().after(null)).items();
+              return page.stream().flatMap(row -> written(flow, row).stream()).findFirst();
+            })
+        .map(Indexed::index);
+  }
+
+  private static Optional<Indexed> written(Flow flow, Document document) {
+    try {
+      return Optional.ofNullable(flow.indexed(document)).filter(write -> !write.isDelete());
+    } catch (DataException badRecord) {
+      return Optional.empty();
+    }
+  }
+
+  private static Set<String> nodes(SinkConfig sink) {
+    return Stream.of(sink.given("connection.url").toLowerCase(Locale.ROOT).split(",", -1))
+        .map(node -> node.strip().replaceFirst("/$", ""))
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public String toString() {
+    return (isTopic() ? "the topic " : "the index ") + name;
+  }
+}
