@@ -1,67 +1,88 @@
 package io.rowsync.source.sql;
 
+import io.rowsync.source.db.Column.Trait;
 import io.rowsync.source.sql.TableUse.Ref;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.NotExpression;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
 import net.sf.jsqlparser.expression.operators.conditional.XorExpression;
+import net.sf.jsqlparser.expression.operators.relational.Between;
+import net.sf.jsqlparser.expression.operators.relational.GreaterThanEquals;
+import net.sf.jsqlparser.expression.operators.relational.MinorThanEquals;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
+import net.sf.jsqlparser.statement.select.Join;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.statement.select.SetOperationList;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Takes Logstash's {@code :sql_last_value} conditions out of a query. They say which rows are new,
- * not which are documents, and their columns are the ones to track.
+ * Takes Logstash's {@code :sql_last_value} out of a query, so that it gives the rows of all runs at
+ * once. The columns that were compared with it are the ones to track.
  */
 public final class LastValue {
   private static final String PARAMETER = "sql_last_value";
 
-  /** Logstash's manual pairs the condition with "column < NOW()", which would hide fresh rows. */
-  private static final Pattern BEFORE_NOW =
-      Pattern.compile(
-          "(?i)\\S+ <=? (?:now|sysdate|current_timestamp|utc_timestamp|localtimestamp|clock_timestamp)(?:\\(\\d?\\))?"
-              + "(?: - INTERVAL '?\\d+'? SECONDS?'?)?");
+  /** Changes the tests that AND, OR and NOT join, in the conditions that it concerns. */
+  private record Rewrite(Predicate<Expression> concerns, UnaryOperator<Expression> change) {
+    void applyTo(Scope scope) {
+      for (Scope.Joined joined : scope.joins) {
+        Join join = joined.join();
+        join.setOnExpressions(join.getOnExpressions().stream().map(this::of).toList());
+      }
+      PlainSelect select = scope.select();
+      if (select.getWhere() != null) {
+        select.setWhere(of(select.getWhere()));
+      }
+      if (select.getHaving() != null) {
+        select.setHaving(of(select.getHaving()));
+      }
+    }
+
+    private Expression of(Expression condition) {
+      if (!concerns.test(condition)) {
+        return condition;
+      }
+      Expression bare = withNotInside(condition);
+      if (bare instanceof AndExpression and) {
+        return new AndExpression(enclosed(and.getLeftExpression()), enclosed(and.getRightExpression()));
+      }
+      if (bare instanceof OrExpression or) {
+        return new OrExpression(enclosed(or.getLeftExpression()), enclosed(or.getRightExpression()));
+      }
+      return change.apply(bare);
+    }
+
+    private Expression enclosed(Expression condition) {
+      return new ParenthesedExpressionList<>(of(condition));
+    }
+  }
 
   private LastValue() {}
 
-  /** Gives the columns that the removed conditions named. */
+  /** Gives the columns that were compared with it. */
   public static Set<Ref> remove(TableGraph graph) {
+    Set<Ref> tracked = new LinkedHashSet<>();
+    if (graph.scopes().stream().noneMatch(scope -> isIn(scope.select()))) {
+      return tracked;
+    }
     for (TableGraph.RowSet rows : graph.rowSets()) {
-      if (rows.scopes().stream().anyMatch(scope -> mentionsIt(scope.select()))) {
+      if (rows.scopes().stream().anyMatch(scope -> isIn(scope.select()))) {
         removePaging(rows.statement());
       }
     }
-    Set<Ref> tracked = new LinkedHashSet<>();
     for (Scope scope : graph.scopes()) {
-      PlainSelect select = scope.select();
-      for (Scope.Joined joined : scope.joins) {
-        joined
-            .join()
-            .setOnExpressions(
-                joined.join().getOnExpressions().stream()
-                    .map(
-                        on ->
-                            Objects.requireNonNullElse(
-                                without(on, scope, tracked), Clauses.verbatim("1=1")))
-                    .toList());
-      }
-      if (mentionsIt(select.getWhere()) || mentionsIt(select.getHaving())) {
-        select.setHaving(without(select.getHaving(), scope, tracked));
-        select.setWhere(
-            Clauses.allOf(
-                Clauses.conjuncts(without(select.getWhere(), scope, tracked)).stream()
-                    .filter(condition -> !endsAtNow(condition, scope, tracked))
-                    .toList()));
-      }
+      new Rewrite(LastValue::isIn, test -> noted(test, scope, tracked)).applyTo(scope);
+    }
+    for (Scope scope : graph.scopes()) {
+      new Rewrite(ClockGuard::readsClock, test -> relaxed(test, scope, tracked)).applyTo(scope);
+      new Rewrite(LastValue::isIn, test -> isOwnTest(test) ? new EveryRun(scope).picks(test) : test)
+          .applyTo(scope);
     }
     return tracked;
   }
@@ -78,36 +99,37 @@ public final class LastValue {
     }
   }
 
-  /** The condition with those comparisons taken as true; null if it then always is. */
-  private static @Nullable Expression without(
-      @Nullable Expression condition, Scope scope, Set<Ref> tracked) {
-    if (condition == null || !mentionsIt(condition)) {
-      return condition;
+  private static Expression noted(Expression test, Scope scope, Set<Ref> tracked) {
+    if (isOwnTest(test)) {
+      tracked.addAll(columns(test, scope));
     }
-    Expression bare = withNotInside(Clauses.withoutParentheses(condition));
-    if (bare instanceof AndExpression) {
-      return Clauses.allOf(
-          Clauses.conjuncts(bare).stream()
-              .flatMap(part -> Stream.ofNullable(without(part, scope, tracked)))
-              .toList());
-    }
-    if (bare instanceof OrExpression or) {
-      Expression left = without(or.getLeftExpression(), scope, tracked);
-      Expression right = without(or.getRightExpression(), scope, tracked);
-      return left == null || right == null
-          ? null
-          : new ParenthesedExpressionList<>(new OrExpression(left, right));
-    }
-    if (!Parts.of(List.of(bare)).hasParameter) {
-      // It is in a subquery, whose other conditions still hold, and which gets its own turn.
-      return bare;
-    }
-    if (!isOneComparison(bare)) {
-      // It may hold other conditions. The parameter stays, so the query is refused.
-      return bare;
-    }
-    tracked.addAll(columns(bare, scope));
-    return null;
+    return test;
+  }
+
+  /**
+   * A subquery with the parameter gets its own turn. Where other conditions may hide in the test,
+   * the parameter stays, so the query is refused.
+   */
+  private static boolean isOwnTest(Expression test) {
+    return Parts.of(List.of(test)).hasParameter && isOneComparison(test);
+  }
+
+  private static Expression relaxed(Expression test, Scope scope, Set<Ref> tracked) {
+    return Inequality.of(test)
+        .filter(guard -> ClockGuard.readsClock(guard.high()) && isConstant(guard.high(), scope))
+        .filter(
+            guard ->
+                columns(guard.low(), scope).stream()
+                    .anyMatch(
+                        ref -> tracked.contains(ref) || ref.column().is(Trait.STAMPED_ON_UPDATE)))
+        .map(guard -> guard.withHigh(ClockGuard.relaxed(guard.high())))
+        .orElse(test);
+  }
+
+  private static boolean isConstant(Expression bound, Scope scope) {
+    return !isIn(bound)
+        && columns(bound, scope).isEmpty()
+        && Parts.of(List.of(bound)).subqueries.isEmpty();
   }
 
   private static boolean isOneComparison(Expression condition) {
@@ -122,10 +144,11 @@ public final class LastValue {
 
   /** De Morgan's laws, so that the other conditions under a NOT are kept. */
   private static Expression withNotInside(Expression condition) {
-    if (condition instanceof NotExpression not) {
-      Expression inner = Clauses.withoutParentheses(not.getExpression());
+    Expression bare = withoutBetween(condition);
+    if (bare instanceof NotExpression not) {
+      Expression inner = withoutBetween(not.getExpression());
       if (inner instanceof NotExpression twice) {
-        return withNotInside(Clauses.withoutParentheses(twice.getExpression()));
+        return withNotInside(twice.getExpression());
       }
       if (inner instanceof OrExpression or) {
         return new AndExpression(not(or.getLeftExpression()), not(or.getRightExpression()));
@@ -134,16 +157,22 @@ public final class LastValue {
         return new OrExpression(not(and.getLeftExpression()), not(and.getRightExpression()));
       }
     }
-    return condition;
+    return bare;
+  }
+
+  /** Each end of a BETWEEN is a test of its own. */
+  private static Expression withoutBetween(Expression condition) {
+    Expression bare = Clauses.withoutParentheses(condition);
+    if (!(bare instanceof Between range) || range.isUsingSymmetric()) {
+      return bare;
+    }
+    Expression from = new GreaterThanEquals(range.getLeftExpression(), range.getBetweenExpressionStart());
+    Expression to = new MinorThanEquals(range.getLeftExpression(), range.getBetweenExpressionEnd());
+    return range.isNot() ? new OrExpression(not(from), not(to)) : new AndExpression(from, to);
   }
 
   private static Expression not(Expression condition) {
     return new NotExpression(new ParenthesedExpressionList<>(condition));
-  }
-
-  private static boolean endsAtNow(Expression condition, Scope scope, Set<Ref> tracked) {
-    return BEFORE_NOW.matcher(condition.toString()).matches()
-        && columns(condition, scope).stream().anyMatch(tracked::contains);
   }
 
   private static List<Ref> columns(Expression condition, Scope scope) {
@@ -152,7 +181,7 @@ public final class LastValue {
         .toList();
   }
 
-  private static boolean mentionsIt(@Nullable Expression condition) {
-    return condition != null && Template.of(condition).names().contains(PARAMETER);
+  static boolean isIn(Expression expression) {
+    return Template.of(expression).names().contains(PARAMETER);
   }
 }
