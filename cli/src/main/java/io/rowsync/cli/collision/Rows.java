@@ -1,11 +1,17 @@
 package io.rowsync.cli.collision;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.stream.Collectors.partitioningBy;
+
 import io.rowsync.cli.flow.Flow;
 import io.rowsync.source.build.Document;
 import io.rowsync.source.build.DocumentBuilder;
 import io.rowsync.source.build.Page;
+import io.rowsync.source.db.SqlErrors;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of one table or query, each with the id that it has in a target. */
@@ -57,14 +63,37 @@ final class Rows {
    * only name the key's column, and each row comes with the id that it really gives.
    */
   List<Row> keyedLike(List<String> ids) {
-    return withKeys(ids.stream().flatMap(id -> flow.documents().keyOf(id).stream()).toList());
+    Map<Boolean, List<String>> byAscii =
+        ids.stream()
+            .flatMap(id -> flow.documents().keyOf(id).stream())
+            .collect(partitioningBy(US_ASCII.newEncoder()::canEncode));
+    List<Row> rows = new ArrayList<>();
+    byAscii.forEach(
+        (isAscii, keys) ->
+            rows.addAll(isAscii ? withKeys(keys) : flow.source().ask(() -> unlessRefused(keys))));
+    return rows;
   }
 
   List<Row> withKeys(List<String> keys) {
+    return flow.source().ask(() -> read(keys));
+  }
+
+  /** MySQL refuses to compare a key with text that its character set cannot hold. */
+  private List<Row> unlessRefused(List<String> keys) throws SQLException {
+    try {
+      return read(keys);
+    } catch (SQLException e) {
+      if (SqlErrors.isPassing(e)) {
+        throw e;
+      }
+      return List.of();
+    }
+  }
+
+  private List<Row> read(List<String> keys) throws SQLException {
     List<Row> rows = new ArrayList<>();
     for (int done = 0; done < keys.size(); ) {
-      List<String> left = keys.subList(done, keys.size());
-      DocumentBuilder.Built built = flow.source().ask(() -> flow.documents().buildSome(left));
+      DocumentBuilder.Built built = flow.documents().buildSome(keys.subList(done, keys.size()));
       rows.addAll(rowsOf(built.documents()));
       done += built.keysRead().size();
     }
