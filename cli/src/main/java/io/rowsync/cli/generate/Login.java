@@ -19,8 +19,6 @@ import java.util.regex.Pattern;
 public record Login(String url, String user, String password) {
   private static final Pattern USER_INFO =
       Pattern.compile("^([^/]*//)([^/:@?]*)(?::([^?]*))?@(?=[^@?]*(?:\\?|$))");
-  private static final Pattern SECRET_OPTION =
-      Pattern.compile("(?i).*(?:password|passwd|pwd|secret|token|api_?key)\\d?");
   private static final Pattern OTHER_SECRET =
       Pattern.compile("(?i)(?:password\\d?|passwd|pwd)\\s*=");
 
@@ -72,7 +70,7 @@ public record Login(String url, String user, String password) {
     Map<String, String> options = options(url);
     options.replaceAll(
         (name, value) ->
-            SECRET_OPTION.matcher(name).matches() && !value.isEmpty()
+            SecretNames.isSecret(name) && !value.matches("(?i)|true|false")
                 ? passwords.reference(
                     "DB_" + name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_"),
                     value,

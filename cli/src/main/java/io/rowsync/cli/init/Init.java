@@ -6,6 +6,7 @@ import io.rowsync.cli.generate.Passwords;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.source.config.TableSelection;
 import io.rowsync.source.db.Catalog;
+import io.rowsync.source.db.Column;
 import io.rowsync.source.db.ConnectionSettings;
 import io.rowsync.source.db.Database;
 import io.rowsync.source.db.SetupException;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -98,25 +100,39 @@ record Init(InitCommand options) {
         throw Failure.badInput("'" + name + "' is not a table's name. For all tables, name none.");
       }
     }
-    Proposer proposer =
-        new Proposer(database, options.flat ? List.of() : ForeignKey.all(database, all));
+    List<ForeignKey> keys = ForeignKey.all(database, all);
+    SecretColumns secrets = new SecretColumns(database, keys);
+    Proposer proposer = new Proposer(database, options.flat ? List.of() : keys, secrets);
     List<Proposal> proposals = new ArrayList<>();
     for (TableName name : chosen) {
       Table table = new TableFinder(catalog).find(name, "TABLE");
-      Optional<String> problem = table.keyProblem().map(reason -> name + " " + reason);
+      Optional<String> problem = keyProblem(table, secrets).map(reason -> name + " " + reason);
       if (problem.isEmpty()) {
         proposals.add(proposer.propose(table));
       } else if (options.tables.isEmpty()) {
         System.out.println("Left out: " + problem.get() + ".");
       } else {
         throw Failure.badInput(
-            problem.get() + ". Add one, or define a document with an id in a source file.");
+            problem.get() + ". Give it another key, or define a document with an id in a source file.");
       }
     }
     if (proposals.isEmpty()) {
       throw Failure.badInput("This user sees no table with a key in " + home + ".");
     }
     return proposals;
+  }
+
+  private static Optional<String> keyProblem(Table table, SecretColumns secrets)
+      throws SQLException {
+    if (table.keyProblem().isPresent()) {
+      return table.keyProblem();
+    }
+    Map<String, String> reasons = secrets.of(table);
+    return table.key().stream()
+        .map(Column::name)
+        .filter(reasons::containsKey)
+        .map(name -> "would make its ids of " + name + ", " + reasons.get(name))
+        .findFirst();
   }
 
   private void write(Login database, Login elasticsearch, List<Proposal> proposals) {

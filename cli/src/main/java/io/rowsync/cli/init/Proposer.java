@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -26,29 +27,30 @@ final class Proposer {
   private static final int MOST_CHILDREN = 100;
 
   private static final int SAMPLED_ROWS = 100_000;
-  private static final Pattern SECRET =
-      Pattern.compile("(?i).*(passw(or)?d|secret|api_?key).*|(.*_)?(pwd|salt|token)(_hash)?");
   private static final Pattern PARAMETER = Pattern.compile("[\\p{L}\\p{N}_$]+");
 
   private final Database database;
   private final Catalog catalog;
   private final List<ForeignKey> keys;
+  private final SecretColumns secrets;
   private final String home;
 
-  Proposer(Database database, List<ForeignKey> keys) throws SQLException {
+  Proposer(Database database, List<ForeignKey> keys, SecretColumns secrets) throws SQLException {
     this.database = database;
     this.catalog = new Catalog(database);
     this.keys = keys;
+    this.secrets = secrets;
     this.home = catalog.defaultDatabase();
   }
 
   Proposal propose(Table table) throws SQLException {
     Proposal proposal = new Proposal(table.name(), new LinkedHashMap<>(), new ArrayList<>());
     proposal.keys().put("query", forServer("SELECT * FROM " + spell(table.name())));
+    Map<String, String> reasons = secrets.of(table);
     for (Column column : table.columns()) {
-      if (isSecret(column) && !column.is(Column.Trait.INVISIBLE)) {
+      if (reasons.containsKey(column.name()) && !column.is(Column.Trait.INVISIBLE)) {
         proposal.keys().put("fields." + column.name(), "skip");
-        proposal.notes().add("left out: " + column.name() + ", which looks like a secret");
+        proposal.notes().add("left out: " + column.name() + ", " + reasons.get(column.name()));
       }
     }
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -166,8 +168,9 @@ final class Proposer {
                                 || column.type().isClock()));
   }
 
-  private void nest(Proposal proposal, Set<String> names, Nesting nesting) {
+  private void nest(Proposal proposal, Set<String> names, Nesting nesting) throws SQLException {
     Table table = nesting.rows;
+    Map<String, String> reasons = secrets.of(table);
     List<Column> shown =
         table.columns().stream()
             .filter(
@@ -178,7 +181,7 @@ final class Proposer {
         shown.stream()
             .filter(
                 column ->
-                    isSecret(column)
+                    reasons.containsKey(column.name())
                         || (column.type() == SqlType.BINARY && !table.key().contains(column)))
             .toList();
     String columns =
@@ -187,6 +190,7 @@ final class Proposer {
             .map(column -> column("t", column.name()))
             .collect(joining(", "));
     if (columns.isEmpty()) {
+      proposal.notes().add("left out: " + table.name().name() + ", which has no column to show");
       return;
     }
     String wanted = nesting.name.replaceAll("[.,\\s]", "_");
@@ -231,11 +235,6 @@ final class Proposer {
                         + ") g"))
             .get(0)
             .text(0));
-  }
-
-  private static boolean isSecret(Column column) {
-    return SECRET.matcher(column.name()).matches()
-        && Set.of(SqlType.STRING, SqlType.TEXT, SqlType.BINARY).contains(column.type());
   }
 
   private static boolean canBind(List<String> columns) {

@@ -61,6 +61,52 @@ class InitIT {
     pipeline.awaitDocuments("book", book.replace("two", "both"));
   }
 
+  @OnEachDatabase
+  void leavesSecretsOutAndHarmlessColumnsIn(Pipeline pipeline) {
+    String hash = "$2y$10$" + "hush".repeat(13) + "h";
+    pipeline
+        .sql()
+        .execute(
+            """
+            CREATE TABLE session (token VARCHAR(40) PRIMARY KEY, note VARCHAR(9));
+            CREATE TABLE coin (token VARCHAR(9) PRIMARY KEY, salt DECIMAL(4,1));
+            CREATE TABLE person (id INT PRIMARY KEY, user_pass VARCHAR(9), user_activation_key TEXT,
+              `apiKey` VARCHAR(9), pin INT, hash VARCHAR(40), legacy VARCHAR(80), raw LONGBLOB,
+              prefs JSON, visit VARCHAR(40), passenger VARCHAR(9), checksum VARCHAR(40),
+              FOREIGN KEY (visit) REFERENCES session (token));
+            CREATE TABLE post (id INT PRIMARY KEY, person_id INT, body TEXT,
+              FOREIGN KEY (person_id) REFERENCES person (id));
+            INSERT INTO session VALUES ('hushhushhushhushhush', 'a');
+            INSERT INTO coin VALUES ('ETH', 1.5);
+            INSERT INTO person VALUES (1, 'hush', 'hush', 'hush', 7654321, 'hush', NULL, '%1$s',
+              '{"smtp": {"password": "hush"}}', 'hushhushhushhushhush', 'Ada', '%2$s');
+            INSERT INTO post VALUES (1, 1, 'Such as $2y$10$abcdefghijklmnopqrstuvwxyz');
+            INSERT INTO person (id, legacy) VALUES (9000, '%1$s');
+            INSERT INTO person (id) VALUES
+            """
+                    .formatted(hash, "0f".repeat(16))
+                + IntStream.range(2, 6000).mapToObj(id -> "(" + id + ")").collect(joining(",")));
+    String password = pipeline.database().password();
+
+    assertThat(init(pipeline, password, "session").failed(2)).contains("would make its ids of token");
+    assertThat(init(pipeline, password).succeeded())
+        .contains(
+            "session would make its ids of token",
+            "left out: user_pass, which is named like a secret",
+            "left out: legacy, which holds what looks like a password hash",
+            "left out: visit, which repeats session.token",
+            "without user_pass, user_activation_key, apiKey, pin, hash, legacy, raw, prefs, visit")
+        .doesNotContain("hush");
+    assertThat(
+            new Cli(folder).env("DB_PASSWORD", password).run("preview", "connectors", "--json").succeeded())
+        .contains(
+            "{\"token\":\"ETH\",\"salt\":1.5}",
+            "\"person\":{\"id\":1,\"passenger\":\"Ada\",\"checksum\":\"0f0f",
+            "{\"id\":1,\"passenger\":\"Ada\",\"checksum\":\"0f0f",
+            "Such as $2y$")
+        .doesNotContain("hush", "7654321", "legacy", "\"raw\"");
+  }
+
   @Test
   void namesWhatIsWrongAndKeepsTheUsersFiles(Pipeline pipeline) throws IOException {
     pipeline.sql().execute("CREATE TABLE book (id INT PRIMARY KEY); CREATE TABLE log (n INT)");
