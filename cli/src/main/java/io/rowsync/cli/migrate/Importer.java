@@ -57,11 +57,12 @@ final class Importer {
     } else if (applications.size() > 1) {
       report.error(applications.get(1).place(), "Import one application.yml at a time.");
     } else {
-      instances.forEach(
-          instance ->
-              report.unneeded(
-                  instance.place(),
-                  "The source reads the tables that the adapter's mappings name."));
+      for (Node instance : instances) {
+        InstanceImport.refuseFieldFilters(migration.settings(instance));
+        report.check(
+            instance.place(),
+            "The source reads each table that the adapter's mappings name, also one that this file's filters held back.");
+      }
       report.attempt(this::importAdapter);
     }
     if (migration.connectors().isEmpty() && report.lines(Report.Kind.ERROR).isEmpty()) {

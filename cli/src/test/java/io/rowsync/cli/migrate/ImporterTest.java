@@ -103,6 +103,11 @@ class ImporterTest {
           filter { | filter { if [@timestamp] { drop {} } | 3: @timestamp, the time
           %{id} | %{id}-%{@timestamp} | 4: @timestamp, the time
           filter { | filter { mutate { add_field => { "a" => "%{name}" } } | 3: %{name} is not the same
+          filter { | filter { json { source => extra target => j } if "_jsonparsefailure" in [tags] { drop {} } | 3: This branch depends on each row's tags
+          filter { | filter { json { source => extra target => j tag_on_failure => [bad] } if ![tags] { mutate {} } | 3: This branch depends on each row's tags
+          filter { | filter { jdbc_streaming { jdbc_connection_string => "jdbc:mysql://db/shop" statement => "SELECT 1" target => s } if "_jdbcstreamingdefaultsused" in [tags] { drop {} } | 3: This branch depends on each row's tags
+          filter { | filter { jdbc_streaming { jdbc_connection_string => "jdbc:mysql://db/shop?currentSchema=x" statement => "SELECT 1" target => s } | 3: The lookup uses another database
+          FROM t | FROM t WHERE at > :sql_last_value ORDER BY score DESC LIMIT 10 | 2: Beside :sql_last_value a LIMIT
           filter { | filter { json { source => "extra" } | 3: json can only be carried over
           """)
   void refusesWhatAPipelineCannotCarryOver(String from, String to, String error)
@@ -134,6 +139,13 @@ class ImporterTest {
           FROM t | FROM t WHERE at > :sql_last_value AND at < NOW() | delete.enabled |
           FROM t" | FROM t WHERE a = ? AND b = '?:x'" prepared_statement_bind_values => [5] | documents.i.query | SELECT id, Name, extra FROM t WHERE a = 5 AND b = '?:x'
           FROM t" | FROM t LIMIT :size OFFSET :offset" jdbc_paging_mode => explicit | documents.i.query | SELECT id, Name, extra FROM t
+          FROM t | FROM t WHERE at BETWEEN :sql_last_value AND NOW() | delete.enabled |
+          FROM t | FROM t WHERE at > :sql_last_value AND NOW() > at | delete.enabled |
+          FROM t | FROM t WHERE at > :sql_last_value AND at < DATE_SUB(NOW(), INTERVAL 5 SECOND) | delete.enabled |
+          extra | AES_DECRYPT(x, '${CARD_SECRET:hush}') | documents.i.query | SELECT id, Name, AES_DECRYPT(x, '${env:CARD_SECRET}') FROM t
+          FROM t" | FROM t WHERE k = :k" parameters => { k => "${API_KEY:hush}" } | documents.i.query | SELECT id, Name, extra FROM t WHERE k = '${env:API_KEY}'
+          db/shop | db/shop?secretKey=hush&useSSL=true | connection.url | jdbc:mysql://db/shop?secretKey=${env:DB_SECRETKEY}&useSSL=true
+          filter { | filter { json { source => extra target => j } if "mine" in [tags] { drop {} } | documents | i
           extra | type | transforms.constants.text.type |
           filter { | filter { mutate { rename => ["name", "extra"] } | transforms | dates,exclude,renames,constants
           filter { | filter { if "a" in [tags] or [type] =~ /^b/ { ruby {} } else { mutate { remove_field => "[extra]" } } | transforms.exclude.exclude | extra
@@ -338,6 +350,22 @@ class ImporterTest {
   }
 
   @Test
+  void refusesAnEtlConditionThatHeldRowsBack() throws IOException {
+    String condition = "  etlCondition: where at >= {} AND hidden = 0";
+    run("application.yml", APPLICATION, "m.yml", MAPPING + condition);
+
+    assertError("m.yml:6: etlCondition held rows back from Canal's full loads, with hidden = 0.");
+  }
+
+  @Test
+  void refusesColumnsThatCanalsServerKeptFromItsAdapter() throws IOException {
+    String server = "canal.instance.master.address=db:1\ncanal.instance.filter.black.field=shop.t:tags";
+    run("application.yml", APPLICATION, "m.yml", MAPPING, "instance.properties", server);
+
+    assertError("instance.properties:2: canal.instance.filter.black.field cannot");
+  }
+
+  @Test
   void pointsAtPropertiesThatRanTogether() throws IOException {
     run(
         "instance.properties",
@@ -378,6 +406,8 @@ class ImporterTest {
           "timeout": 5 | "filter": "a > 1" | 3: filter cannot
           "timeout": 5 | "searchType": "count" | 3: The search type count
           "index": "i" | "index": "i-$day" | 2: ${day} has no value
+          "size": 50 | "_source": ["a"] | 4: _source may hide some
+          "size": 50 | "_source": {"excludes": ["a"]} | 4: _source may hide some
           "size": 50 | "sort": ["a"] | 4: sort cannot
           streamwriter | mysqlwriter | 1: The mysqlwriter cannot
           "hush", | hush, | 3: Not valid JSON

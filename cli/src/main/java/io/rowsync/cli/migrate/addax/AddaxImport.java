@@ -229,10 +229,26 @@ public final class AddaxImport {
         "aggregations",
         "aggs",
         "highlight",
-        "track_total_hits",
-        "_source");
+        "track_total_hits");
+    requireColumnsIn(search.node("_source"));
     search.finish();
     return body;
+  }
+
+  /** The reader fetches its columns whatever the search says, so that must hide none of them. */
+  private void requireColumnsIn(Node source) {
+    if (source.value() == null) {
+      return;
+    }
+    List<String> fetched = source.items().stream().map(item -> String.valueOf(item.plain())).toList();
+    List<String> columns = List.of(keys.getOrDefault("columns", "").split(",", -1));
+    if (!fetched.equals(List.of("true"))
+        && !columns.stream().allMatch(name -> name.equals("_id") || fetched.contains(name))) {
+      throw source
+          .place()
+          .refuse("_source may hide some of the columns. List the fields to read in column, and remove it.");
+    }
+    migration.report().unneeded(source.place(), "_source: Only the columns are read.");
   }
 
   private void setPageSize(int hits) {

@@ -20,6 +20,14 @@ public final class InstanceImport {
     return file.members().containsKey(ADDRESS);
   }
 
+  /** The server drops these columns before any adapter or client sees them. */
+  public static void refuseFieldFilters(Settings server) {
+    server.refuse(
+        "Remove it, and select only the columns that it lets through, in each table's query.",
+        PREFIX + "filter.field",
+        PREFIX + "filter.black.field");
+  }
+
   public static void run(Node file, Migration migration) {
     Settings instance = migration.settings(file);
     Place place = instance.place(ADDRESS);
@@ -67,15 +75,12 @@ public final class InstanceImport {
             place,
             "What a client program did with the changes is in no file. Each table now fills the index "
                 + name
-                + ".DATABASE.TABLE, with its key as the id and typed values."
+                + ".DATABASE.TABLE, with its key as the id and typed values. That is every row and every column, passwords included: rowsync init writes documents without them."
                 + (migration.replacesNodes()
                     ? ""
                     : " Elasticsearch is taken to be on localhost; give another with --elasticsearch."));
 
-    instance.refuse(
-        "Remove it, and define such tables as documents with a SELECT.",
-        PREFIX + "filter.field",
-        PREFIX + "filter.black.field");
+    refuseFieldFilters(instance);
     for (String change : List.of("insert", "update", "delete")) {
       if (instance.flag(PREFIX + "filter.dml." + change, false)) {
         throw instance

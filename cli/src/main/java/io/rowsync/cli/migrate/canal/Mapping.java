@@ -19,6 +19,8 @@ final class Mapping {
   private static final Pattern PLAIN_SEPARATOR =
       Pattern.compile("(?:\\\\\\p{Punct}|[^\\\\.|*+?^$()\\[{])++");
 
+  private static final Pattern ETL_PARAMETER = Pattern.compile("\\{\\d*}");
+
   final Place place;
   final String index;
   final boolean upserts;
@@ -40,7 +42,7 @@ final class Mapping {
             settings.required("_index", "index"), settings.node("_index", "index").place());
     upserts = settings.flag("upsert", false);
     batch = settings.count("commitBatch");
-    query = Query.of(settings.required("sql"), database, settings.place("sql"));
+    query = Query.of(settings.requiredSql("sql"), database, settings.place("sql"));
     keys.put("query", query.sql());
     keys.put(
         "options", ReadOption.JSON_AS_TEXT.spelling() + "," + ReadOption.SET_AS_TEXT.spelling());
@@ -55,20 +57,7 @@ final class Mapping {
           .forEach(name -> setRule(name.strip(), "skip", names.place()));
     }
     readRelation();
-    settings
-        .text("etlCondition")
-        .ifPresent(
-            condition ->
-                migration
-                    .report()
-                    .unneeded(
-                        settings.place("etlCondition"),
-                        "etlCondition: The first start loads every row. To load some again: rowsync verify FILES --repair --where \""
-                            + condition
-                                .strip()
-                                .replaceFirst("(?i)^where\\s+", "")
-                                .replaceAll("\\{\\d*}", "VALUE")
-                            + "\""));
+    settings.text("etlCondition").ifPresent(this::readEtlCondition);
     settings.unneeded("Elasticsearch 7 and later have no types.", "_type", "type");
     settings.unneeded("Changes are sent as they happen.", "syncByTimestamp", "syncInterval");
     settings.finish();
@@ -77,6 +66,27 @@ final class Mapping {
   /** Whether the document can have this field, with no rule that decides its type. */
   boolean showsPlainly(String field) {
     return (query.open() || query.labels().contains(field)) && !keys.containsKey("fields." + field);
+  }
+
+  /** Canal adds it to a full load only, so a test without a parameter may or may not be meant. */
+  private void readEtlCondition(String given) {
+    Place at = settings.place("etlCondition");
+    String condition = given.strip().replaceFirst("(?i)^(?:where|and)\\s+", "");
+    for (String test : condition.split("(?i)\\s+(?:and|&&)\\s+", -1)) {
+      if (!ETL_PARAMETER.matcher(test).find() && !test.matches("1 ?= ?1")) {
+        throw at.refuse(
+            "etlCondition held rows back from Canal's full loads, with "
+                + test
+                + ". To keep them out, move that into the WHERE of sql. Otherwise remove it.");
+      }
+    }
+    migration
+        .report()
+        .check(
+            at,
+            "The first start loads every row, also those that etlCondition passed over. To keep them out, add a WHERE to sql. To load some again: rowsync verify FILES --repair --where \""
+                + ETL_PARAMETER.matcher(condition).replaceAll("VALUE")
+                + "\"");
   }
 
   private void readId() {

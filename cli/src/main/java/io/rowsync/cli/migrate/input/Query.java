@@ -1,7 +1,11 @@
 package io.rowsync.cli.migrate.input;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.rowsync.cli.generate.Login;
+import io.rowsync.cli.generate.SecretNames;
 import io.rowsync.source.db.SetupException;
+import io.rowsync.source.sql.Clauses;
 import io.rowsync.source.sql.SelectParser;
 import java.util.List;
 import java.util.Locale;
@@ -11,6 +15,7 @@ import java.util.regex.Pattern;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.select.AllColumns;
+import net.sf.jsqlparser.statement.select.OrderByElement;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.statement.select.SelectItem;
@@ -21,14 +26,15 @@ import net.sf.jsqlparser.statement.select.SelectItem;
  * @param labels the result columns that it names
  * @param open whether it may have others, as with {@code SELECT *}
  * @param condition all that can pick its rows: the statement without its result columns
+ * @param takesTopRows whether it has a LIMIT in descending order
  */
-public record Query(String sql, List<String> labels, boolean open, String condition) {
+public record Query(String sql, List<String> labels, boolean open, String condition, boolean takesTopRows) {
   private static final Pattern WORKER_PLACEHOLDER =
-      Pattern.compile("\\$\\{(?:env|file|directory):");
+      Pattern.compile("\\$\\{(?:env|file|directory):(\\w*)");
 
   public static Query of(String given, Login database, Place place) {
     String sql = given.strip().replaceFirst(";$", "");
-    if (WORKER_PLACEHOLDER.matcher(sql).find()) {
+    if (WORKER_PLACEHOLDER.matcher(sql).results().anyMatch(found -> !SecretNames.isSecret(found.group(1)))) {
       throw place.refuse(
           "Kafka Connect would replace the statement's ${…} text. Write it in two parts, with CONCAT.");
     }
@@ -41,8 +47,10 @@ public record Query(String sql, List<String> labels, boolean open, String condit
     } catch (SetupException e) {
       throw place.refuse(String.valueOf(e.getMessage()));
     }
+    List<OrderByElement> order = requireNonNullElse(select.getOrderByElements(), List.of());
+    boolean takesTopRows = Clauses.isLimited(select) && !order.isEmpty() && !order.get(0).isAsc();
     if (!(select instanceof PlainSelect plain)) {
-      return new Query(sql, List.of(), true, sql);
+      return new Query(sql, List.of(), true, sql, takesTopRows);
     }
     List<SelectItem<?>> items = plain.getSelectItems();
     List<String> labels = items.stream().flatMap(item -> label(item, database).stream()).toList();
@@ -50,7 +58,8 @@ public record Query(String sql, List<String> labels, boolean open, String condit
         sql,
         labels,
         items.stream().anyMatch(item -> item.getExpression() instanceof AllColumns),
-        plain.withSelectItems(List.of(new SelectItem<>(new AllColumns()))).toString());
+        plain.withSelectItems(List.of(new SelectItem<>(new AllColumns()))).toString(),
+        takesTopRows);
   }
 
   /** Whether the result can have this column. */

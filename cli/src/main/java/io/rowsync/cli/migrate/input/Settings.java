@@ -1,5 +1,6 @@
 package io.rowsync.cli.migrate.input;
 
+import io.rowsync.cli.generate.SecretNames;
 import io.rowsync.plugin.Nearest;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -71,6 +72,29 @@ public final class Settings {
     return VARIABLE
         .matcher(value.literal())
         .replaceAll(found -> Matcher.quoteReplacement(fill(found, value.place())));
+  }
+
+  /** As {@link #text(Node)}, but a secret such as a key to decrypt with stays a reference. */
+  public String sql(Node value) {
+    return VARIABLE
+        .matcher(value.literal())
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    SecretNames.isSecret(found.group(1))
+                        ? migration
+                            .passwords()
+                            .reference(
+                                found.group(1), asReference(found.group()), "as at " + value.place())
+                        : fill(found, value.place())));
+  }
+
+  public Optional<String> sql(String key) {
+    return Optional.of(sql(node(key))).filter(text -> !text.isBlank());
+  }
+
+  public String requiredSql(String key) {
+    return sql(key).orElseThrow(() -> missing(key));
   }
 
   public String required(String... keys) {

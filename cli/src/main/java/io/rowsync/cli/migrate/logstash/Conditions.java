@@ -1,6 +1,7 @@
 package io.rowsync.cli.migrate.logstash;
 
 import io.rowsync.cli.migrate.input.Place;
+import io.rowsync.cli.migrate.input.Refusal;
 import io.rowsync.cli.migrate.logstash.Pipeline.Branch;
 import io.rowsync.cli.migrate.logstash.Pipeline.Condition;
 import io.rowsync.cli.migrate.logstash.Pipeline.Literal;
@@ -32,6 +33,9 @@ record Conditions(Event event, Place place) {
       return !isTrue(not.condition());
     }
     if (condition instanceof Selector selector) {
+      if (isTags(selector) && !event.rowTags.isEmpty()) {
+        throw perRow("tags");
+      }
       return constant(Event.name(selector.reference(), place));
     }
     Operation operation = (Operation) condition;
@@ -44,8 +48,8 @@ record Conditions(Event event, Place place) {
       case "xor" -> isTrue(left) != isTrue(right);
       case "==" -> Objects.equals(value(left), value(right));
       case "!=" -> !Objects.equals(value(left), value(right));
-      case "in" -> isIn(value(left), value(right));
-      case "not in" -> !isIn(value(left), value(right));
+      case "in" -> holdsIn(left, right);
+      case "not in" -> !holdsIn(left, right);
       case "=~" -> matches(value(left), value(right));
       case "!~" -> !matches(value(left), value(right));
       default ->
@@ -62,7 +66,23 @@ record Conditions(Event event, Place place) {
     if (field == null || field instanceof Event.Constant) {
       return field instanceof Event.Constant constant ? constant.value() : null;
     }
-    throw place.refuse(
+    throw perRow(name);
+  }
+
+  /** A test for a tag is the same for all rows, unless a filter gives that tag to some. */
+  private boolean holdsIn(Condition part, Condition whole) {
+    Object wanted = value(part);
+    return isIn(
+        wanted, isTags(whole) && !event.rowTags.contains(wanted) ? constant("tags") : value(whole));
+  }
+
+  private boolean isTags(Condition condition) {
+    return condition instanceof Selector selector
+        && Event.name(selector.reference(), place).equals("tags");
+  }
+
+  private Refusal perRow(String name) {
+    return place.refuse(
         "This branch depends on each row's "
             + name
             + ", and cannot be carried over. Put the test into the statement, with WHERE or CASE. A row that a WHERE leaves out is deleted.");

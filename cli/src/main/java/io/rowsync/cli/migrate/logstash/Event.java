@@ -52,6 +52,9 @@ final class Event {
 
   final Transforms transforms = new Transforms();
 
+  /** Those that a filter gives to some rows only. */
+  final Set<String> rowTags = new HashSet<>();
+
   private final Map<String, Field> fields = new LinkedHashMap<>();
   private final Set<String> touched = new HashSet<>();
   private final Query query;

@@ -40,7 +40,10 @@ final class Filters {
           return;
         }
       }
-      case "jdbc_streaming" -> new StreamingLookup(settings, input, migration).addToDocument();
+      case "jdbc_streaming" -> {
+        new StreamingLookup(settings, input, migration).addToDocument();
+        noteRowTags(settings, "tag_on_default_use", "_jdbcstreamingdefaultsused");
+      }
       default ->
           throw settings
               .place()
@@ -169,7 +172,14 @@ final class Filters {
     event.copy(source, target.get(), true, place);
     event.transforms.parseJson(List.of(target.get()));
     event.put(target.get(), new Event.Derived());
+    if (!json.flag("skip_on_invalid_json", false)) {
+      noteRowTags(json, "tag_on_failure", "_jsonparsefailure");
+    }
     return true;
+  }
+
+  private void noteRowTags(Settings filter, String key, String usual) {
+    event.rowTags.addAll(filter.node(key).value() == null ? List.of(usual) : filter.texts(key));
   }
 
   private void eachField(Settings mutate, String key, BiConsumer<String, Node> action) {

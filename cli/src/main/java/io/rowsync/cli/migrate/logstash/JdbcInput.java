@@ -28,7 +28,9 @@ final class JdbcInput {
   private static final Pattern CLOCK =
       Pattern.compile(
           "(?i)\\b(?:(?:now|sysdate|curdate|unix_timestamp|(?:clock|statement|transaction)_timestamp) ?\\(\\d?\\)|(?:current|utc)_(?:date|timestamp)|localtime(?:stamp)?\\b)");
-  private static final Pattern BEFORE_NOW = Pattern.compile("<=? ?" + CLOCK.pattern());
+  private static final Pattern BEFORE_NOW = 
+      Pattern.compile(
+          "(?i)(?:<=?|:sql_last_value AND) ?(?:\\w*\\()*" + CLOCK.pattern() + "|" + CLOCK.pattern() + " ?>");
 
   final Settings settings;
   final Login database;

@@ -40,7 +40,7 @@ final class Statements {
 
   /** The input's statement, with no parameter left but {@code :sql_last_value}. */
   static Query ofInput(Settings jdbc, Login database, Report report) {
-    Optional<String> inline = jdbc.text("statement");
+    Optional<String> inline = jdbc.sql("statement");
     Optional<String> path = jdbc.text("statement_filepath");
     if (inline.isPresent() == path.isPresent()) {
       throw jdbc.place().refuse("A jdbc input needs either statement or statement_filepath.");
@@ -61,7 +61,12 @@ final class Statements {
                         ? value.literal()
                         : literal(value, jdbc))
             .toList();
-    return Query.of(fill(sql, database, named, positional, place), database, place);
+    Query query = Query.of(fill(sql, database, named, positional, place), database, place);
+    if (query.takesTopRows() && query.condition().contains(":" + LAST_VALUE)) {
+      throw place.refuse(
+          "Beside :sql_last_value a LIMIT is taken for paging and dropped, but in descending order it holds rows back. Remove the LIMIT for all rows, or the condition for the top rows alone.");
+    }
+    return query;
   }
 
   /** Puts SQL in the place of each {@code :name} and each {@code ?}. */
@@ -130,7 +135,7 @@ final class Statements {
   static String literal(Node value, Settings settings) {
     return value.value() instanceof BigDecimal number
         ? number.toPlainString()
-        : quote(settings.text(value), value.place());
+        : quote(settings.sql(value), value.place());
   }
 
   static String quote(String text, Place place) {

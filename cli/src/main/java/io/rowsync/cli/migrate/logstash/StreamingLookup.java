@@ -15,11 +15,19 @@ import java.util.regex.Matcher;
 record StreamingLookup(Settings filter, JdbcInput input, Migration migration) {
   void addToDocument() {
     Login database = JdbcInput.login(filter, migration);
-    if (!database.address().equals(input.database.address())) {
+    if (!database.address().equals(input.database.address())
+        || !database.option("currentSchema").equals(input.database.option("currentSchema"))) {
       throw filter
           .place("jdbc_connection_string")
           .refuse(
               "The lookup uses another database than its input. On the same server, use the input's URL and write DATABASE.TABLE. Otherwise remove it, and add the Enrich transform afterwards.");
+    }
+    if (!database.user().equals(input.database.user())) {
+      migration
+          .report()
+          .check(
+              filter.place("jdbc_user"),
+              "The lookup now runs as the input's user, who may see other rows and columns.");
     }
     Place place = filter.place("target");
     String target = Event.name(filter.required("target"), place);
@@ -41,7 +49,7 @@ record StreamingLookup(Settings filter, JdbcInput input, Migration migration) {
     Place statement = filter.place("statement");
     Query query =
         Query.of(
-            Statements.fill(filter.required("statement"), database, named, positional, statement),
+            Statements.fill(filter.requiredSql("statement"), database, named, positional, statement),
             database,
             statement);
 
