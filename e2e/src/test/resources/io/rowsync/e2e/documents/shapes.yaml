@@ -369,7 +369,7 @@
 - name: Logstash statement with an upper bound and paging
   keys:
     query: >
-      SELECT title FROM post WHERE (UNIX_TIMESTAMP(edited) > :sql_last_value AND edited < NOW())
+      SELECT title FROM post WHERE (DATE(edited) > :sql_last_value AND edited < NOW())
       AND sent < NOW() ORDER BY edited LIMIT :size OFFSET :offset
   gives: {1: {title: 香甜}}
   says: post is polled by edited
