@@ -54,7 +54,9 @@ final class Search {
 
   private void note(Row row) {
     Row earlier = byId.putIfAbsent(row.id(), row);
-    if (earlier != null && !earlier.origin().equals(row.origin()) && suspects.size() < MOST_SUSPECTS) {
+    if (earlier != null
+        && !earlier.origin().equals(row.origin())
+        && suspects.size() < MOST_SUSPECTS) {
       suspects.add(new Collision(target, earlier, row));
     }
   }

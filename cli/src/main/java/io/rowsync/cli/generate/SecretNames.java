@@ -60,6 +60,11 @@ public final class SecretNames {
 
   /** The name's words in lower case, with spaces between them. */
   public static String words(String name) {
-    return BETWEEN_WORDS.matcher(name).replaceAll(" ").strip().replaceAll(" +", " ").toLowerCase(Locale.ROOT);
+    return BETWEEN_WORDS
+        .matcher(name)
+        .replaceAll(" ")
+        .strip()
+        .replaceAll(" +", " ")
+        .toLowerCase(Locale.ROOT);
   }
 }

@@ -113,7 +113,8 @@ record Init(InitCommand options) {
         System.out.println("Left out: " + problem.get() + ".");
       } else {
         throw Failure.badInput(
-            problem.get() + ". Give it another key, or define a document with an id in a source file.");
+            problem.get()
+                + ". Give it another key, or define a document with an id in a source file.");
       }
     }
     if (proposals.isEmpty()) {

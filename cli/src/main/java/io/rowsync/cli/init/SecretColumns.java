@@ -41,7 +41,8 @@ final class SecretColumns {
   private static final Pattern VALUE = Pattern.compile("key|value|code|hash|digest|data");
   private static final Pattern HASH = Pattern.compile("(?:user )?(?:hash|digest|md|sha)");
   private static final Pattern ACCOUNTS =
-      Pattern.compile(".*\\b(?:user|account|member|admin|login|customer|employee|staff|person|people)s?");
+      Pattern.compile(
+          ".*\\b(?:user|account|member|admin|login|customer|employee|staff|person|people)s?");
 
   private final Database database;
   private final Catalog catalog;

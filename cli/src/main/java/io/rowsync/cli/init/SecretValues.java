@@ -40,7 +40,13 @@ final class SecretValues {
   }
 
   private static boolean holdsOne(String structure) {
-    return ELEMENT.matcher(structure).results().anyMatch(part -> HASH.matcher(part.group()).matches())
-        || TEXT_MEMBER.matcher(structure).results().anyMatch(name -> SecretNames.isSecret(name.group(1)));
+    return ELEMENT
+            .matcher(structure)
+            .results()
+            .anyMatch(part -> HASH.matcher(part.group()).matches())
+        || TEXT_MEMBER
+            .matcher(structure)
+            .results()
+            .anyMatch(name -> SecretNames.isSecret(name.group(1)));
   }
 }

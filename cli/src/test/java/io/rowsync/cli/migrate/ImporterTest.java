@@ -359,7 +359,8 @@ class ImporterTest {
 
   @Test
   void refusesColumnsThatCanalsServerKeptFromItsAdapter() throws IOException {
-    String server = "canal.instance.master.address=db:1\ncanal.instance.filter.black.field=shop.t:tags";
+    String server =
+        "canal.instance.master.address=db:1\ncanal.instance.filter.black.field=shop.t:tags";
     run("application.yml", APPLICATION, "m.yml", MAPPING, "instance.properties", server);
 
     assertError("instance.properties:2: canal.instance.filter.black.field cannot");

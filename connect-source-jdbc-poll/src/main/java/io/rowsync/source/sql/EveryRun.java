@@ -26,9 +26,7 @@ record EveryRun(Scope scope) {
         && test.getLeftExpression() instanceof JdbcNamedParameter) {
       return Clauses.verbatim(test.isNot() || test.isUseNotNull() ? "1=1" : "1=0");
     }
-    return Inequality.of(comparison)
-        .flatMap(this::bounded)
-        .orElseGet(() -> hasValue(comparison));
+    return Inequality.of(comparison).flatMap(this::bounded).orElseGet(() -> hasValue(comparison));
   }
 
   private Optional<Expression> bounded(Inequality test) {
@@ -39,8 +37,7 @@ record EveryRun(Scope scope) {
     }
     if (test.high() instanceof JdbcNamedParameter && isTime(test.low())) {
       // As an upper bound it is the time of the last run, which keeps later rows out.
-      return Optional.of(
-          test.withHigh(ClockGuard.relaxed(Clauses.verbatim("CURRENT_TIMESTAMP"))));
+      return Optional.of(test.withHigh(ClockGuard.relaxed(Clauses.verbatim("CURRENT_TIMESTAMP"))));
     }
     if (!LastValue.isIn(test.low()) || LastValue.isIn(test.high())) {
       return Optional.empty();
@@ -71,7 +68,9 @@ record EveryRun(Scope scope) {
     }
     boolean isNumber =
         isCall(tracked, "unix_timestamp")
-            || typeOf(tracked).filter(type -> type.isInteger() || type == SqlType.DECIMAL).isPresent();
+            || typeOf(tracked)
+                .filter(type -> type.isInteger() || type == SqlType.DECIMAL)
+                .isPresent();
     return isNumber ? Optional.of("0") : Optional.empty();
   }
 
@@ -83,7 +82,8 @@ record EveryRun(Scope scope) {
             ? parts.columns.stream().filter(column -> typeOf(column).isPresent()).toList()
             : parts.aggregates;
     // NULL may pass a test that is no comparison, such as IS DISTINCT FROM.
-    boolean compares = comparison instanceof ComparisonOperator || Inequality.of(comparison).isPresent();
+    boolean compares =
+        comparison instanceof ComparisonOperator || Inequality.of(comparison).isPresent();
     return values.stream()
         .filter(value -> compares && !LastValue.isIn(value))
         .map(EveryRun::isNotNull)

@@ -15,7 +15,8 @@ record Inequality(Expression low, boolean strict, Expression high) {
     Expression bare = Clauses.withoutParentheses(condition);
     if (bare instanceof NotExpression not) {
       return of(not.getExpression())
-          .map(inner -> new Inequality(inner.high, !inner.strict, inner.low));
+          .map(
+              inner -> new Inequality(/* low= */ inner.high, !inner.strict, /* high= */ inner.low));
     }
     if (!(bare instanceof ComparisonOperator comparison)) {
       return Optional.empty();

@@ -50,10 +50,12 @@ public final class LastValue {
       }
       Expression bare = withNotInside(condition);
       if (bare instanceof AndExpression and) {
-        return new AndExpression(enclosed(and.getLeftExpression()), enclosed(and.getRightExpression()));
+        return new AndExpression(
+            enclosed(and.getLeftExpression()), enclosed(and.getRightExpression()));
       }
       if (bare instanceof OrExpression or) {
-        return new OrExpression(enclosed(or.getLeftExpression()), enclosed(or.getRightExpression()));
+        return new OrExpression(
+            enclosed(or.getLeftExpression()), enclosed(or.getRightExpression()));
       }
       return change.apply(bare);
     }
@@ -166,7 +168,8 @@ public final class LastValue {
     if (!(bare instanceof Between range) || range.isUsingSymmetric()) {
       return bare;
     }
-    Expression from = new GreaterThanEquals(range.getLeftExpression(), range.getBetweenExpressionStart());
+    Expression from =
+        new GreaterThanEquals(range.getLeftExpression(), range.getBetweenExpressionStart());
     Expression to = new MinorThanEquals(range.getLeftExpression(), range.getBetweenExpressionEnd());
     return range.isNot() ? new OrExpression(not(from), not(to)) : new AndExpression(from, to);
   }

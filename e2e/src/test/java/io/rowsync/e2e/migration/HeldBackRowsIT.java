@@ -84,7 +84,8 @@ class HeldBackRowsIT {
     var cli = new Cli(folder);
     String file = cli.write(source.with("documents", String.join(",", expected.keySet())));
 
-    var hits = cli.run("preview", file, "--json", "-n", "9").succeeded().lines().map(Json::parse).toList();
+    var hits =
+        cli.run("preview", file, "--json", "-n", "9").succeeded().lines().map(Json::parse).toList();
 
     expected.forEach(
         (name, line) ->
@@ -115,7 +116,8 @@ class HeldBackRowsIT {
             .with("documents.post.query", guarded)
             .with("documents.coarse.query", notes.formatted("coarse", "NOW()"))
             .with("documents.fine.query", notes.formatted("fine", "NOW()"))
-            .with("documents.lagging.query", notes.formatted("fine", "NOW() - INTERVAL '5' SECOND"));
+            .with(
+                "documents.lagging.query", notes.formatted("fine", "NOW() - INTERVAL '5' SECOND"));
     pipeline.start(source, pipeline.sink());
     pipeline.awaitDocuments("post", "{\"1\": {\"id\": 1}}");
 

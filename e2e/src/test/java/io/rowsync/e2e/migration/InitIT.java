@@ -88,7 +88,8 @@ class InitIT {
                 + IntStream.range(2, 6000).mapToObj(id -> "(" + id + ")").collect(joining(",")));
     String password = pipeline.database().password();
 
-    assertThat(init(pipeline, password, "session").failed(2)).contains("would make its ids of token");
+    assertThat(init(pipeline, password, "session").failed(2))
+        .contains("would make its ids of token");
     assertThat(init(pipeline, password).succeeded())
         .contains(
             "session would make its ids of token",
@@ -98,7 +99,10 @@ class InitIT {
             "without user_pass, user_activation_key, apiKey, pin, hash, legacy, raw, prefs, visit")
         .doesNotContain("hush");
     assertThat(
-            new Cli(folder).env("DB_PASSWORD", password).run("preview", "connectors", "--json").succeeded())
+            new Cli(folder)
+                .env("DB_PASSWORD", password)
+                .run("preview", "connectors", "--json")
+                .succeeded())
         .contains(
             "{\"token\":\"ETH\",\"salt\":1.5}",
             "\"person\":{\"id\":1,\"passenger\":\"Ada\",\"checksum\":\"0f0f",

@@ -140,7 +140,9 @@ class IdCollisionsIT {
                 + rows(1000, "(%d, 1)"));
     ConnectorConfig source =
         queries(
-            pipeline, "SELECT id FROM item WHERE status = 1", "SELECT id FROM item WHERE status = 2");
+            pipeline,
+            "SELECT id FROM item WHERE status = 1",
+            "SELECT id FROM item WHERE status = 2");
     ConnectorConfig sink = gathering(pipeline);
 
     var preview = CompletableFuture.runAsync(() -> assertNoCollision(source, sink));

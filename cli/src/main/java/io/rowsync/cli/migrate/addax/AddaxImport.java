@@ -240,13 +240,15 @@ public final class AddaxImport {
     if (source.value() == null) {
       return;
     }
-    List<String> fetched = source.items().stream().map(item -> String.valueOf(item.plain())).toList();
+    List<String> fetched =
+        source.items().stream().map(item -> String.valueOf(item.plain())).toList();
     List<String> columns = List.of(keys.getOrDefault("columns", "").split(",", -1));
     if (!fetched.equals(List.of("true"))
         && !columns.stream().allMatch(name -> name.equals("_id") || fetched.contains(name))) {
       throw source
           .place()
-          .refuse("_source may hide some of the columns. List the fields to read in column, and remove it.");
+          .refuse(
+              "_source may hide some of the columns. List the fields to read in column, and remove it.");
     }
     migration.report().unneeded(source.place(), "_source: Only the columns are read.");
   }

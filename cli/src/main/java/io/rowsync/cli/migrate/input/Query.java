@@ -28,13 +28,17 @@ import net.sf.jsqlparser.statement.select.SelectItem;
  * @param condition all that can pick its rows: the statement without its result columns
  * @param takesTopRows whether it has a LIMIT in descending order
  */
-public record Query(String sql, List<String> labels, boolean open, String condition, boolean takesTopRows) {
+public record Query(
+    String sql, List<String> labels, boolean open, String condition, boolean takesTopRows) {
   private static final Pattern WORKER_PLACEHOLDER =
       Pattern.compile("\\$\\{(?:env|file|directory):(\\w*)");
 
   public static Query of(String given, Login database, Place place) {
     String sql = given.strip().replaceFirst(";$", "");
-    if (WORKER_PLACEHOLDER.matcher(sql).results().anyMatch(found -> !SecretNames.isSecret(found.group(1)))) {
+    if (WORKER_PLACEHOLDER
+        .matcher(sql)
+        .results()
+        .anyMatch(found -> !SecretNames.isSecret(found.group(1)))) {
       throw place.refuse(
           "Kafka Connect would replace the statement's ${…} text. Write it in two parts, with CONCAT.");
     }

@@ -85,7 +85,9 @@ public final class Settings {
                         ? migration
                             .passwords()
                             .reference(
-                                found.group(1), asReference(found.group()), "as at " + value.place())
+                                found.group(1),
+                                asReference(found.group()),
+                                "as at " + value.place())
                         : fill(found, value.place())));
   }
 

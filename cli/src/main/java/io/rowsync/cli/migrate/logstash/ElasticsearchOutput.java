@@ -154,7 +154,7 @@ record ElasticsearchOutput(Settings output, JdbcInput input, Migration migration
         .report()
         .check(
             id.place(),
-            "Several inputs fill this index. If they share an id, the document is deleted with the first of its rows, unless delete.enabled is false.");
+            "Several inputs fill this index. No two of their rows may share an id, unless the action is update. rowsync preview looks for such rows.");
   }
 
   private Map<String, String> connection() {

@@ -28,9 +28,13 @@ final class JdbcInput {
   private static final Pattern CLOCK =
       Pattern.compile(
           "(?i)\\b(?:(?:now|sysdate|curdate|unix_timestamp|(?:clock|statement|transaction)_timestamp) ?\\(\\d?\\)|(?:current|utc)_(?:date|timestamp)|localtime(?:stamp)?\\b)");
-  private static final Pattern BEFORE_NOW = 
+  private static final Pattern BEFORE_NOW =
       Pattern.compile(
-          "(?i)(?:<=?|:sql_last_value AND) ?(?:\\w*\\()*" + CLOCK.pattern() + "|" + CLOCK.pattern() + " ?>");
+          "(?i)(?:<=?|:sql_last_value AND) ?(?:\\w*\\()*"
+              + CLOCK.pattern()
+              + "|"
+              + CLOCK.pattern()
+              + " ?>");
 
   final Settings settings;
   final Login database;
@@ -180,6 +184,12 @@ final class JdbcInput {
           .check(
               settings.place(),
               "The statement picks rows by the clock. Rows that it no longer picks would lose their documents, so delete.enabled is false. If the condition only finds new rows, remove it and that key.");
+    } else if (BEFORE_NOW.matcher(query.condition()).find()) {
+      migration
+          .report()
+          .check(
+              settings.place(),
+              "The statement holds rows back until their time. If an update moves a row's time past that bound, the row has no document meanwhile. Logstash kept the old one.");
     }
   }
 

@@ -49,7 +49,8 @@ record StreamingLookup(Settings filter, JdbcInput input, Migration migration) {
     Place statement = filter.place("statement");
     Query query =
         Query.of(
-            Statements.fill(filter.requiredSql("statement"), database, named, positional, statement),
+            Statements.fill(
+                filter.requiredSql("statement"), database, named, positional, statement),
             database,
             statement);
 
