@@ -11,6 +11,7 @@ import io.rowsync.cli.terminal.ExitCodes;
 import io.rowsync.stack.ConnectClient;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,7 +33,7 @@ public final class DeployCommand implements Callable<Integer> {
   @Mixin ConnectOptions connect = new ConnectOptions();
 
   @Override
-  public Integer call() {
+  public Integer call() throws InterruptedException {
     List<ConnectorFile> given = files.read().all();
     ConnectClient client = connect.client();
     List<ConnectorFile> connectors =
@@ -41,6 +42,7 @@ public final class DeployCommand implements Callable<Integer> {
     DeployCheck.refuseCollisions(given);
     List<Deployment> deployments =
         connectors.stream().map(file -> new Deployment(client, file.raw())).toList();
+    var changed = new ChangedQueries(client, new ConnectorFiles(connectors));
     for (Deployment deployment : deployments) {
       if (!dryRun) {
         deployment.apply();
@@ -51,7 +53,22 @@ public final class DeployCommand implements Callable<Integer> {
       for (Deployment deployment : deployments) {
         System.out.println(deployment.name() + ": " + deployment.awaitOutcome());
       }
-      new Retyping(client, new ConnectorFiles(connectors).of(Kind.SINK)).reindexWhatIsDue();
+      changed.awaitFirstRecords();
+    }
+    // A sink that somebody has stopped stays so, which a reindex would not leave it.
+    List<ConnectorFile> sinks =
+        IntStream.range(0, connectors.size())
+            .filter(i -> connectors.get(i).kind() == Kind.SINK && !deployments.get(i).isHeld())
+            .mapToObj(connectors::get)
+            .toList();
+    var retyping = new Retyping(client, sinks);
+    if (dryRun) {
+      retyping
+          .due()
+          .forEach(
+              index -> System.out.println(Retyping.describe(index) + " It would be reindexed."));
+    } else {
+      retyping.reindexWhatIsDue();
     }
     return ExitCodes.OK;
   }

@@ -41,6 +41,10 @@ final class Deployment {
     return wanted.name();
   }
 
+  boolean isHeld() {
+    return isHeld;
+  }
+
   String describe(boolean dryRun) {
     if (!isChanged() && !hadFailed) {
       return "unchanged";

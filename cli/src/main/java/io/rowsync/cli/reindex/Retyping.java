@@ -10,6 +10,7 @@ import io.rowsync.cli.terminal.Failure;
 import io.rowsync.sink.index.MappingHistory;
 import io.rowsync.sink.inspect.IndexReport;
 import io.rowsync.stack.ConnectClient;
+import io.rowsync.stack.StackException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,7 @@ public final class Retyping {
   public static String describe(IndexReport index) {
     return index.retyped().values().stream()
         .map(MappingHistory.Retyped::reason)
+        .map(Failure::oneLine)
         .distinct()
         .collect(joining(" ", index.index() + ": ", ""));
   }
@@ -64,7 +66,7 @@ public final class Retyping {
           writers.stream().anyMatch(Scope::mayMergeTopics)
               ? List.of()
               : List.copyOf(index.topics());
-      System.out.println(Failure.oneLine(describe(index)) + " Reindexing it.");
+      System.out.println(describe(index) + " Reindexing it.");
       try (Reindex reindex = new Reindex(new Scope(writers, topics, List.of()), connect)) {
         reindex.complete(false, false);
       } catch (RuntimeException e) {
@@ -75,9 +77,17 @@ public final class Retyping {
   }
 
   private Map<ConnectorFile, List<IndexReport>> reports() {
-    return sinks.stream()
-        .collect(
-            toMap(sink -> sink, sink -> SinkReports.of(connect, sink.name(), Set.of(), false)));
+    return sinks.stream().collect(toMap(sink -> sink, this::reportsOf));
+  }
+
+  private List<IndexReport> reportsOf(ConnectorFile sink) {
+    try {
+      return SinkReports.of(connect, sink.name(), Set.of(), false);
+    } catch (StackException e) {
+      System.err.println(
+          "warning: Cannot ask " + sink.name() + " about its mappings: " + Failure.describe(e));
+      return List.of();
+    }
   }
 
   private static List<IndexReport> due(Map<ConnectorFile, List<IndexReport>> reports) {

@@ -4,8 +4,11 @@ import io.rowsync.sink.write.Write;
 
 /** Hears what becomes of each write, before its offset is let go. Several threads call it. */
 public interface Outcomes {
-  /** The index has the write, or something that outranks it. */
+  /** The index has the write, or has no need of it. */
   void accepted(Write write);
+
+  /** The index has a higher version. */
+  void outranked(Write write, long version);
 
   /** Tells whether that is news, which it is not for a document that was only tried again. */
   boolean refused(Write write, String reason);

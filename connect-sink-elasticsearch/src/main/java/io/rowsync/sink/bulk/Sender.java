@@ -78,6 +78,7 @@ public final class Sender implements Runnable {
       try {
         Screening screened = new Screening(indices, open);
         screened.refused.forEach(this::reject);
+        screened.replaced.forEach(claim -> outcomes.accepted(claim.write()));
         finishAsStale(screened.replaced);
         if (lease.isValid()) {
           send(screened);
@@ -196,8 +197,11 @@ public final class Sender implements Runnable {
                   .formatted(write.index(), Reply.describe(status, error));
           failure = reply.failure(verdict, status, message);
         }
+      } else if (i >= firstOwn && verdict == Verdict.OK && status == 409) {
+        outcomes.outranked(claims.get(i - firstOwn).write(), BulkApi.currentVersion(error));
+        stale.add(claims.get(i - firstOwn));
       } else if (i >= firstOwn && verdict == Verdict.OK) {
-        (status == 409 ? stale : accepted).add(claims.get(i - firstOwn));
+        accepted.add(claims.get(i - firstOwn));
       } else if (i >= firstOwn) {
         reject(claims.get(i - firstOwn), refusal(write.index(), Reply.describe(status, error)));
       }
@@ -218,7 +222,6 @@ public final class Sender implements Runnable {
   private void finishAsStale(List<Claim> stale) {
     if (!stale.isEmpty()) {
       metrics.stale.add(stale.size());
-      stale.forEach(claim -> outcomes.accepted(claim.write()));
       queue.finish(stale);
     }
   }

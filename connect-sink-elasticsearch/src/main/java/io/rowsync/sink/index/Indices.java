@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,7 +56,7 @@ public final class Indices {
     final Map<Kind, Fit> mapped = new HashMap<>();
     JsonNode identity = MissingNode.getInstance();
     volatile @Nullable Target target;
-    volatile int fills;
+    final AtomicInteger fills = new AtomicInteger();
     @Nullable String alias;
     boolean aliasIsSettled;
     long nextCheck = System.nanoTime();
@@ -66,7 +67,7 @@ public final class Indices {
         mapped.clear();
       }
       if (before != null && !before.fill().equals(now.fill())) {
-        fills = fills + 1;
+        fills.incrementAndGet();
       }
       target = now;
     }
@@ -148,7 +149,7 @@ public final class Indices {
 
   /** How often this task has seen the name's {@link Target#fill} change. It never waits. */
   public int fills(String name) {
-    return known(name).fills;
+    return known(name).fills.get();
   }
 
   /** After a write that found the alias gone, or on several indices. */

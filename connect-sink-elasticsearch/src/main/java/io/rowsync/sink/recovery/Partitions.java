@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.DataException;
@@ -31,6 +32,9 @@ public final class Partitions implements Outcomes, AutoCloseable {
 
   /** Well within the five seconds that Connect gives a task to stop. */
   private static final Duration WAIT_FOR_CHECKPOINTS = Duration.ofSeconds(3);
+
+  private static final String OUTRANKED =
+      "The index keeps version %d, which a clock that is ahead or another program wrote. Run rowsync reindex.";
 
   private final Map<TopicPartition, Partition> assigned = new ConcurrentHashMap<>();
   private final Set<Partition> inBatch = new HashSet<>();
@@ -173,6 +177,25 @@ public final class Partitions implements Outcomes, AutoCloseable {
         && partition.refusals.clear(origin, write.firstOffset())) {
       LOG.info("Document '{}' of index '{}' is no longer set aside.", write.id(), write.index());
       watcher.wake();
+    }
+  }
+
+  /** A source's later record would outrank the present too, unless a clock is wrong. */
+  @Override
+  public void outranked(Write write, long version) {
+    Origin origin = write.origin();
+    Partition partition = assigned.get(write.partition());
+    long now = TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis());
+    if (origin == null
+        || partition == null
+        || (version <= now && !partition.refusals.isAbout(origin))) {
+      accepted(write);
+    } else if (refused(write, OUTRANKED.formatted(version))) {
+      LOG.warn(
+          "Document '{}' of index '{}' is set aside. {}",
+          write.id(),
+          write.index(),
+          OUTRANKED.formatted(version));
     }
   }
 

@@ -67,10 +67,15 @@ final class Refusals {
     return true;
   }
 
-  /** Whether this is the very record that was refused, and is not being tried already. */
-  synchronized boolean claimForRetry(Origin origin) {
+  /** Whether this is the very record that was refused. */
+  synchronized boolean isAbout(Origin origin) {
     Refusal refusal = byKey.get(origin.key());
-    return refusal != null && refusal.version() == origin.version() && retried.add(refusal.key());
+    return refusal != null && refusal.version() == origin.version();
+  }
+
+  /** The same, unless it is being tried already. */
+  synchronized boolean claimForRetry(Origin origin) {
+    return isAbout(origin) && retried.add(origin.key());
   }
 
   synchronized List<Long> offsets() {

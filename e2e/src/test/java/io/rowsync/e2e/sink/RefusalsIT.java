@@ -10,6 +10,9 @@ import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Json;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
@@ -83,6 +86,23 @@ class RefusalsIT {
 
     rig.awaitCommitted(2);
     status(pipeline, 0);
+  }
+
+  @Test
+  void aWriteThatLosesToAClockThatIsAheadIsNotTakenForDone(Pipeline pipeline) throws Exception {
+    var rig = new SinkRig(pipeline);
+    long tomorrow =
+        ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now().plus(Duration.ofDays(1)));
+    rig.send(code(rig, "1", tomorrow, "old"));
+    pipeline.start(rig.config());
+    rig.awaitCommitted(1);
+
+    rig.send(code(rig, "1", 5, "new"));
+    rig.awaitCommitted(2);
+    assertThat(status(pipeline, 1)).contains("keeps version " + tomorrow);
+
+    rig.send(code(rig, "1", tomorrow + 1, "new"));
+    rig.awaitMetric("documents-refused", 0);
   }
 
   @Test
