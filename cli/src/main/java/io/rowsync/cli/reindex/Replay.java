@@ -1,17 +1,21 @@
 package io.rowsync.cli.reindex;
 
-import io.rowsync.cli.connect.SinkReports;
+import static java.util.stream.Collectors.toSet;
+
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.sink.config.IndexNames;
+import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.config.SinkKeys;
 import io.rowsync.sink.inspect.Destination;
 import io.rowsync.sink.inspect.IndexReport;
+import io.rowsync.sink.inspect.IndexReports;
 import io.rowsync.stack.ConnectClient;
 import io.rowsync.stack.ConnectorConfig;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
 
 /** A live sink, and the copy of it that reads its topics from the start into new indices. */
 final class Replay {
@@ -67,12 +71,7 @@ final class Replay {
   /** Creates the copy, or gets the one of an interrupted reindex going again. */
   void start() {
     Optional<ConnectorConfig> deployed = connect.config(copy.name());
-    retyped =
-        SinkReports.of(connect, live.name(), Set.of(), false).stream()
-            .filter(
-                index ->
-                    !index.retyped().isEmpty() && index.topics().stream().anyMatch(wanted::takes))
-            .toList();
+    retyped = retypedIndices();
     if (deployed.isEmpty()) {
       mapRetypedIndices();
       connect.update(wanted.raw());
@@ -83,6 +82,16 @@ final class Replay {
           "%s or --topic has changed since %s began. Undo that, or start over after --abort."
               .formatted(file, copy.name()));
     }
+  }
+
+  private List<IndexReport> retypedIndices() {
+    Set<String> topics =
+        target().byPartition().keySet().stream().map(TopicPartition::topic).collect(toSet());
+    return IndexReports.of(new SinkConfig(file.resolved()), new IndexReport.Request(topics, false))
+        .stream()
+        .filter(
+            index -> !index.retyped().isEmpty() && index.topics().stream().anyMatch(wanted::takes))
+        .toList();
   }
 
   private void mapRetypedIndices() {

@@ -58,7 +58,7 @@ final class CatchUp {
         return Optional.of(source + " has not started.");
       }
       for (Row row : own) {
-        if (row.state() != Row.State.FOLLOWING) {
+        if (row.state() != Row.State.FOLLOWING && row.state() != Row.State.DROPPED) {
           return Optional.of(
               requireNonNullElse(row.document(), row.connector())
                   + (row.cause() == null ? " has not been loaded." : " is stuck: " + row.cause()));
@@ -90,7 +90,9 @@ final class CatchUp {
   String summary(List<Row> rows, boolean once) {
     long documents = 0;
     for (Row row : rows) {
-      if (row.topic() != null && files.sinksOf(row.topic()).isEmpty()) {
+      if (row.state() == Row.State.DROPPED) {
+        ProgressBar.printAbove("warning: " + row.cause());
+      } else if (row.topic() != null && files.sinksOf(row.topic()).isEmpty()) {
         ProgressBar.printAbove(
             "warning: No sink takes the topic " + row.topic() + ", so it is in no index.");
       } else {

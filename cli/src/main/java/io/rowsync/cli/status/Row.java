@@ -31,6 +31,7 @@ public record Row(
     LOADING,
     FOLLOWING,
     RETRYING,
+    DROPPED,
     RUNNING,
     /** A running sink with an index that differs from its topics. */
     INCOMPLETE,
@@ -48,6 +49,7 @@ public record Row(
   boolean hasProblem() {
     return state == State.FAILED
         || state == State.RETRYING
+        || state == State.DROPPED
         || problems.stream().anyMatch(Problem::spoilsTheIndex);
   }
 

@@ -109,6 +109,9 @@ public final class StatusReader {
                 sent.add(new IndexAudit.Sent(connector.file(), report));
               }
             });
+        if (!documents.isEmpty()) {
+          rows.addAll(DroppedTables.of(connector.file(), offsets, documents.keySet(), sinks));
+        }
       }
       if (documents.isEmpty()) {
         rows.add(plainRow(name, null, Health.ofConnector(connector.status())));

@@ -28,6 +28,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
@@ -49,21 +50,25 @@ public final class IndexReports {
 
   /** Takes an {@link IndexReport.Request} and gives a list of reports, both as JSON. */
   public static String answer(SinkConfig config, String request) {
+    try {
+      return Reply.JSON.writeValueAsString(
+          of(config, Reply.JSON.readValue(request, IndexReport.Request.class)));
+    } catch (JsonProcessingException e) {
+      throw new ConfigException(IndexReport.KEY, request, "It is for the rowsync command alone");
+    }
+  }
+
+  /** If the cluster cannot be read, there is one report, which says why. */
+  public static List<IndexReport> of(SinkConfig config, IndexReport.Request request) {
     if (config.appends() || config.ignoresKeys()) {
-      return "[]";
+      return List.of();
     }
-    List<IndexReport> reports;
     try (Cluster cluster = new Cluster(config.connection(), 1, SinkConfig.PRIVILEGES, TIMEOUT)) {
-      reports =
-          new IndexReports(
-                  config, cluster, Reply.JSON.readValue(request, IndexReport.Request.class))
-              .all();
-    } catch (JsonProcessingException | KafkaException | PassingFault e) {
-      reports =
-          List.of(
-              IndexReport.of("", Set.of(), null, Secrets.redact(String.valueOf(e.getMessage()))));
+      return new IndexReports(config, cluster, request).all();
+    } catch (KafkaException | PassingFault e) {
+      return List.of(
+          IndexReport.of("", Set.of(), null, Secrets.redact(String.valueOf(e.getMessage()))));
     }
-    return Reply.JSON.valueToTree(reports).toString();
   }
 
   private List<IndexReport> all() {

@@ -29,7 +29,7 @@ public final class SourceKeys {
   public static final String TOPIC_PREFIX = "topic.prefix";
   public static final String INCLUDE = "table.include.list";
   public static final String TRACKING_COLUMNS = "tracking.columns";
-  static final String EXCLUDE = "table.exclude.list";
+  public static final String EXCLUDE = "table.exclude.list";
   public static final String CAPTURE = "capture";
   static final String BINLOG_PREFIX = "binlog.";
   static final String HEARTBEAT_TOPIC = "heartbeat.topic";

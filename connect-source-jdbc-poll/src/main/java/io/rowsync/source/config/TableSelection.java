@@ -32,6 +32,11 @@ public record TableSelection(List<String> includes, List<String> excludes) {
                     || entry.equalsIgnoreCase(table.table().toString()));
   }
 
+  /** Whether a pattern would select the table of such documents, if it existed. */
+  public boolean wouldMatch(String documents) {
+    return !matched(List.of(parse(documents, "")), "").isEmpty();
+  }
+
   /** The tables listed by name, and those that match a pattern. */
   public List<NamedTable> select(Catalog catalog) throws SQLException {
     String defaultDatabase = catalog.defaultDatabase();

@@ -150,6 +150,25 @@ class IndexHealthIT {
     assertThat(pipeline.documents("item")).containsOnlyKeys("3", "stranger");
   }
 
+  @Test
+  void aDroppedTableShowsUntilItIsExcluded(Pipeline pipeline) {
+    pipeline
+        .sql()
+        .execute(ITEMS + "; CREATE TABLE old (id INT PRIMARY KEY); INSERT INTO old VALUES (1)");
+    ConnectorConfig source =
+        pipeline.source().with("table.poll.interval.ms", "500").with("error.grace.ms", "600000");
+    pipeline.start(source, pipeline.sink());
+    Cli cli = new Cli(folder).env("ROWSYNC_CONNECT_URL", pipeline.worker().url());
+    String row = "(?s).*" + source.name() + " +old +%s +1 .*";
+    pipeline.await().until(() -> cli.run("status").out().matches(row.formatted("following")));
+
+    pipeline.sql().execute("DROP TABLE old");
+    pipeline.await().until(() -> cli.run("status").out().matches(row.formatted("dropped")));
+
+    pipeline.connect().update(source.with("table.exclude.list", "old"));
+    pipeline.await().until(() -> !cli.run("status").out().matches(row.formatted("\\w+")));
+  }
+
   private static void awaitStatus(Pipeline pipeline, Cli cli, String text) {
     pipeline
         .await()

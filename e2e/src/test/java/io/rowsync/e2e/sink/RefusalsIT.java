@@ -140,7 +140,7 @@ class RefusalsIT {
     rig.resume();
 
     rig.awaitCount(rows);
-    rig.awaitCommitted(2 * rows);
+    rig.awaitCommitted(2L * rows);
     rig.awaitMetric("documents-refused", 0);
   }
 

@@ -174,11 +174,9 @@ class SinkMappingIT extends OnEachCluster {
     rig.search.deleteIndex(rig.topic);
     rig.send(rig.record("2", 2, "price=n", "{\"price\":2}"));
 
-    rig.awaitDocuments("{\"2\":{\"price\":2}}");
+    rig.awaitDocuments("{\"1\":{\"price\":1},\"2\":{\"price\":2}}");
     assertThat(rig.search.mapping(rig.topic).at("/price/type").asText()).isEqualTo("double");
-    assertThat(pipeline.worker().logFile())
-        .content()
-        .contains("Index '" + rig.topic + "' was deleted");
+    assertThat(pipeline.worker().logFile()).content().contains("Index '" + rig.topic + "' is new");
   }
 
   @Test
