@@ -4,6 +4,7 @@ import io.rowsync.stack.Engine;
 import io.rowsync.stack.StackException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "rowsync chaos",
     description =
-        "Kills and freezes real servers under random writes, then compares every document.",
+        "Hurts real servers, indices and tables under random writes, then compares every document.",
     sortOptions = false,
     showDefaultValues = true)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
@@ -53,6 +54,9 @@ public final class Chaos implements Callable<Integer> {
   @Option(names = "--worker", paramLabel = "KEY=VALUE", description = "A setting of the workers.")
   Map<String, String> workerSettings = new HashMap<>();
 
+  @Option(names = "--patience", paramLabel = "SECONDS", description = "How long a change may take.")
+  int patienceSeconds = 300;
+
   @Option(names = "--plugin", paramLabel = "JAR", description = "The build of Rowsync to try.")
   Path plugin = HOME.resolve("dist/target/rowsync-connect.jar");
 
@@ -75,6 +79,9 @@ public final class Chaos implements Callable<Integer> {
     if (faults < 1) {
       throw new ParameterException(spec.commandLine(), "--faults must be at least 1.");
     }
+    if (patienceSeconds < 1) {
+      throw new ParameterException(spec.commandLine(), "--patience must be at least 1.");
+    }
     if (engine != Engine.MYSQL && engine != Engine.MARIADB) {
       throw new ParameterException(spec.commandLine(), "--database must be mysql or mariadb.");
     }
@@ -85,7 +92,7 @@ public final class Chaos implements Callable<Integer> {
       try {
         cluster.start();
         var shop = new Shop(cluster, "shop", HOME.resolve("config"));
-        return new Trial(cluster, shop, this::log)
+        return new Trial(cluster, shop, Duration.ofSeconds(patienceSeconds), this::log)
             .run(Schedule.random(faults, seed), seed, sourceSettings)
             .print(spec.commandLine().getOut());
       } catch (StackException e) {

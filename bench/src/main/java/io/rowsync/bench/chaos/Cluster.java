@@ -1,6 +1,7 @@
 package io.rowsync.bench.chaos;
 
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+import static java.util.stream.Collectors.toMap;
 
 import io.rowsync.bench.chaos.Fault.Kind;
 import io.rowsync.bench.chaos.Fault.Target;
@@ -68,8 +69,8 @@ final class Cluster implements AutoCloseable {
     return workers.get(0).client();
   }
 
-  /** Deals the faults, and returns when every server is back. */
-  void suffer(List<Fault> round) throws InterruptedException {
+  /** Deals the faults. Gives, for each server that was hit, what ends when it is back. */
+  Map<Target, CompletableFuture<Void>> suffer(List<Fault> round) throws InterruptedException {
     for (Fault fault : round) {
       Thread.sleep(fault.delay().toMillis());
       requireRunning(fault.target());
@@ -80,11 +81,8 @@ final class Cluster implements AutoCloseable {
       }
     }
     Instant allDown = Instant.now();
-    CompletableFuture.allOf(
-            round.stream()
-                .map(fault -> healLater(fault, allDown, downtime(fault, round)))
-                .toArray(CompletableFuture<?>[]::new))
-        .join();
+    return round.stream()
+        .collect(toMap(Fault::target, fault -> healLater(fault, allDown, downtime(fault, round))));
   }
 
   /** Whether the worker with this id in Connect's statuses was frozen at that time. */

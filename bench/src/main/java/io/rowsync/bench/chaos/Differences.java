@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** How the indices differ from the database, one line for each document. */
 record Differences(int compared, List<String> missing, List<String> stale, List<String> extra) {
@@ -25,6 +26,15 @@ record Differences(int compared, List<String> missing, List<String> stale, List<
       }
     }
     return new Differences(expected.size(), List.copyOf(unseen.keySet()), stale, extra);
+  }
+
+  /** The lines, each by the address that it starts with. */
+  Map<String, String> byAddress() {
+    var lines = new TreeMap<String, String>();
+    missing.forEach(address -> lines.put(address, address + " is missing"));
+    Stream.concat(stale.stream(), extra.stream())
+        .forEach(line -> lines.put(line.substring(0, line.indexOf(" is ")), line));
+    return lines;
   }
 
   boolean isEmpty() {

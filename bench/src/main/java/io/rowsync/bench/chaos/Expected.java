@@ -3,6 +3,7 @@ package io.rowsync.bench.chaos;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -15,11 +16,12 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What the example configs' documents must be. Whole tables are read and joined here, so that
- * neither Rowsync's code nor its queries have a part in the answer.
+ * What the documents must be. Whole tables are read and joined here, so that neither Rowsync's code
+ * nor its queries have a part in the answer.
  */
 final class Expected {
-  static final List<String> INDICES = List.of("catalog", "listing", "branch", "reviewed");
+  static final List<String> INDICES =
+      List.of("catalog", "listing", "branch", "reviewed", "parcel", "label", "shelf");
 
   private final Map<String, JsonNode> documents = new TreeMap<>();
   private final Map<String, JsonNode> brands = new HashMap<>();
@@ -40,6 +42,22 @@ final class Expected {
     }
     reviews.values().stream().flatMap(List::stream).forEach(this::addChild);
     stores.values().stream().filter(row -> row.path("closed_on").isNull()).forEach(this::addBranch);
+    for (JsonNode parcel : rows(sql, "parcel")) {
+      add("parcel", text(parcel, "id"))
+          .put("name", text(parcel, "name"))
+          .put("status", parcel.path("status").asInt());
+    }
+    for (JsonNode label : rows(sql, "label")) {
+      add("label", text(label, "id"))
+          .put("name", text(label, "name"))
+          .put("code", text(label, "code"));
+    }
+    List<String> key = primaryKey(sql, "shelf");
+    for (JsonNode shelf : rows(sql, "shelf")) {
+      add("shelf", key.stream().map(column -> text(shelf, column)).collect(joining(":")))
+          .put("name", text(shelf, "name"))
+          .put("aisle", shelf.path("aisle").asInt());
+    }
   }
 
   /** Every document by {@link #address}, from one snapshot. */
@@ -52,6 +70,12 @@ final class Expected {
 
   static String address(String index, String id) {
     return index + "/" + id;
+  }
+
+  static List<String> primaryKey(Sql sql, String table) {
+    return sql.query("SHOW KEYS FROM " + table + " WHERE Key_name = 'PRIMARY'").stream()
+        .map(part -> requireNonNull(part.get("Column_name")))
+        .toList();
   }
 
   private void addCatalog(JsonNode product) {

@@ -46,7 +46,7 @@ record Fault(Target target, Kind kind, Duration delay, Duration length) {
     }
   }
 
-  private static String words(Enum<?> constant) {
+  static String words(Enum<?> constant) {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 

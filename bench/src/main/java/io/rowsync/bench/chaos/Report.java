@@ -14,12 +14,13 @@ import java.util.List;
 record Report(
     Schedule schedule,
     Workload.Counts writes,
+    DataFaults.Counts data,
     int taskStarts,
     int zombies,
     Times times,
     long leftAlone,
     Differences differences) {
-  private static final int EXAMPLES = 10;
+  static final int EXAMPLES = 10;
 
   /**
    * @param slowestRecovery the longest wait for a change, once a round's servers were back
@@ -35,10 +36,13 @@ record Report(
 
         %d faults in %d rounds, in %d min %d s. Tasks started %d times and left %d zombies; none failed.
         %d statements, %d late commits, %d rollbacks.
+        %d rows were refused and corrected, %d changed their key, %d changed their topic.
+        The sink had made the index again before %d of the restores after a delete.
+        %d documents were audited before a fault could cover them up.
         Changes arrived after every round, at worst %d s after its servers were back.
         %d documents compared %d s after the last write; %d were unchanged since before the last round.
         """,
-        schedule.faults().size(),
+        schedule.faults().size() + schedule.dataFaults().size(),
         schedule.rounds().size(),
         times.total().toMinutes(),
         times.total().toSecondsPart(),
@@ -47,6 +51,11 @@ record Report(
         writes.statements(),
         writes.lateCommits(),
         writes.rollbacks(),
+        data.rows().refused(),
+        data.rows().rekeyed(),
+        data.rows().moved(),
+        data.recreatedFirst(),
+        data.audited(),
         times.slowestRecovery().toSeconds(),
         differences.compared(),
         times.settling().toSeconds(),
@@ -77,6 +86,11 @@ record Report(
                 .count());
       }
     }
-    out.println();
+    out.printf("%n%n");
+    for (DataFault.Kind kind : DataFault.Kind.values()) {
+      out.printf(
+          "%-22s%6d%n",
+          kind, schedule.dataFaults().stream().filter(fault -> fault.kind() == kind).count());
+    }
   }
 }

@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The sample tables and the example configs on a cluster, under a name of their own. */
+/**
+ * The sample tables, the example configs and the {@link Warehouse} on a cluster, under a name of
+ * their own.
+ */
 final class Shop {
   /** Rows below the workload's ids, and enough of them to reach every partition. */
   private static final List<Integer> MARKERS =
@@ -32,7 +35,13 @@ final class Shop {
     this.examples = examples;
     try (Sql sql = cluster.database.createDatabase(name)) {
       sql.execute(Files.readString(examples.resolve("shop.sql")));
+      sql.execute(Warehouse.TABLES);
     }
+    cluster
+        .elasticsearch
+        .client()
+        .http()
+        .put("/_index_template/" + name, Warehouse.labelTemplate(index("label")));
   }
 
   Sql connect() {
@@ -40,7 +49,7 @@ final class Shop {
   }
 
   List<String> connectors() {
-    return List.of(name + "-source", name + "-sink");
+    return List.of(name + "-source", name + "-sink", name + "-parcels");
   }
 
   String index(String document) {
@@ -49,7 +58,10 @@ final class Shop {
 
   void startConnectors(Map<String, String> sourceSettings) {
     cluster.connect().create(source().with(sourceSettings).named(connectors().get(0)));
-    cluster.connect().create(sink().named(connectors().get(1)));
+    cluster.connect().create(sink("(?!parcel_).*").named(connectors().get(1)));
+    cluster
+        .connect()
+        .create(sink("parcel_.*").with("index", index("parcel")).named(connectors().get(2)));
   }
 
   void deleteConnectors() {
@@ -63,25 +75,39 @@ final class Shop {
         sql.update("REPLACE INTO product (id, name, price) VALUES (?, ?, 1)", id, text);
         sql.update(
             "REPLACE INTO store (id, city, latitude, longitude) VALUES (?, ?, 0, 0)", id, text);
+        sql.update("REPLACE INTO parcel (id, name, status) VALUES (?, ?, ?)", id, text, 1 + id % 2);
+        sql.update("REPLACE INTO label (id, name, code) VALUES (?, ?, 0)", id, text);
+        sql.update("REPLACE INTO shelf (id, name, aisle) VALUES (?, ?, 1)", id, text);
       }
     }
   }
 
-  boolean showsMark(String text) {
-    for (String document : Expected.INDICES) {
-      boolean ofStores = document.equals("branch");
-      for (int id : MARKERS) {
-        if (cluster
-            .elasticsearch
-            .client()
-            .document(index(document), (ofStores ? "store_" : "") + id)
-            .filter(source -> source.path(ofStores ? "city" : "name").asText().equals(text))
-            .isEmpty()) {
-          return false;
-        }
+  /** The indices that do not show the text yet. */
+  List<String> withoutMark(String text) {
+    return Expected.INDICES.stream().filter(document -> !showsMark(document, text)).toList();
+  }
+
+  private boolean showsMark(String document, String text) {
+    String field = document.equals("branch") ? "city" : "name";
+    String prefix = idPrefix(document);
+    return MARKERS.stream()
+        .allMatch(
+            id ->
+                cluster
+                    .elasticsearch
+                    .client()
+                    .document(index(document), prefix + id)
+                    .filter(source -> source.path(field).asText().equals(text))
+                    .isPresent());
+  }
+
+  private String idPrefix(String document) {
+    if (document.equals("shelf")) {
+      try (Sql sql = connect()) {
+        return Expected.primaryKey(sql, "shelf").contains("aisle") ? "1:" : "";
       }
     }
-    return true;
+    return document.equals("branch") ? "store_" : "";
   }
 
   Map<String, JsonNode> expected() {
@@ -91,8 +117,12 @@ final class Shop {
   }
 
   Differences compare() {
+    return compare(Expected.INDICES);
+  }
+
+  Differences compare(List<String> indices) {
     var indexed = new ArrayList<Indexed>();
-    for (String document : Expected.INDICES) {
+    for (String document : indices) {
       cluster
           .elasticsearch
           .client()
@@ -100,14 +130,22 @@ final class Shop {
               index(document),
               (id, source) -> indexed.add(new Indexed(Expected.address(document, id), source)));
     }
-    return Differences.between(expected(), indexed);
+    Map<String, JsonNode> expected = expected();
+    expected
+        .keySet()
+        .removeIf(address -> !indices.contains(address.substring(0, address.indexOf('/'))));
+    return Differences.between(expected, indexed);
   }
 
-  /** The joined, nested and parent-child examples as one connector. */
+  /** The joined, nested and parent-child examples and the warehouse as one connector. */
   private ConnectorConfig source() {
     List<ConnectorConfig> parts =
-        Stream.of("joined", "nested", "parent-child")
-            .map(example -> ConnectorConfig.read(examples.resolve("source-" + example + ".json")))
+        Stream.concat(
+                Stream.of("joined", "nested", "parent-child")
+                    .map(
+                        example ->
+                            ConnectorConfig.read(examples.resolve("source-" + example + ".json"))),
+                Stream.of(new ConnectorConfig(name, Warehouse.DOCUMENTS)))
             .toList();
     return parts.stream()
         .reduce((all, part) -> all.with(part.config()))
@@ -124,10 +162,10 @@ final class Shop {
         .with("kafka.bootstrap.servers", cluster.broker.bootstrapServers());
   }
 
-  private ConnectorConfig sink() {
+  private ConnectorConfig sink(String topics) {
     return ConnectorConfig.read(examples.resolve("sink.json"))
         .with("tasks.max", "2")
-        .with("topics.regex", name + "\\..*")
+        .with("topics.regex", name + "\\." + topics)
         .with("connection.url", cluster.elasticsearch.url())
         // With one shard, a child left under its old routing could not be told from the new one.
         .with("index.settings", "{\"number_of_shards\": 2}");

@@ -29,13 +29,13 @@ final class Workload implements AutoCloseable {
       this.connect = connect;
     }
 
-    /** False if the database is down, or the other session holds a row. */
+    /** False if the database is down, or another session holds a row or a table. */
     boolean execute(String statement) {
       try {
         if (sql == null) {
           sql = connect.get();
           sql.execute("SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
-          sql.execute("SET innodb_lock_wait_timeout = 1");
+          sql.execute("SET innodb_lock_wait_timeout = 1, lock_wait_timeout = 1");
         }
         sql.execute(statement);
         return true;
@@ -76,7 +76,7 @@ final class Workload implements AutoCloseable {
     quick = new Session(connect);
     slow = new Session(connect);
     for (int i = 0; i < WRITES_BEFORE_START; i++) {
-      write(quick);
+      write(quick, writes.next());
     }
     var thread = new Thread(this::run, "workload");
     thread.setDaemon(true);
@@ -104,10 +104,10 @@ final class Workload implements AutoCloseable {
   private void writeDuringASlowTransaction() throws InterruptedException {
     boolean intact = slow.execute("BEGIN");
     for (int i = 0; i < WRITES_PER_SLOW_TRANSACTION; i++) {
-      intact &= write(slow);
+      intact &= write(slow, writes.nextOffTheShelves());
     }
     for (int step = random.nextInt(LONGEST_TRANSACTION_STEPS); step >= 0 && !stopping; step--) {
-      write(quick);
+      write(quick, writes.next());
       Thread.sleep(PAUSE_MILLIS);
     }
     if (random.nextInt(4) == 0) {
@@ -117,8 +117,8 @@ final class Workload implements AutoCloseable {
     }
   }
 
-  private boolean write(Session session) {
-    boolean written = session.execute(writes.next());
+  private boolean write(Session session, String statement) {
+    boolean written = session.execute(statement);
     statements += written ? 1 : 0;
     return written;
   }

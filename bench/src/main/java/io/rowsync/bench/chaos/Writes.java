@@ -3,9 +3,11 @@ package io.rowsync.bench.chaos;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
- * An endless, seeded series of statements on the tables of {@code config/shop.sql}.
+ * An endless, seeded series of statements on the tables of {@code config/shop.sql} and the {@link
+ * Warehouse}.
  *
  * <p>The ids come from a window that slides upwards. A row is changed a few times and then never
  * again, so no later write can cover up a change that was lost.
@@ -56,7 +58,15 @@ final class Writes {
           NEW_STOCK,
           NEW_STOCK,
           "UPDATE IGNORE stock SET store_id = #store WHERE product_id = #product",
-          "DELETE FROM stock WHERE product_id = #product");
+          "DELETE FROM stock WHERE product_id = #product",
+          "INSERT IGNORE INTO parcel (id, name, status) VALUES (#item, #text, 1), (#item, #text, 2)",
+          "UPDATE parcel SET status = 3 - status WHERE id IN (#item, #item, #item, #item)",
+          "UPDATE parcel SET name = #text WHERE id = #item",
+          "DELETE FROM parcel WHERE id = #item",
+          "REPLACE INTO label (id, name, code) VALUES (#item, #text, #digit), (#item, #text, #digit)",
+          "DELETE FROM label WHERE id = #item",
+          "REPLACE INTO shelf (id, name, aisle) VALUES (#item, #text, 1), (#item, #text, 1)",
+          "DELETE FROM shelf WHERE id = #item");
 
   private final Random random;
   private int written;
@@ -72,10 +82,18 @@ final class Writes {
         .replaceAll(placeholder -> value(placeholder.group(1)));
   }
 
+  /** For a transaction that stays open, which would hold up an ALTER of the shelves. */
+  String nextOffTheShelves() {
+    return Stream.generate(this::next)
+        .filter(write -> !write.contains(" shelf "))
+        .findFirst()
+        .orElseThrow();
+  }
+
   private String value(String placeholder) {
     return switch (placeholder) {
       case "review" -> id(5);
-      case "product" -> id(10);
+      case "product", "item" -> id(10);
       case "brand", "store" -> id(50);
       case "digit" -> Integer.toString(random.nextInt(10));
       // Of one length and case, so that Java sorts them as any collation does.

@@ -19,8 +19,10 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -28,7 +30,10 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** A short run in each capture mode. Each then shows that one of the checks can fail. */
+/**
+ * A short run in each capture mode, with every kind of data fault. Each then shows that one of the
+ * checks can fail.
+ */
 class ChaosIT {
   private static final Path HOME = Path.of(System.getProperty("rowsync.home", ".."));
   private static final long SEED = 6;
@@ -54,6 +59,7 @@ class ChaosIT {
         survive(
             shop,
             "poll",
+            everyDataFault(true, "parcel", "reviewed", "label"),
             fault(WORKER_1, KILL),
             fault(BROKER, SHORT_FREEZE),
             fault(DATABASE, SHORT_FREEZE));
@@ -69,8 +75,13 @@ class ChaosIT {
     assertThat(spoiled.missing()).containsExactly("catalog/1");
     assertThat(spoiled.stale()).singleElement().asString().startsWith("listing/2 is ");
     assertThat(spoiled.extra()).singleElement().asString().startsWith("branch/store_3 is ");
+    var audit = new Audit(() -> shop.compare(List.of("catalog", "branch")), address -> false);
+    assertThat(audit.passes()).isFalse();
+    assertThat(audit.suspects()).containsExactly(spoiled.extra().get(0), "catalog/1 is missing");
     var out = new StringWriter();
-    var report = new Report(passed.schedule(), passed.writes(), 0, 0, passed.times(), 0, spoiled);
+    var report =
+        new Report(
+            passed.schedule(), passed.writes(), passed.data(), 0, 0, passed.times(), 0, spoiled);
     assertThat(report.print(new PrintWriter(out))).isEqualTo(1);
     assertThat(out.toString()).contains("Missing: 1", "Stale: 1", "Extra: 1");
   }
@@ -81,6 +92,7 @@ class ChaosIT {
     survive(
         shop,
         "binlog",
+        everyDataFault(false, "reviewed", "shelf", "parcel"),
         fault(WORKER_2, LONG_FREEZE),
         fault(DATABASE, KILL),
         fault(ELASTICSEARCH, SHORT_FREEZE));
@@ -103,14 +115,30 @@ class ChaosIT {
     }
   }
 
-  private static Report survive(Shop shop, String capture, Fault... round) throws Exception {
+  private static Report survive(
+      Shop shop, String capture, List<DataFault> dataFaults, Fault... faults) throws Exception {
+    var round = new Round(List.of(faults), dataFaults);
     Report report =
-        new Trial(CLUSTER, shop, System.out::println)
-            .run(new Schedule(List.of(List.of(round))), SEED, Map.of("capture", capture));
+        new Trial(CLUSTER, shop, Duration.ofMinutes(5), System.out::println)
+            .run(new Schedule(List.of(round)), SEED, Map.of("capture", capture));
     var out = new StringWriter();
     assertThat(report.print(new PrintWriter(out))).as("%s", out).isZero();
     assertThat(report.differences().compared()).isGreaterThan(500);
+    assertThat(report.data().rows()).isEqualTo(new RowFaults.Counts(20, 20, 20));
+    assertThat(report.data().audited()).isGreaterThan(500);
     return report;
+  }
+
+  private static List<DataFault> everyDataFault(boolean early, String... indices) {
+    Iterator<String> index = List.of(indices).iterator();
+    Duration pause = Duration.ofMillis(200);
+    return Stream.of(DataFault.Kind.values())
+        .map(
+            kind ->
+                kind.hitsAnIndex()
+                    ? DataFault.onIndex(kind, index.next(), early, pause)
+                    : DataFault.onRows(kind, early, pause))
+        .toList();
   }
 
   private static Fault fault(Fault.Target target, Fault.Kind kind) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.bench.chaos.Differences.Indexed;
 import io.rowsync.stack.Json;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -24,10 +25,39 @@ class ChaosTest {
   void aRoundHitsEachServerAtMostOnce() {
     Schedule schedule = Schedule.random(1000, 1);
 
-    assertThat(schedule.faults()).hasSize(1000);
+    assertThat(schedule.faults().size() + schedule.dataFaults().size()).isEqualTo(1000);
     assertThat(schedule.faults()).map(Fault::kind).contains(Fault.Kind.values());
     assertThat(schedule.rounds())
-        .allSatisfy(round -> assertThat(round).map(Fault::target).doesNotHaveDuplicates());
+        .allSatisfy(round -> assertThat(round.faults()).map(Fault::target).doesNotHaveDuplicates());
+  }
+
+  @Test
+  void aHundredFaultsHaveEveryKindOfDataFaultAndNeverWipeTheCatalog() {
+    for (long seed = 1; seed <= 20; seed++) {
+      List<DataFault> faults = Schedule.random(100, seed).dataFaults();
+
+      assertThat(faults).map(DataFault::kind).contains(DataFault.Kind.values());
+      assertThat(faults)
+          .filteredOn(fault -> fault.kind().hitsAnIndex())
+          .flatMap(DataFault::indices)
+          .containsOnly("listing", "branch", "reviewed", "parcel", "label", "shelf");
+    }
+  }
+
+  @Test
+  void anAuditWaitsForEachDocumentToBeRightOnce() {
+    Iterator<Differences> looks =
+        Stream.of(
+                List.of("label/late", "label/lost", "label/refused"),
+                List.of("label/lost", "label/new", "label/refused"),
+                List.of("label/late", "label/new", "label/refused"))
+            .map(missing -> new Differences(4, missing, List.of(), List.of()))
+            .iterator();
+    var audit = new Audit(looks::next, "label/refused"::equals);
+
+    assertThat(audit.passes()).isFalse();
+    assertThat(audit.suspects()).containsExactly("label/lost is missing");
+    assertThat(audit.passes()).isTrue();
   }
 
   @Test
