@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.rowsync.stack.SearchClient;
 import io.rowsync.stack.StackException;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /**
  * Deletes indices and restores older copies of them, as an operator might, under a running sink.
@@ -15,7 +14,7 @@ final class IndexFaults {
 
   private final SearchClient search;
   private final Shop shop;
-  private final Map<DataFault, String> snapshots = new IdentityHashMap<>();
+  private final IdentityHashMap<DataFault, String> snapshots = new IdentityHashMap<>();
   private int recreatedFirst;
 
   IndexFaults(SearchClient search, Shop shop) {
