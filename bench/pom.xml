@@ -60,6 +60,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <test>${test}</test>
+          <!-- The name may be one of the end-to-end tests. -->
+          <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <rowsync.home>${project.basedir}/..</rowsync.home>
@@ -76,4 +78,26 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Otherwise -Dtest=ChaosIT would run it twice, first as a unit test. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <test>${test},!*IT</test>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
