@@ -120,6 +120,29 @@ class IndexHealthIT {
   }
 
   @Test
+  void aRunReindexesAlsoWhenTheNewTypeSetsEveryDocumentAside(Pipeline pipeline) {
+    int rows = 120_000;
+    pipeline
+        .sql()
+        .execute(
+            "CREATE TABLE item (id INT PRIMARY KEY, code VARCHAR(9)); INSERT INTO item SELECT seq, seq FROM seq_1_to_"
+                + rows);
+    Cli cli = new Cli(folder);
+    cli.write(pipeline.source());
+    cli.write(pipeline.sink());
+    cli.run("run", ".", "--once").succeeded();
+
+    pipeline.sql().execute("ALTER TABLE item MODIFY code INT");
+
+    assertThat(cli.run("run", ".", "--once").succeeded())
+        .contains("Reindexing it.", "Caught up: 120,000 documents.");
+    assertThat(
+            pipeline.search().search(pipeline.index("item"), "{\"range\":{\"code\":{\"lt\":3}}}"))
+        .containsOnlyKeys("1", "2");
+    assertThat(pipeline.search().count(pipeline.index("item"))).isEqualTo(rows);
+  }
+
+  @Test
   void deployReindexesAChangedQueryAndStatusCountsTheDocuments(Pipeline pipeline) {
     pipeline.useOwnWorker(spec -> spec);
     pipeline.sql().execute(ITEMS);

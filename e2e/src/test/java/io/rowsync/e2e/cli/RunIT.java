@@ -133,7 +133,7 @@ class RunIT {
                 .with("error.grace.ms", "1000"));
     String dropped =
         cli.write(source(pipeline).named("dropped").with("table.include.list", "other"));
-    String sink = cli.write(pipeline.sink());
+    String sink = cli.write(pipeline.sink().with("behavior.on.malformed.documents", "fail"));
 
     try (Cli.Running run = cli.start("run", binlog, dropped, sink)) {
       run.awaitOutput("Following changes");

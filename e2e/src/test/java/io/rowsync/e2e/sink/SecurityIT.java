@@ -10,6 +10,8 @@ import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
 import io.rowsync.e2e.fixture.Shared;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.ConnectionConfig;
 import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.WorkerSpec;
@@ -105,6 +107,42 @@ class SecurityIT {
     assertThat(pipeline.worker().log())
         .doesNotContain(
             "ClosedSelectorException", "Index '" + rig.topic + "' cannot have the alias");
+  }
+
+  @Test
+  void indexPrivilegesSufficeToRefillAndToSetAside(Pipeline pipeline, @TempDir Path folder)
+      throws Exception {
+    pipeline.use(cluster.server);
+    var rig = new SinkRig(pipeline);
+    var config =
+        cluster
+            .asUser("sink", rig.config())
+            .with("index.mappings", "{\"properties\":{\"n\":{\"type\":\"byte\"}}}");
+    pipeline.await().untilAsserted(() -> assertThat(pipeline.connect().validate(config)).isEmpty());
+    rig.send(rig.record("1", 1, "n=l", "{\"n\":1}"));
+    pipeline.start(config);
+    rig.awaitCommitted(1);
+
+    try (var search = new Cluster(new ConnectionConfig(config.config()), 1, "")) {
+      search.delete(rig.topic, "", null).require("delete the index");
+    }
+    rig.awaitMetric("documents-written-total", 2);
+    rig.send(rig.record("2", 2, "n=l", "{\"n\":1000}"));
+    rig.awaitCommitted(2);
+
+    // This user may not read, so it can save a refusal and not list it.
+    Cli cli = new Cli(folder).env("ROWSYNC_CONNECT_URL", pipeline.worker().url());
+    String own = rig.name() + ": " + rig.topic + ": ";
+    assertThat(cli.run("status").out())
+        .containsPattern(own + "Cannot search .* privileges read, write and manage");
+    pipeline.connect().update(config.with("connection.username", "reindex"));
+    pipeline
+        .await()
+        .untilAsserted(
+            () -> assertThat(cli.run("status").out()).contains(own + "Document '2' is set aside"));
+    rig.send(rig.record("2", 3, "n=l", "{\"n\":2}"));
+    rig.awaitCommitted(3);
+    pipeline.await().untilAsserted(() -> assertThat(cli.run("status").out()).doesNotContain(own));
   }
 
   @Test
