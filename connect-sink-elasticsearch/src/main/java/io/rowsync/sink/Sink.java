@@ -80,8 +80,9 @@ final class Sink implements AutoCloseable {
       boolean isInTurn = partitions.isInTurn(record);
       try {
         Write write = translator.translate(record);
-        if (write != null && partitions.admit(write, isInTurn)) {
-          writes.add(write);
+        Write admitted = write == null ? null : partitions.admit(write, isInTurn);
+        if (admitted != null) {
+          writes.add(admitted);
         }
       } catch (DataException e) {
         if (isInTurn) {

@@ -56,7 +56,7 @@ final class IndexAudit {
       } catch (StackException e) {
         own.add(
             new Problem(
-                Problem.Kind.UNCHECKED,
+                Problem.Kind.UNREADABLE,
                 "",
                 null,
                 0,

@@ -20,12 +20,10 @@ public record Problem(Kind kind, String index, @Nullable String id, long count, 
     CLASH,
     MISSING,
     EXTRA,
-    /** Elasticsearch does not tell. */
+    /** Elasticsearch or the worker does not tell. */
     UNREADABLE,
     /** No document is wrong yet. */
-    RETYPED,
-    /** The worker does not tell, which says nothing of the index. */
-    UNCHECKED;
+    RETYPED;
 
     @JsonValue
     String label() {
@@ -34,7 +32,7 @@ public record Problem(Kind kind, String index, @Nullable String id, long count, 
   }
 
   boolean spoilsTheIndex() {
-    return kind != Kind.RETYPED && kind != Kind.UNCHECKED;
+    return kind != Kind.RETYPED;
   }
 
   @Override

@@ -4,6 +4,9 @@ import io.rowsync.sink.write.Write;
 
 /** Hears what becomes of each write, before its offset is let go. Several threads call it. */
 public interface Outcomes {
+  /** Whether it is another attempt at a document whose row has been written since. */
+  boolean isOutdated(Write write);
+
   /** The index has the write, or has no need of it. */
   void accepted(Write write);
 

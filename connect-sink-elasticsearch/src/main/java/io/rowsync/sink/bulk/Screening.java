@@ -30,13 +30,18 @@ final class Screening {
   /** By their names, the indices whose ids can pass between rows. */
   final Map<String, Target> arbitrated = new HashMap<>();
 
-  Screening(Indices indices, List<Claim> claims) {
+  Screening(Indices indices, Outcomes outcomes, List<Claim> claims) {
     Map<Indices.Kind, Indices.Prepared> prepared = new HashMap<>();
     for (Claim claim : claims) {
       Write write = claim.write();
-      sort(
-          claim,
-          prepared.computeIfAbsent(Indices.Kind.of(write), kind -> prepare(indices, kind, write)));
+      if (write.isRetry() && outcomes.isOutdated(write)) {
+        replaced.add(claim);
+      } else {
+        sort(
+            claim,
+            prepared.computeIfAbsent(
+                Indices.Kind.of(write), kind -> prepare(indices, kind, write)));
+      }
     }
   }
 

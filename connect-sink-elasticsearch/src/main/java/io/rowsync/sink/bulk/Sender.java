@@ -76,7 +76,7 @@ public final class Sender implements Runnable {
     while (!open.isEmpty()) {
       stopIfInterrupted();
       try {
-        Screening screened = new Screening(indices, open);
+        Screening screened = new Screening(indices, outcomes, open);
         screened.refused.forEach(this::reject);
         screened.replaced.forEach(claim -> outcomes.accepted(claim.write()));
         finishAsStale(screened.replaced);

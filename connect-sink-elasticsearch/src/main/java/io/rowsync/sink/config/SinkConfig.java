@@ -157,6 +157,24 @@ public final class SinkConfig extends AbstractConfig {
     return !upserts() && (template(SinkKeys.ID) != null || template(SinkKeys.ROUTING) != null);
   }
 
+  /** Whether each topic's records stand for the documents of one index. */
+  public boolean mirrorsTopics() {
+    return !appends()
+        && !ignoresKeys()
+        && !(indexNames().dependsOnTopic()
+            && Stream.of(given("transforms").split(",", -1))
+                .anyMatch(alias -> routesByRecord("transforms." + alias.strip())));
+  }
+
+  private boolean routesByRecord(String transform) {
+    String type = given(transform + ".type");
+    String predicate = given(transform + ".predicate");
+    return type.endsWith(".RegexRouter")
+        ? !predicate.isEmpty()
+            && !given("predicates." + predicate + ".type").endsWith(".TopicNameMatches")
+        : type.matches(".*(Rout|Topic)[^.]*");
+  }
+
   /** Whether the connector subscribes to the topic. */
   public boolean takes(String topic) {
     return Stream.of(given("topics").split(",", -1)).map(String::strip).anyMatch(topic::equals)

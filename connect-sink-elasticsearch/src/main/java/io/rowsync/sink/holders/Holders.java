@@ -45,16 +45,19 @@ public record Holders(
 
   /** This note after a record; the same one if the record is no news. */
   Holders with(Row record, Set<String> retired, long now) {
-    if (rows.stream()
-        .anyMatch(
-            row -> row.isSameRow(record) && (row.version > record.version || row.equals(record)))) {
+    boolean isOld =
+        rows.stream()
+            .anyMatch(
+                row ->
+                    row.isSameRow(record) && (row.version > record.version || row.equals(record)));
+    List<Row> kept =
+        rows.stream()
+            .filter(row -> row.isSameRow(record) ? isOld : !retired.contains(row.topic))
+            .toList();
+    if (isOld && kept.size() == rows.size()) {
       return this;
     }
-    List<Row> all =
-        Stream.concat(
-                rows.stream().filter(row -> !row.isSameRow(record) && !retired.contains(row.topic)),
-                Stream.of(record))
-            .toList();
+    List<Row> all = isOld ? kept : Stream.concat(kept.stream(), Stream.of(record)).toList();
     List<String> liveTopics = all.stream().filter(row -> row.json != null).map(Row::topic).toList();
     return new Holders(
         KIND,

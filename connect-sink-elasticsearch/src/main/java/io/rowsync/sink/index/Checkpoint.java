@@ -121,7 +121,8 @@ public record Checkpoint(
   }
 
   public Checkpoint retired() {
-    return new Checkpoint(format, connector, name, topic, partition, Role.RETIRED, 0, "", "", time);
+    return new Checkpoint(
+        format, connector, name, topic, partition, Role.RETIRED, 0, fill, "", time);
   }
 
   private void addTo(ArrayNode actions, String index) {

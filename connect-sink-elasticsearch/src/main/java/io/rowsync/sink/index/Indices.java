@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,6 +60,7 @@ public final class Indices {
     final AtomicInteger fills = new AtomicInteger();
     @Nullable String alias;
     boolean aliasIsSettled;
+    volatile boolean wasLookedFor;
     long nextCheck = System.nanoTime();
 
     void see(Target now) {
@@ -113,11 +115,18 @@ public final class Indices {
     Known index = known(name);
     // Holders are kept beside an index that is known, whoever maps it.
     if (!enabled && (kind.topic() == null || !config.placesByValue())) {
+      if (kind.topic() != null) {
+        lookOnce(name, index);
+      }
       return new Prepared(index.target, null, Optional.empty(), Fit.UNKNOWN);
     }
     synchronized (index) {
       // A task spends at most ten requests a second on noticing a new index or a moved alias.
-      if (System.nanoTime() - index.nextCheck >= 0) {
+      // But a delete would bring a deleted index back without its settings.
+      if (System.nanoTime() - index.nextCheck >= 0
+          || (kind.shape() == null
+              && kind.topic() != null
+              && !newIndex.path("settings").isEmpty())) {
         check(name, index);
         index.nextCheck = System.nanoTime() + CHECK_INTERVAL_NANOS * known.size();
       }
@@ -158,6 +167,18 @@ public final class Indices {
     synchronized (index) {
       index.aliasIsSettled = false;
       index.nextCheck = System.nanoTime();
+    }
+  }
+
+  /** Other topics may fill the index, which its first write must know. */
+  private void lookOnce(String name, Known index) {
+    if (index.target == null && !index.wasLookedFor) {
+      try {
+        look(name);
+      } catch (ConnectException e) {
+        LOG.debug("A sink that may only write keeps no notes: {}", e.getMessage());
+      }
+      index.wasLookedFor = true;
     }
   }
 

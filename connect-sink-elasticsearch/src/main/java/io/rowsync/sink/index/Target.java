@@ -13,9 +13,18 @@ import java.util.stream.Collectors;
  */
 public record Target(IndexDefinition index, boolean isArbitrated, Set<String> retired) {
 
+  private static final String HOLDERS = "+holders-";
+
   public static Target of(IndexDefinition index, SinkConfig config) {
     List<Checkpoint> checkpoints = index.checkpoints();
-    boolean isShared = topics(checkpoints, Checkpoint.Role.DOCUMENTS).size() > 1;
+    // A retired topic's rows may be showing in the place of another's.
+    boolean isShared =
+        topics(checkpoints, Checkpoint.Role.DOCUMENTS).size() > 1
+            || checkpoints.stream()
+                .anyMatch(
+                    one ->
+                        one.role() == Checkpoint.Role.RETIRED
+                            && one.fill().startsWith(index.epoch() + HOLDERS));
     return new Target(
         index,
         config.placesByValue() || (isShared && !config.upserts()),
@@ -24,7 +33,7 @@ public record Target(IndexDefinition index, boolean isArbitrated, Set<String> re
 
   /** What was written under another fill must be written again. */
   public String fill() {
-    return index.epoch() + (isArbitrated ? "+holders" : "");
+    return index.epoch() + (isArbitrated ? HOLDERS + retired.size() : "");
   }
 
   private static Set<String> topics(List<Checkpoint> checkpoints, Checkpoint.Role role) {

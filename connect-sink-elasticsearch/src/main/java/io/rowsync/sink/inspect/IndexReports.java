@@ -60,7 +60,7 @@ public final class IndexReports {
 
   /** If the cluster cannot be read, there is one report, which says why. */
   public static List<IndexReport> of(SinkConfig config, IndexReport.Request request) {
-    if (config.appends() || config.ignoresKeys()) {
+    if (!config.mirrorsTopics()) {
       return List.of();
     }
     try (Cluster cluster = new Cluster(config.connection(), 1, SinkConfig.PRIVILEGES, TIMEOUT)) {

@@ -38,6 +38,7 @@ final class Partition {
   private volatile boolean isProbing = true;
   private volatile boolean isChecked;
   private volatile @Nullable String obstacle;
+  private int fills;
   private long rewindTo = Long.MAX_VALUE;
   private boolean wantsRetry;
 
@@ -55,12 +56,8 @@ final class Partition {
     FOREIGN
   }
 
-  /**
-   * Where the records go.
-   *
-   * @param fills as {@link Indices#fills} gave it before any of them was written
-   */
-  record Route(String index, Kind kind, int fills) {}
+  /** Where the records go. */
+  record Route(String index, Kind kind) {}
 
   Partition(TopicPartition name) {
     this.name = name;
@@ -116,6 +113,13 @@ final class Partition {
     }
   }
 
+  /** Takes {@link Indices#fills}, and tells whether writes since the last call may be lost. */
+  synchronized boolean noteFills(int now) {
+    boolean hasChanged = fills != now;
+    fills = now;
+    return hasChanged;
+  }
+
   synchronized void requestRewind(long offset) {
     rewindTo = Math.min(rewindTo, offset);
   }
@@ -129,18 +133,19 @@ final class Partition {
     return Math.min(cursor.done(), rewindTo);
   }
 
-  /** Tells whether the write is to be sent. */
-  boolean admit(Write write, boolean isInTurn, Indices indices) {
+  /** The write to send; null if there is none. */
+  @Nullable Write admit(Write write, boolean isInTurn, Indices indices) {
     Route known = route;
     Origin origin = write.origin();
     if (known == null || (origin != null && known.kind() == Kind.FOREIGN)) {
       Kind kind = origin == null ? Kind.FOREIGN : Kind.ROWS;
-      route = new Route(write.index(), kind, indices.fills(write.index()));
+      noteFills(indices.fills(write.index()));
+      route = new Route(write.index(), kind);
     } else if (origin != null
         && known.kind() == Kind.ROWS
         && !known.index().equals(write.index())) {
       // No one index could say how much of such a partition it holds.
-      route = new Route(known.index(), Kind.SPREAD, known.fills());
+      route = new Route(known.index(), Kind.SPREAD);
       obstacle = "The transforms send " + name + " to several indices.";
       LOG.warn("{} One that is lost will not be filled again.", obstacle);
     }
@@ -151,7 +156,13 @@ final class Partition {
     if (isInTurn && isProbing) {
       isProbing = false;
     }
-    return isInTurn || (origin != null && refusals.claimForRetry(origin));
+    if (isInTurn) {
+      return write;
+    }
+    // The note covers a retry, so the offsets need not go back to it.
+    return origin != null && refusals.claimForRetry(origin)
+        ? write.holding(cursor.next() - 1)
+        : null;
   }
 
   /** Call after each batch. Gives the offset to seek to, or {@link Cursor#UNKNOWN}. */
@@ -159,18 +170,26 @@ final class Partition {
     if (hadRecords) {
       lastRecordAt = now;
     }
+    if (!cursor.isOnDetour()) {
+      refusals.endSearch(true, cursor.next() - 1);
+    }
     if (rewindTo != Long.MAX_VALUE) {
+      refusals.endSearch(false, 0);
       cursor.rewind(rewindTo);
       rewindTo = Long.MAX_VALUE;
       lastRecordAt = now;
     } else if (isProbing) {
       probe(now);
     } else if (now - lastRecordAt > SILENCE.toNanos()) {
+      refusals.endSearch(false, 0);
       cursor.giveUp();
+      // A topic that was made anew may never get that far. If it does, the record is read in turn.
+      long next = cursor.next();
+      refusals.drop(refusal -> refusal.offset() >= next, next);
     }
     boolean isDue = refusals.count() > 0 && now - lastRetryAt > RETRY_INTERVAL.toNanos();
     if ((wantsRetry || isDue) && !isProbing && !cursor.isOnDetour() && !cursor.awaitsSeek()) {
-      cursor.visit(refusals.offsets());
+      cursor.visit(refusals.seek(cursor.next()));
       wantsRetry = false;
       lastRetryAt = now;
       lastRecordAt = now;

@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,8 +55,7 @@ public final class Partitions implements Outcomes, AutoCloseable {
         new Thread(
             watcher, "rowsync-sink-%s-%s-watcher".formatted(config.name(), config.taskNumber()));
     thread.setDaemon(true);
-    // Such records stand for no rows, so no index could be compared with them.
-    if (!config.appends() && !config.ignoresKeys()) {
+    if (config.mirrorsTopics()) {
       thread.start();
     }
   }
@@ -75,8 +75,9 @@ public final class Partitions implements Outcomes, AutoCloseable {
   public void assign(Collection<TopicPartition> partitions) {
     for (TopicPartition name : partitions) {
       Partition partition = new Partition(name);
-      if (thread.getState() == Thread.State.NEW) {
+      if (!config.mirrorsTopics()) {
         partition.allowProbe(false);
+        partition.setObstacle("The transforms choose an index for each record.");
       }
       assigned.put(name, partition);
     }
@@ -114,8 +115,8 @@ public final class Partitions implements Outcomes, AutoCloseable {
     return partition.cursor.isInTurn(record.originalKafkaOffset());
   }
 
-  /** Whether to send the write of the record that {@link #isInTurn} has just been asked about. */
-  public boolean admit(Write write, boolean isInTurn) {
+  /** What to send, if anything, for the record that {@link #isInTurn} was last asked about. */
+  public @Nullable Write admit(Write write, boolean isInTurn) {
     return requireNonNull(last).admit(write, isInTurn, indices);
   }
 
@@ -136,9 +137,12 @@ public final class Partitions implements Outcomes, AutoCloseable {
         seeks.put(partition.name, offset);
       }
     }
+    boolean isReading = isPaused || !inBatch.isEmpty();
     inBatch.clear();
     limit.check(
         refused(),
+        !areCurrent(),
+        isReading,
         now,
         () -> assigned.values().stream().flatMap(one -> one.refusals.any().stream()).findFirst());
     return seeks;
@@ -164,7 +168,18 @@ public final class Partitions implements Outcomes, AutoCloseable {
                 name, new OffsetAndMetadata(partition.cursor.committable(next.offset(), held)));
           }
         });
-    return offsets;
+    // Connect takes a seek for a commit, and would store it with any other partition's offset.
+    boolean isOnDetour =
+        consumed.keySet().stream()
+            .map(assigned::get)
+            .anyMatch(one -> one != null && one.cursor.isOnDetour());
+    return isOnDetour ? Map.of() : offsets;
+  }
+
+  @Override
+  public boolean isOutdated(Write write) {
+    Partition partition = assigned.get(write.partition());
+    return partition == null || !partition.refusals.isAbout(requireNonNull(write.origin()));
   }
 
   @Override
@@ -176,6 +191,14 @@ public final class Partitions implements Outcomes, AutoCloseable {
         && partition.refusals.count() > 0
         && partition.refusals.clear(origin, write.firstOffset())) {
       LOG.info("Document '{}' of index '{}' is no longer set aside.", write.id(), write.index());
+      // Another topic's delete may have been refused for bringing this document back.
+      assigned.values().stream()
+          .filter(
+              other ->
+                  other.refusals.count() > 0
+                      && !other.name.topic().equals(partition.name.topic())
+                      && Objects.equals(other.route(), partition.route()))
+          .forEach(Partition::requestRetry);
       watcher.wake();
     }
   }
@@ -208,7 +231,7 @@ public final class Partitions implements Outcomes, AutoCloseable {
         || (origin.problem() != null && config.dropsInvalid())) {
       return true;
     }
-    boolean isListed = limit.hasRoom(refused()) || partition.refusals.has(origin);
+    boolean isListed = partition.refusals.has(origin) || limit.takesOneMore(refused());
     partition.refusals.add(
         isListed ? Refusal.of(write, origin, reason) : Refusal.ofUnlisted(partition.name),
         write.firstOffset());

@@ -17,6 +17,7 @@ final class RefusalLimit {
   private static final Duration GRACE = Duration.ofSeconds(10);
 
   private final boolean toleratesAll;
+  private volatile boolean hasGrown;
   private int lastCount;
   private long fellAt = System.nanoTime();
 
@@ -24,20 +25,31 @@ final class RefusalLimit {
     this.toleratesAll = toleratesAll;
   }
 
-  /** A task that must go on stops listing them instead. */
-  boolean hasRoom(int count) {
+  /** A task that must go on stops listing them instead. Any thread may call this. */
+  boolean takesOneMore(int count) {
+    if (count >= LIMIT) {
+      hasGrown = true;
+    }
     return !toleratesAll || count < LIMIT;
   }
 
-  /** Throws if the task must fail. */
-  void check(int count, long now, Supplier<Optional<Refusal>> example) {
-    // Those that a start finds saved are no growth: they may be about to clear.
-    boolean overflows = !toleratesAll && count > CEILING && count > lastCount && lastCount > LIMIT;
-    if (toleratesAll || count <= LIMIT || count < lastCount) {
+  /**
+   * Throws if the task must fail. One that has found too many at its start may first read on.
+   *
+   * @param isRereading whether some partition is being checked or read again
+   * @param isReading whether records are coming
+   */
+  void check(
+      int count,
+      boolean isRereading,
+      boolean isReading,
+      long now,
+      Supplier<Optional<Refusal>> example) {
+    if (count <= LIMIT || count < lastCount || isRereading || (isReading && !hasGrown)) {
       fellAt = now;
     }
     lastCount = count;
-    if (overflows || now - fellAt > GRACE.toNanos()) {
+    if (!toleratesAll && ((hasGrown && count > CEILING) || now - fellAt > GRACE.toNanos())) {
       throw new DataException(
           String.format(
               Locale.ROOT,

@@ -3,12 +3,12 @@ package io.rowsync.sink.recovery;
 import io.rowsync.sink.index.SideIndex;
 import io.rowsync.sink.write.Origin;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class Refusals {
   private final TopicPartition partition;
   private final Map<String, Refusal> byKey = new HashMap<>();
-  private final Set<String> retried = new HashSet<>();
+
+  /** By key, the version that is being tried again. */
+  private final Map<String, Long> retried = new HashMap<>();
+
+  /** Those whose records a detour has yet to meet. */
+  private final Map<String, Refusal> sought = new HashMap<>();
 
   /** The changes that the side index has yet to hear of, by key. */
   private final Map<String, Unsaved> unsaved = new LinkedHashMap<>();
@@ -40,7 +45,7 @@ final class Refusals {
 
   /** Whether the refusal is the answer to {@link #claimForRetry}, which is then used up. */
   synchronized boolean endRetry(Origin origin) {
-    return retried.remove(origin.key());
+    return Objects.equals(retried.remove(origin.key()), origin.version());
   }
 
   synchronized boolean has(Origin origin) {
@@ -73,13 +78,40 @@ final class Refusals {
     return refusal != null && refusal.version() == origin.version();
   }
 
-  /** The same, unless it is being tried already. */
+  /** The same for a record that a detour meets, unless it is being tried already. */
   synchronized boolean claimForRetry(Origin origin) {
-    return isAbout(origin) && retried.add(origin.key());
+    if (!isAbout(origin)) {
+      return false;
+    }
+    sought.remove(origin.key());
+    return retried.putIfAbsent(origin.key(), origin.version()) == null;
   }
 
-  synchronized List<Long> offsets() {
-    return byKey.values().stream().map(Refusal::offset).toList();
+  /** The offsets for a detour, which should meet each of these records. */
+  synchronized List<Long> seek(long below) {
+    byKey.values().stream()
+        .filter(one -> one.offset() >= 0 && one.offset() < below)
+        .forEach(one -> sought.put(one.key(), one));
+    return sought.values().stream().map(Refusal::offset).toList();
+  }
+
+  /**
+   * Ends the search. After a whole detour, a record that it has not met is no longer in the topic
+   * or passes the transforms no more.
+   */
+  synchronized void endSearch(boolean wasWhole, long held) {
+    if (wasWhole && !sought.isEmpty()) {
+      drop(one -> one.equals(sought.get(one.key())), held);
+    }
+    sought.clear();
+  }
+
+  synchronized void drop(Predicate<Refusal> which, long held) {
+    for (Refusal refusal : byKey.values().stream().filter(which).toList()) {
+      byKey.remove(refusal.key());
+      retried.remove(refusal.key());
+      note(refusal.key(), null, held);
+    }
   }
 
   synchronized Optional<Refusal> any() {
@@ -94,15 +126,16 @@ final class Refusals {
     count = byKey.size();
   }
 
-  /** For a side index that may be new. */
-  synchronized void saveAgain() {
-    byKey.forEach((key, refusal) -> note(key, refusal, 0));
+  /** For a new side index. */
+  synchronized void saveAgain(long held) {
+    byKey.forEach((key, refusal) -> note(key, refusal, held));
   }
 
-  /** For when nothing can be saved. */
+  /** For when nothing can be saved, or all is read again beside a new side index. */
   synchronized void forget() {
     byKey.clear();
     retried.clear();
+    sought.clear();
     unsaved.clear();
     count = 0;
   }

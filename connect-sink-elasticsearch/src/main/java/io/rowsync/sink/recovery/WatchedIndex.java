@@ -48,6 +48,7 @@ final class WatchedIndex {
   private @Nullable Target target;
   private long lookAt = System.nanoTime();
   private long resumeAt = lookAt;
+  private long missedAt;
   private long seenAt = lookAt - GRACE.toNanos();
 
   /**
@@ -153,10 +154,14 @@ final class WatchedIndex {
                 .map(bases::get)
                 .anyMatch(basis -> basis == null || !basis.side().isEmpty());
     Basis basis = new Basis(now.fill(), mayHaveSide ? side.uuid() : "");
+    boolean hasNewRules = before != null && !before.index().hasRulesOf(now.index());
     for (Partition partition : rows()) {
+      boolean isFirst = !bases.containsKey(partition);
       check(partition, now, basis);
-      if (before != null && !before.index().hasRulesOf(now.index())) {
+      if (isFirst || hasNewRules) {
         partition.requestRetry();
+        // Another writer may have overwritten what the mapping's history said of these types.
+        mapByNewest(partition);
       }
     }
     if (now.isArbitrated() && !basis.side().isEmpty()) {
@@ -170,19 +175,24 @@ final class WatchedIndex {
       return;
     }
     if (config.managesMappings()) {
+      indices.lookAgain(name);
       mapByNewest(rows().get(0));
       indices.prepare(new Indices.Kind(name, null, null), null);
       requireThere(indices.look(name));
       look();
       return;
     }
-    // Only a write can make the index come back.
+    // Only a write can make the index come back, unless a pipeline sends each to another.
     for (Partition partition : rows()) {
       Basis before = bases.put(partition, Basis.NO_INDEX);
-      if (before == null ? partition.cursor.start() > 0 : !before.equals(Basis.NO_INDEX)) {
-        partition.requestRewind(0);
+      if (!Basis.NO_INDEX.equals(before)) {
+        missedAt = System.nanoTime();
+        if (config.pipeline().isEmpty() && (before != null || partition.cursor.start() > 0)) {
+          partition.requestRewind(0);
+        }
+      } else if (System.nanoTime() - missedAt > GRACE.multipliedBy(2).toNanos()) {
+        partition.setObstacle("There is no index '" + name + "'.");
       }
-      partition.setChecked(partition.newest() == null);
     }
   }
 
@@ -227,28 +237,45 @@ final class WatchedIndex {
 
   private void check(Partition partition, Target now, Basis basis) {
     Basis before = bases.get(partition);
-    long start = partition.cursor.start();
+    int fills = indices.fills(name);
     if (before == null) {
-      long held = heldBy(now, partition, basis);
-      boolean hasLostWrites = indices.fills(name) != requireNonNull(partition.route()).fills();
-      if (!basis.side().isEmpty()) {
-        partition.refusals.load(Refusal.all(new SideIndex(cluster, now.index()), partition.name));
-      }
-      if (now.index().isAlone() && (hasLostWrites || (held == 0 && start > 0))) {
-        refill(partition);
-      } else if (now.index().isAlone() && held < start) {
-        partition.requestRewind(held);
-      } else if (partition.refusals.count() > 0 && !basis.side().isEmpty()) {
-        // A record that has come meanwhile may have ended one of them.
-        partition.requestRewind(start);
-      }
-      partition.requestRetry();
+      checkFirst(partition, now, basis, partition.noteFills(fills));
     } else if (!before.holdsFor(basis) && now.index().isAlone()) {
-      refill(partition);
+      refill(partition, !basis.side().isEmpty() && basis.side().equals(before.side()));
+    } else if (!before.holdsFor(basis)) {
+      partition.refusals.saveAgain(partition.done());
     }
+    partition.noteFills(fills);
     bases.put(partition, basis);
     partition.setObstacle(null);
     partition.setChecked(true);
+  }
+
+  private void checkFirst(Partition partition, Target now, Basis basis, boolean hasLostWrites) {
+    // Nothing that was read past an obstacle has been accounted for.
+    long start = partition.obstacle() == null ? partition.cursor.start() : partition.cursor.next();
+    long held = heldBy(now, partition, basis);
+    boolean hasSide = !basis.side().isEmpty();
+    if (hasSide) {
+      partition.refusals.load(Refusal.all(new SideIndex(cluster, now.index()), partition.name));
+    }
+    if (now.index().isAlone() && (hasLostWrites || (held == 0 && start > 0))) {
+      refill(partition, hasSide);
+    } else if (now.index().isAlone() && held < start) {
+      partition.requestRewind(held);
+    } else if (hasSide && partition.refusals.count() > 0) {
+      // A record that has come meanwhile may have ended one of them.
+      partition.requestRewind(start);
+    }
+    // After a reindex, the checkpoint is how the commands find this sink's index.
+    if (now.index().checkpoints().stream()
+        .anyMatch(one -> one.isOf(partition.name) && !one.connector().equals(config.name()))) {
+      Checkpoint.store(
+          cluster,
+          Map.of(
+              now.index().name(),
+              List.of(checkpoint(partition, Math.min(held, partition.done()), basis))));
+    }
   }
 
   private static long heldBy(Target now, Partition partition, Basis basis) {
@@ -260,21 +287,26 @@ final class WatchedIndex {
         .orElse(0);
   }
 
-  private void refill(Partition partition) {
+  /** The replay finds the refusals again that still hold. */
+  private void refill(Partition partition, boolean keepsSide) {
+    indices.lookAgain(name);
     mapByNewest(partition);
     LOG.warn(
         "Index '{}' is new, was restored, or now takes several topics. Filling it from {}.",
         name,
         partition.name);
     refills.increment();
-    partition.refusals.saveAgain();
     partition.requestRewind(0);
+    if (keepsSide) {
+      partition.refusals.drop(refusal -> true, 0);
+    } else {
+      partition.refusals.forget();
+    }
   }
 
   /** Else the topic's oldest records would decide the types. */
   private void mapByNewest(Partition partition) {
     Write newest = partition.newest();
-    indices.lookAgain(name);
     if (newest != null) {
       indices.prepare(Indices.Kind.of(newest), Sample.of(newest));
     }

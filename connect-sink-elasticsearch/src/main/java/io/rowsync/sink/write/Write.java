@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param shape null when the field types are unknown
  * @param origin null for another producer's record, and where records do not stand for rows
  * @param memory an estimate of the heap that the write and its record hold
- * @param firstOffset of the earliest record that this write stands for
+ * @param firstOffset the one that must not be committed before this write is settled
  */
 @SuppressWarnings("ArrayRecordComponent") // Copying a document is what the sink avoids.
 public record Write(
@@ -69,31 +69,35 @@ public record Write(
     return origin != null && origin.isPlaced() ? origin.id() : id;
   }
 
+  /** Whether later records of its partition were read before it. */
+  public boolean isRetry() {
+    return firstOffset > offset;
+  }
+
   public boolean isVersioned() {
     return version != UNVERSIONED;
   }
 
   /** This write, holding the offset of one that it supersedes. */
   public Write standingFor(Write earlier) {
-    return new Write(
-        record,
-        partition,
-        offset,
-        action,
-        index,
-        id,
-        routing,
-        version,
-        json,
-        shape,
-        origin,
-        memory,
-        Math.min(firstOffset, earlier.firstOffset));
+    return holding(Math.min(firstOffset, earlier.firstOffset));
   }
 
-  /** Whether Elasticsearch would refuse this write after the earlier one to the same id. */
+  /** This write, holding another offset until it is settled. */
+  public Write holding(long held) {
+    return new Write(
+        record, partition, offset, action, index, id, routing, version, json, shape, origin, memory,
+        held);
+  }
+
+  /** Whether this write is older than the earlier one to the same id. */
   public boolean losesTo(Write earlier) {
-    return isVersioned() && version < earlier.version && isComparableTo(earlier);
+    // An upsert has no version in the index, but its row has one.
+    return origin != null
+        && earlier.origin != null
+        && origin.version() < earlier.origin.version()
+        && (isVersioned() || isRetry())
+        && isComparableTo(earlier);
   }
 
   /** Whether this write leaves the same document with or without the earlier one to the same id. */

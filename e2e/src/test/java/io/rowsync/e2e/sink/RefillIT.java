@@ -123,6 +123,44 @@ class RefillIT extends OnEachCluster {
   }
 
   @Test
+  void aTopicThatIsSpreadOverDaysIsNotReadAgain(Pipeline pipeline) throws Exception {
+    var rig = new SinkRig(pipeline);
+    rig.send(rig.record("1", 1, "n=l", "{\"n\":1}"));
+    pipeline.start(
+        rig.config()
+            .with("transforms", "daily")
+            .with("transforms.daily.type", "org.apache.kafka.connect.transforms.TimestampRouter"));
+    rig.awaitCommitted(1);
+    rig.stop();
+    rig.search
+        .http()
+        .get("/" + rig.topic + "-*")
+        .fieldNames()
+        .forEachRemaining(rig.search::deleteIndex);
+
+    rig.resume();
+    rig.send(rig.record("2", 2, "n=l", "{\"n\":2}"));
+
+    rig.awaitCommitted(2);
+    rig.awaitChecked(1);
+    assertThat(rig.metric("documents-written-total")).isOne();
+  }
+
+  @Test
+  void anIndexThatElasticsearchCreatesHealsToo(Pipeline pipeline) {
+    var rig = new SinkRig(pipeline);
+    rig.send(rig.record("1", 1, "n=l", "{\"n\":1}"));
+    pipeline.start(rig.config().with("schema.ignore", "true"));
+    rig.awaitCommitted(1);
+    rig.awaitChecked(1);
+
+    rig.search.deleteIndex(rig.topic);
+
+    rig.awaitDocuments("{\"1\":{\"n\":1}}");
+    rig.awaitChecked(1);
+  }
+
+  @Test
   void anotherProducersTopicIsNotReadAgain(Pipeline pipeline) throws Exception {
     var rig = new SinkRig(pipeline);
     rig.send(rig.record("1", 0, "n=l", "{\"n\":1}"));

@@ -13,8 +13,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,6 +107,53 @@ class RefusalsIT {
 
     rig.send(code(rig, "1", tomorrow + 1, "new"));
     rig.awaitMetric("documents-refused", 0);
+  }
+
+  @Test
+  void aRetryNeverTakesTheOffsetsBack(Pipeline pipeline) throws Exception {
+    var rig = new SinkRig(pipeline);
+    rig.search.http().put("/" + rig.topic, STRICT);
+    rig.send(IntStream.range(0, 3000).mapToObj(n -> code(rig, "" + n, 1 + n, n == 0 ? "A1" : "1")));
+    // The way back from the first record then takes seconds.
+    pipeline.start(rig.config().with("consumer.override.max.poll.records", "1"));
+    rig.awaitCommitted(3000);
+
+    for (int restart = 0; restart < 2; restart++) {
+      rig.stop();
+      rig.resume();
+      var lowest = new LongAccumulator(Math::min, Long.MAX_VALUE);
+      pipeline
+          .await()
+          .pollInterval(Duration.ofMillis(10))
+          .ignoreExceptions()
+          .until(
+              () -> {
+                lowest.accumulate(rig.committed());
+                return rig.metric("documents-refused") == 1 && rig.metric("partitions-behind") == 0;
+              });
+      assertThat(lowest.get()).isGreaterThanOrEqualTo(2999);
+    }
+  }
+
+  @Test
+  void aRefusalEndsWhenItsRecordHasLeftTheTopic(Pipeline pipeline) throws Exception {
+    var rig = new SinkRig(pipeline);
+    rig.search.http().put("/" + rig.topic, STRICT);
+    rig.send(code(rig, "word", 1, "A1"), code(rig, "1", 2, "1"));
+    pipeline.start(rig.config());
+    rig.awaitCommitted(2);
+    try (var admin = pipeline.topics().admin()) {
+      admin
+          .deleteRecords(Map.of(new TopicPartition(rig.topic, 0), RecordsToDelete.beforeOffset(1)))
+          .all()
+          .get();
+    }
+
+    rig.stop();
+    rig.resume();
+
+    rig.awaitChecked(1);
+    status(pipeline, 0);
   }
 
   @Test

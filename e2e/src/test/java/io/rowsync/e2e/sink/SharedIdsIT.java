@@ -68,14 +68,14 @@ class SharedIdsIT extends OnEachCluster {
     var rig = new SinkRig(pipeline);
     String successor = pipeline.topic("b");
     rig.send(
-        rig.record("1", 1, "n=l", "{\"n\":1}"),
+        rig.record("1", 20, "n=l", "{\"n\":1}"),
         rig.inTopic(successor, rig.record("1", 2, "n=l", "{\"n\":2}")));
     ConnectorConfig sink = rig.config().with("index", rig.topic);
     pipeline.start(sink.with("topics", rig.topic + "," + successor));
     rig.awaitMetric("ids-shared", 1);
 
     pipeline.connect().update(sink.with("topics", successor));
-    rig.awaitChecked(1);
+    rig.awaitDocuments("{\"1\":{\"n\":2}}");
     rig.send(rig.inTopic(successor, rig.tombstone("1", 30)));
 
     rig.awaitDocuments("{}");
