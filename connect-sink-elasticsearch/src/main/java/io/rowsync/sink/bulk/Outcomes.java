@@ -7,6 +7,9 @@ public interface Outcomes {
   /** Whether it is another attempt at a document whose row has been written since. */
   boolean isOutdated(Write write);
 
+  /** Without any, there is no need to tell of each write that was accepted. */
+  boolean hasRefusals();
+
   /** The index has the write, or has no need of it. */
   void accepted(Write write);
 

@@ -32,16 +32,20 @@ final class Screening {
 
   Screening(Indices indices, Outcomes outcomes, List<Claim> claims) {
     Map<Indices.Kind, Indices.Prepared> prepared = new HashMap<>();
+    Indices.Kind kind = null;
+    Indices.Prepared index = null;
     for (Claim claim : claims) {
       Write write = claim.write();
       if (write.isRetry() && outcomes.isOutdated(write)) {
         replaced.add(claim);
-      } else {
-        sort(
-            claim,
-            prepared.computeIfAbsent(
-                Indices.Kind.of(write), kind -> prepare(indices, kind, write)));
+        continue;
       }
+      // Neighbours are mostly of one kind, and a lookup for each shows in a first load.
+      if (kind == null || index == null || !kind.covers(write)) {
+        kind = Indices.Kind.of(write);
+        index = prepared.computeIfAbsent(kind, absent -> prepare(indices, absent, write));
+      }
+      sort(claim, index);
     }
   }
 

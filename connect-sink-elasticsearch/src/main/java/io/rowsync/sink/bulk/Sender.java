@@ -137,7 +137,8 @@ public final class Sender implements Runnable {
 
   /** The request's writes. It ends with one for each claim, in their order. */
   private List<Write> arbitrate(Screening screened) {
-    List<Write> inPlace = new ArrayList<>(screened.fit.stream().map(Claim::write).toList());
+    List<Write> inPlace = new ArrayList<>(screened.fit.size());
+    screened.fit.forEach(claim -> inPlace.add(claim.write()));
     List<Write> first = new ArrayList<>();
     screened.arbitrated.forEach(
         (index, target) -> {
@@ -215,7 +216,9 @@ public final class Sender implements Runnable {
 
   private void finish(List<Claim> accepted) {
     count(accepted);
-    accepted.forEach(claim -> outcomes.accepted(claim.write()));
+    if (outcomes.hasRefusals()) {
+      accepted.forEach(claim -> outcomes.accepted(claim.write()));
+    }
     queue.finish(accepted);
   }
 

@@ -50,6 +50,12 @@ public final class Indices {
       return new Kind(
           write.index(), write.shape(), write.origin() == null ? null : write.partition().topic());
     }
+
+    public boolean covers(Write write) {
+      return index.equals(write.index())
+          && Objects.equals(shape, write.shape())
+          && Objects.equals(topic, write.origin() == null ? null : write.partition().topic());
+    }
   }
 
   /** What was last seen of one name. Its lock makes senders wait for a mapping under way. */

@@ -81,7 +81,6 @@ public final class Partitions implements Outcomes, AutoCloseable {
       }
       assigned.put(name, partition);
     }
-    last = null;
     watcher.wake();
   }
 
@@ -91,7 +90,6 @@ public final class Partitions implements Outcomes, AutoCloseable {
       watcher.storeCheckpoints(WAIT_FOR_CHECKPOINTS);
     }
     partitions.forEach(assigned::remove);
-    last = null;
   }
 
   public boolean areCurrent() {
@@ -99,6 +97,7 @@ public final class Partitions implements Outcomes, AutoCloseable {
   }
 
   public void beginBatch() {
+    last = null;
     assigned.values().forEach(partition -> partition.cursor.beginBatch());
   }
 
@@ -110,8 +109,8 @@ public final class Partitions implements Outcomes, AutoCloseable {
         || !partition.name.topic().equals(record.originalTopic())) {
       partition = requireNonNull(assigned.get(Write.partitionOf(record)));
       last = partition;
+      inBatch.add(partition);
     }
-    inBatch.add(partition);
     return partition.cursor.isInTurn(record.originalKafkaOffset());
   }
 
@@ -180,6 +179,11 @@ public final class Partitions implements Outcomes, AutoCloseable {
   public boolean isOutdated(Write write) {
     Partition partition = assigned.get(write.partition());
     return partition == null || !partition.refusals.isAbout(requireNonNull(write.origin()));
+  }
+
+  @Override
+  public boolean hasRefusals() {
+    return refused() > 0;
   }
 
   @Override
