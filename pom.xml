@@ -17,18 +17,20 @@
   </licenses>
 
   <modules>
-    <module>common</module>
-    <module>elasticsearch-client</module>
+    <module>core/common</module>
+    <module>core/database</module>
+    <module>core/documents</module>
+    <module>core/elasticsearch-client</module>
     <module>connect-source-jdbc-poll</module>
     <module>connect-source-binlog</module>
     <module>connect-sink-elasticsearch</module>
     <module>connect-source-elasticsearch</module>
     <module>connect-smt-enrich</module>
     <module>dist</module>
-    <module>stack</module>
+    <module>testing/stack</module>
     <module>cli</module>
-    <module>e2e</module>
-    <module>bench</module>
+    <module>testing/e2e</module>
+    <module>testing/bench</module>
   </modules>
 
   <properties>
@@ -59,6 +61,16 @@
       <dependency>
         <groupId>io.rowsync</groupId>
         <artifactId>rowsync-common</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rowsync</groupId>
+        <artifactId>rowsync-database</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rowsync</groupId>
+        <artifactId>rowsync-documents</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

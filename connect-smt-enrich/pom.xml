@@ -19,12 +19,7 @@
     </dependency>
     <dependency>
       <groupId>io.rowsync</groupId>
-      <artifactId>connect-source-jdbc-poll</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-      <version>7.1.0</version>
+      <artifactId>rowsync-documents</artifactId>
     </dependency>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>

@@ -1,10 +1,10 @@
 package io.rowsync.transforms;
 
+import io.rowsync.database.Sql;
 import io.rowsync.plugin.Nearest;
 import io.rowsync.record.DebeziumType;
 import io.rowsync.record.FieldType;
 import io.rowsync.record.Records;
-import io.rowsync.source.db.Sql;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;

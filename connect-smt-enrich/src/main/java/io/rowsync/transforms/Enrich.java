@@ -2,6 +2,8 @@ package io.rowsync.transforms;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowsync.database.SchemaChangedException;
+import io.rowsync.documents.plan.Lookup;
 import io.rowsync.json.Json;
 import io.rowsync.json.JsonDocument;
 import io.rowsync.plugin.Version;
@@ -9,8 +11,6 @@ import io.rowsync.record.Hints;
 import io.rowsync.record.Memo;
 import io.rowsync.record.Records;
 import io.rowsync.record.TypesHeader;
-import io.rowsync.source.db.SchemaChangedException;
-import io.rowsync.source.plan.Lookup;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;

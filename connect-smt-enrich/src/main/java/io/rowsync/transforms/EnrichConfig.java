@@ -7,10 +7,10 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 
-import io.rowsync.source.config.QuerySpec;
-import io.rowsync.source.db.ConnectionSettings;
-import io.rowsync.source.db.SetupException;
-import io.rowsync.source.sql.SelectParser;
+import io.rowsync.database.ConnectionSettings;
+import io.rowsync.database.SetupException;
+import io.rowsync.documents.spec.QuerySpec;
+import io.rowsync.documents.sql.SelectParser;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;

@@ -2,9 +2,9 @@ package io.rowsync.transforms;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.rowsync.documents.plan.Lookup;
 import io.rowsync.record.EntryHeader;
 import io.rowsync.record.Records;
-import io.rowsync.source.plan.Lookup;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

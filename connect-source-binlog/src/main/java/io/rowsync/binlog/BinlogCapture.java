@@ -1,11 +1,11 @@
 package io.rowsync.binlog;
 
+import io.rowsync.database.Database;
+import io.rowsync.database.TableName;
+import io.rowsync.documents.plan.TableRead;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.TableName;
 import io.rowsync.source.plan.Capture;
-import io.rowsync.source.plan.TableRead;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;

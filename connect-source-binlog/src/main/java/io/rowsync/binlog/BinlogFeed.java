@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowsync.binlog.debezium.BinlogEvent;
 import io.rowsync.binlog.debezium.Position;
-import io.rowsync.source.db.TableName;
+import io.rowsync.database.TableName;
 import io.rowsync.source.feed.ChangeFeed;
 import io.rowsync.source.feed.DirtyKeys;
 import io.rowsync.source.feed.DirtyKeys.Unnamed;

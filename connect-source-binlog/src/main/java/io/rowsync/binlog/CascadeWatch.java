@@ -1,13 +1,13 @@
 package io.rowsync.binlog;
 
 import io.rowsync.binlog.debezium.BinlogEvent;
-import io.rowsync.source.db.Column;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.SqlType;
-import io.rowsync.source.db.TableName;
+import io.rowsync.database.Column;
+import io.rowsync.database.Database;
+import io.rowsync.database.SqlType;
+import io.rowsync.database.TableName;
+import io.rowsync.documents.plan.TableRead;
+import io.rowsync.documents.sql.Route;
 import io.rowsync.source.feed.DirtyKeys.Unnamed;
-import io.rowsync.source.plan.TableRead;
-import io.rowsync.source.sql.Route;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

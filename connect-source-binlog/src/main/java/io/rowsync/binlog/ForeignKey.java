@@ -1,8 +1,8 @@
 package io.rowsync.binlog;
 
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.Sql;
-import io.rowsync.source.db.TableName;
+import io.rowsync.database.Database;
+import io.rowsync.database.Sql;
+import io.rowsync.database.TableName;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;

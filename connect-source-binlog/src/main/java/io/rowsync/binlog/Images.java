@@ -1,8 +1,8 @@
 package io.rowsync.binlog;
 
+import io.rowsync.database.Column;
+import io.rowsync.database.SqlType;
 import io.rowsync.record.KeyText;
-import io.rowsync.source.db.Column;
-import io.rowsync.source.db.SqlType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.rowsync.binlog;
 
 import io.rowsync.binlog.debezium.BinlogEvent;
-import io.rowsync.source.db.TableName;
+import io.rowsync.database.TableName;
 
 /** One reason for a definition to care about a table's changes. */
 interface Watch {

@@ -3,7 +3,7 @@ package io.rowsync.reader;
 import static java.util.stream.Collectors.toSet;
 
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.search.Search;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,7 +35,7 @@ final class Assignments implements AutoCloseable {
     List<Shard> shards = Shard.list(cluster, config.index());
     if (shards.isEmpty() && !config.follows()) {
       // With nothing left to read, the read would count as finished.
-      throw new PassingFault(404, "No open index matches '" + config.index() + "'.");
+      throw new TransientFault(404, "No open index matches '" + config.index() + "'.");
     }
     for (Shard shard : shards) {
       for (int search = 0; search < searches.size() && config.isOwn(shard); search++) {

@@ -2,8 +2,8 @@ package io.rowsync.reader;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.elasticsearch.search.Hit;
 import io.rowsync.elasticsearch.search.Page;
@@ -114,7 +114,7 @@ final class Follower implements PartReader {
           "Cannot " + action + ". Give it a refresh_interval, or grant the privilege maintenance.");
     }
     if (reply.status() == 404 || reply.require(action).at("/_shards/failed").asInt() > 0) {
-      throw new PassingFault(reply.status(), "Cannot " + action + " on every shard.");
+      throw new TransientFault(reply.status(), "Cannot " + action + " on every shard.");
     }
     return true;
   }

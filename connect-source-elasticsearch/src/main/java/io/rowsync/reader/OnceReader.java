@@ -1,7 +1,7 @@
 package io.rowsync.reader;
 
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.search.ContextLost;
 import io.rowsync.elasticsearch.search.Hit;
 import io.rowsync.elasticsearch.search.Page;
@@ -68,10 +68,10 @@ final class OnceReader implements PartReader {
       return page;
     } catch (ContextLost e) {
       close();
-      throw new PassingFault(404, String.valueOf(e.getMessage()));
-    } catch (PassingFault e) {
+      throw new TransientFault(404, String.valueOf(e.getMessage()));
+    } catch (TransientFault e) {
       // Other faults may mean that the copy which holds the point in time is gone.
-      if (e.status() != 429 && e.status() != PassingFault.NO_ANSWER) {
+      if (e.status() != 429 && e.status() != TransientFault.NO_ANSWER) {
         close();
       }
       throw e;

@@ -2,7 +2,7 @@ package io.rowsync.reader;
 
 import io.rowsync.elasticsearch.Backoff;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.TransientFault;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -59,7 +59,7 @@ final class Reading implements AutoCloseable {
         update();
       }
       return due.isEmpty() ? List.of() : takeTurn();
-    } catch (PassingFault fault) {
+    } catch (TransientFault fault) {
       metrics.retries.incrementAndGet();
       metrics.lastRetryStatus.set(fault.status());
       Duration pause = backoff.failed(fault, false);

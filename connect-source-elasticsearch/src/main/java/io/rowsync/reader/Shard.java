@@ -2,8 +2,8 @@ package io.rowsync.reader;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.TransientFault;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ record Shard(
   static List<Shard> list(Cluster cluster, String name) {
     Reply reply = describe(cluster, name);
     if (reply.status() == 404) {
-      throw new PassingFault(404, "Cannot read index '" + name + "': " + reply.describe());
+      throw new TransientFault(404, "Cannot read index '" + name + "': " + reply.describe());
     }
     Map<String, String> primaries = primaries(cluster, name);
     List<Shard> shards = new ArrayList<>();
@@ -76,7 +76,7 @@ record Shard(
   void requireBehind(Cluster cluster, String name) {
     Reply reply = cluster.get(name, "/_settings/index.uuid?expand_wildcards=open");
     if (reply.status() == 404 || !reply.require("read index '" + name + "'").has(index)) {
-      throw new PassingFault(404, "Index '" + index + "' has left '" + name + "'.");
+      throw new TransientFault(404, "Index '" + index + "' has left '" + name + "'.");
     }
   }
 

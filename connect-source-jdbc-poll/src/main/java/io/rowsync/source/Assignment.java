@@ -2,12 +2,12 @@ package io.rowsync.source;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rowsync.database.SetupException;
+import io.rowsync.documents.spec.DocumentSpec;
 import io.rowsync.source.config.DocumentKeys;
-import io.rowsync.source.config.DocumentSpec;
 import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.TopicNames;
-import io.rowsync.source.db.SetupException;
 import io.rowsync.source.plan.Planners;
 import io.rowsync.source.sync.Definition;
 import java.util.Collections;

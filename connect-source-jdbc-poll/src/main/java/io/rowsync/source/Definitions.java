@@ -2,13 +2,13 @@ package io.rowsync.source;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rowsync.source.config.DocumentSpec;
+import io.rowsync.database.Catalog;
+import io.rowsync.database.Database;
+import io.rowsync.database.SqlErrors;
+import io.rowsync.database.TableName;
+import io.rowsync.documents.spec.DocumentSpec;
 import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.db.Catalog;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.SqlErrors;
-import io.rowsync.source.db.TableName;
 import io.rowsync.source.plan.Planners;
 import io.rowsync.source.sync.Definition;
 import java.sql.SQLException;
@@ -45,7 +45,7 @@ public final class Definitions {
     try {
       problem = catalog.table(table).keyProblem();
     } catch (SQLException e) {
-      if (SqlErrors.isPassing(e)) {
+      if (SqlErrors.isTransient(e)) {
         throw e;
       }
       problem = Optional.of("cannot be read: " + SqlErrors.describe(e));

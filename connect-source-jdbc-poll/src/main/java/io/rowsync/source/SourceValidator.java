@@ -1,23 +1,23 @@
 package io.rowsync.source;
 
+import io.rowsync.database.Catalog;
+import io.rowsync.database.Database;
+import io.rowsync.database.SetupException;
+import io.rowsync.database.SqlErrors;
+import io.rowsync.database.TableName;
+import io.rowsync.documents.spec.DocumentSpec;
 import io.rowsync.plugin.Nearest;
 import io.rowsync.plugin.Validation;
 import io.rowsync.source.config.DocumentKeys;
-import io.rowsync.source.config.DocumentSpec;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.SourceKeys;
-import io.rowsync.source.db.Catalog;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.SetupException;
-import io.rowsync.source.db.SqlErrors;
-import io.rowsync.source.db.TableName;
 import io.rowsync.source.ledger.TopicAdmin;
 import io.rowsync.source.plan.Capture;
 import io.rowsync.source.plan.Planners;
 import io.rowsync.source.plan.Tracking;
 import io.rowsync.source.sync.Definition;
 import io.rowsync.source.sync.SyncSettings;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -75,7 +75,7 @@ final class SourceValidator {
         validation.error(
             SourceKeys.PASSWORD,
             SqlErrors.describe(e) + ". Check connection.user and connection.password.");
-      } else if (SqlErrors.isPassing(e)) {
+      } else if (SqlErrors.isTransient(e)) {
         validation.error(
             SourceKeys.URL,
             "Cannot reach the database: "

@@ -2,11 +2,11 @@ package io.rowsync.source;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowsync.database.SqlErrors;
 import io.rowsync.plugin.Version;
 import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.SourceKeys;
-import io.rowsync.source.db.SqlErrors;
 import io.rowsync.source.sync.Progress;
 import java.sql.SQLException;
 import java.util.List;
@@ -137,7 +137,7 @@ public final class SqlSourceConnector extends SourceConnector {
       return watcher.refresh();
     } catch (SQLException e) {
       List<NamedTable> known = watcher.tables();
-      if (!SqlErrors.isPassing(e)
+      if (!SqlErrors.isTransient(e)
           && !SqlErrors.isMissingTable(e)
           && (known == null || known.isEmpty())) {
         throw new ConnectException("Cannot list the tables: " + SqlErrors.describe(e));

@@ -2,11 +2,11 @@ package io.rowsync.source;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowsync.database.Database;
+import io.rowsync.database.SqlErrors;
 import io.rowsync.plugin.JmxMetrics;
 import io.rowsync.plugin.Version;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.SqlErrors;
 import io.rowsync.source.ledger.KafkaTopics;
 import io.rowsync.source.ledger.TopicAdmin;
 import io.rowsync.source.ledger.Topics;
@@ -16,7 +16,7 @@ import io.rowsync.source.sync.Definition;
 import io.rowsync.source.sync.Progress;
 import io.rowsync.source.sync.SyncEngine;
 import io.rowsync.source.sync.SyncSettings;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

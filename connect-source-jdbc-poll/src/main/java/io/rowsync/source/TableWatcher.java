@@ -1,12 +1,12 @@
 package io.rowsync.source;
 
+import io.rowsync.database.Catalog;
+import io.rowsync.database.Database;
+import io.rowsync.database.SqlErrors;
+import io.rowsync.database.TableName;
 import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.TableSelection;
-import io.rowsync.source.db.Catalog;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.SqlErrors;
-import io.rowsync.source.db.TableName;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
@@ -68,7 +68,7 @@ final class TableWatcher {
       catalog.table(table);
       return false;
     } catch (SQLException e) {
-      if (SqlErrors.isPassing(e)) {
+      if (SqlErrors.isTransient(e)) {
         throw e;
       }
       if (SqlErrors.isMissingTable(e)) {

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.partitioningBy;
 
 import io.rowsync.cli.flow.Flow;
-import io.rowsync.source.build.Document;
-import io.rowsync.source.build.DocumentBuilder;
-import io.rowsync.source.build.Page;
-import io.rowsync.source.db.SqlErrors;
+import io.rowsync.database.SqlErrors;
+import io.rowsync.documents.build.Document;
+import io.rowsync.documents.build.DocumentBuilder;
+import io.rowsync.documents.build.Page;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +83,7 @@ final class Rows {
     try {
       return read(keys);
     } catch (SQLException e) {
-      if (SqlErrors.isPassing(e)) {
+      if (SqlErrors.isTransient(e)) {
         throw e;
       }
       return List.of();

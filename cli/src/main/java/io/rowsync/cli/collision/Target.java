@@ -1,9 +1,9 @@
 package io.rowsync.cli.collision;
 
 import io.rowsync.cli.flow.Flow;
+import io.rowsync.documents.build.Document;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.inspect.Indexed;
-import io.rowsync.source.build.Document;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -5,7 +5,7 @@ import io.rowsync.cli.terminal.ExitCodes;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.cli.terminal.ProgressBar;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.search.Columns;
 import io.rowsync.elasticsearch.search.Hit;
 import io.rowsync.elasticsearch.search.IndexScan;
@@ -100,7 +100,7 @@ final class Export {
             .emptyColumns()
             .forEach(name -> System.err.println("No document has '" + name + "'."));
       }
-    } catch (ConnectException | PassingFault e) {
+    } catch (ConnectException | TransientFault e) {
       String partial = written == 0 ? "" : " The output is incomplete, with " + count() + ".";
       throw Failure.of(Connection.inOptions(Failure.describe(e)) + partial);
     } catch (IOException e) {

@@ -1,10 +1,10 @@
 package io.rowsync.cli.flow;
 
 import io.rowsync.cli.terminal.Failure;
-import io.rowsync.source.db.Catalog;
-import io.rowsync.source.db.ConnectionSettings;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.SqlErrors;
+import io.rowsync.database.Catalog;
+import io.rowsync.database.ConnectionSettings;
+import io.rowsync.database.Database;
+import io.rowsync.database.SqlErrors;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;

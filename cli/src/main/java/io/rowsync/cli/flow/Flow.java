@@ -1,7 +1,7 @@
 package io.rowsync.cli.flow;
 
+import io.rowsync.documents.build.Document;
 import io.rowsync.sink.inspect.Indexed;
-import io.rowsync.source.build.Document;
 import io.rowsync.source.inspect.Documents;
 import io.rowsync.source.ledger.TransformErrors;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package io.rowsync.cli.flow;
 
 import io.rowsync.cli.terminal.Failure;
-import io.rowsync.source.build.Document;
-import io.rowsync.source.build.DocumentBuilder;
-import io.rowsync.source.build.Page;
-import io.rowsync.source.db.SqlErrors;
+import io.rowsync.database.SqlErrors;
+import io.rowsync.documents.build.Document;
+import io.rowsync.documents.build.DocumentBuilder;
+import io.rowsync.documents.build.Page;
 import io.rowsync.source.inspect.Documents;
 import io.rowsync.source.inspect.Selection;
 import java.sql.SQLException;
@@ -82,7 +82,7 @@ public final class Scope {
     try {
       return rows.keysAfter(key);
     } catch (SQLException e) {
-      if (SqlErrors.isPassing(e)) {
+      if (SqlErrors.isTransient(e)) {
         throw e;
       }
       throw Failure.badInput(

@@ -2,8 +2,8 @@ package io.rowsync.cli.flow;
 
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
-import io.rowsync.source.db.SetupException;
-import io.rowsync.source.db.SqlErrors;
+import io.rowsync.database.SetupException;
+import io.rowsync.database.SqlErrors;
 import io.rowsync.source.inspect.Documents;
 import io.rowsync.source.inspect.Inspection;
 import java.sql.SQLException;

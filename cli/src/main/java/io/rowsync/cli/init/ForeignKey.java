@@ -1,10 +1,10 @@
 package io.rowsync.cli.init;
 
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.Row;
-import io.rowsync.source.db.Sql;
-import io.rowsync.source.db.Syntax;
-import io.rowsync.source.db.TableName;
+import io.rowsync.database.Database;
+import io.rowsync.database.Row;
+import io.rowsync.database.Sql;
+import io.rowsync.database.Syntax;
+import io.rowsync.database.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -4,17 +4,17 @@ import io.rowsync.cli.generate.Connector;
 import io.rowsync.cli.generate.Login;
 import io.rowsync.cli.generate.Passwords;
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.database.Catalog;
+import io.rowsync.database.Column;
+import io.rowsync.database.ConnectionSettings;
+import io.rowsync.database.Database;
+import io.rowsync.database.SetupException;
+import io.rowsync.database.SqlErrors;
+import io.rowsync.database.Syntax;
+import io.rowsync.database.Table;
+import io.rowsync.database.TableName;
+import io.rowsync.documents.plan.TableFinder;
 import io.rowsync.source.config.TableSelection;
-import io.rowsync.source.db.Catalog;
-import io.rowsync.source.db.Column;
-import io.rowsync.source.db.ConnectionSettings;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.SetupException;
-import io.rowsync.source.db.SqlErrors;
-import io.rowsync.source.db.Syntax;
-import io.rowsync.source.db.Table;
-import io.rowsync.source.db.TableName;
-import io.rowsync.source.plan.TableFinder;
 import java.io.Console;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -58,7 +58,7 @@ record Init(InitCommand options) {
     } catch (SetupException e) {
       throw Failure.badInput(String.valueOf(e.getMessage()));
     } catch (SQLException e) {
-      if (SqlErrors.isPassing(e)) {
+      if (SqlErrors.isTransient(e)) {
         throw Failure.of("Cannot reach " + login + ": " + SqlErrors.describe(e));
       }
       throw Failure.badInput(

@@ -1,6 +1,6 @@
 package io.rowsync.cli.init;
 
-import io.rowsync.source.db.TableName;
+import io.rowsync.database.TableName;
 import java.util.List;
 import java.util.Map;
 

@@ -3,13 +3,13 @@ package io.rowsync.cli.run;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.Kind;
 import io.rowsync.cli.flow.DatabaseProbe;
+import io.rowsync.database.SqlErrors;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.ConnectionConfig;
-import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.db.SqlErrors;
 import java.time.Duration;
 import java.util.Optional;
 import org.apache.kafka.common.KafkaException;
@@ -37,7 +37,7 @@ final class Outage {
 
   private static Optional<String> ofDatabase(ConnectorFile source) {
     return DatabaseProbe.failure(new SourceConfig(source.resolved()).connection())
-        .filter(SqlErrors::isPassing)
+        .filter(SqlErrors::isTransient)
         .map(error -> "Cannot reach the database: " + SqlErrors.describe(error) + ".");
   }
 
@@ -47,7 +47,7 @@ final class Outage {
       return reply.verdict() == Verdict.RETRY
           ? Optional.of("Elasticsearch is not ready: " + reply.describe())
           : Optional.empty();
-    } catch (PassingFault e) {
+    } catch (TransientFault e) {
       return Optional.of(String.valueOf(e.getMessage()));
     }
   }

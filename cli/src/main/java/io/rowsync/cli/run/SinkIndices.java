@@ -2,8 +2,8 @@ package io.rowsync.cli.run;
 
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.sink.config.SinkConfig;
 import java.util.Map;
@@ -44,7 +44,7 @@ final class SinkIndices implements AutoCloseable {
       if (namesAreKnown) {
         Reply unused = cluster.post(of(topic), "/_refresh", null);
       }
-    } catch (PassingFault ignored) {
+    } catch (TransientFault ignored) {
       // Every record is indexed, so an outage that begins now must not end the run.
     }
   }

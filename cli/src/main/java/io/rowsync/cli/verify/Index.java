@@ -8,8 +8,8 @@ import dev.failsafe.FailsafeExecutor;
 import dev.failsafe.RetryPolicy;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.elasticsearch.search.IndexScan;
 import io.rowsync.elasticsearch.search.Search;
@@ -33,7 +33,7 @@ final class Index {
   private static final FailsafeExecutor<Object> PATIENTLY =
       Failsafe.with(
           RetryPolicy.builder()
-              .handle(PassingFault.class)
+              .handle(TransientFault.class)
               .withBackoff(Duration.ofMillis(100), Duration.ofSeconds(5))
               .withMaxRetries(8)
               .build());
@@ -158,7 +158,7 @@ final class Index {
                 place.id(), routing, answer.path("_version").asLong(), answer.path("_source")));
       } else if (answer.path("found").asBoolean(true)
           && !error.path("type").asText().equals("routing_missing_exception")) {
-        throw new PassingFault(
+        throw new TransientFault(
             200,
             "Cannot %s: no answer for document %s. %s"
                 .formatted(action, place.id(), error.path("reason").asText("")));
@@ -175,7 +175,7 @@ final class Index {
       }
       requireUnchanged();
       return writer.write(changes);
-    } catch (PassingFault fault) {
+    } catch (TransientFault fault) {
       return Collections.nCopies(
           changes.size(), new Outcome(Verdict.RETRY, String.valueOf(fault.getMessage()), 0));
     }

@@ -1,9 +1,9 @@
 package io.rowsync.cli.verify;
 
 import io.rowsync.cli.flow.Scope;
+import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.elasticsearch.search.Hit;
 import io.rowsync.record.DocumentIds;
-import io.rowsync.source.build.DocumentBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

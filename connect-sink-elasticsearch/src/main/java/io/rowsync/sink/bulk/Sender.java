@@ -3,8 +3,8 @@ package io.rowsync.sink.bulk;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.elasticsearch.Backoff;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.sink.bulk.WriteQueue.Claim;
 import io.rowsync.sink.config.SinkConfig;
@@ -86,7 +86,7 @@ public final class Sender implements Runnable {
         } else {
           queue.backOff(open, WAIT_FOR_LEASE);
         }
-      } catch (PassingFault fault) {
+      } catch (TransientFault fault) {
         stopIfInterrupted();
         metrics.retries.increment();
         metrics.lastRetryStatus.set(fault.status());
@@ -192,7 +192,7 @@ public final class Sender implements Runnable {
         indices.lookAgain(write.index());
       }
       if (verdict == Verdict.RETRY || verdict == Verdict.FATAL) {
-        if (failure == null || (verdict == Verdict.FATAL && failure instanceof PassingFault)) {
+        if (failure == null || (verdict == Verdict.FATAL && failure instanceof TransientFault)) {
           String message =
               "Cannot write to index '%s': %s"
                   .formatted(write.index(), Reply.describe(status, error));

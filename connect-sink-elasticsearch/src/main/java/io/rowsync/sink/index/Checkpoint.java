@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.record.DocumentIds;
 import java.util.List;
 import java.util.Map;
@@ -101,7 +101,7 @@ public record Checkpoint(
     Reply reply = cluster.post("_aliases", "", body);
     String action = "store the checkpoints of " + byIndex.keySet();
     if (reply.status() == 404) {
-      throw new PassingFault(404, "Cannot " + action + ": " + reply.describe());
+      throw new TransientFault(404, "Cannot " + action + ": " + reply.describe());
     }
     reply.require(action);
   }

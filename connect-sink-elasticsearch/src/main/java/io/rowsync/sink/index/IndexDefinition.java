@@ -2,8 +2,8 @@ package io.rowsync.sink.index;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.record.DocumentIds;
 import java.util.HashMap;
 import java.util.List;
@@ -62,14 +62,14 @@ public record IndexDefinition(
         return of(entry.getKey(), index, isAlone);
       }
     }
-    throw new PassingFault(400, "Alias '" + name + "' has no write index.");
+    throw new TransientFault(400, "Alias '" + name + "' has no write index.");
   }
 
   /** The same for an index that has just been there. */
   static IndexDefinition require(Cluster cluster, String name) {
     IndexDefinition index = read(cluster, name);
     if (index == null) {
-      throw new PassingFault(404, "Index '" + name + "' has just been deleted.");
+      throw new TransientFault(404, "Index '" + name + "' has just been deleted.");
     }
     return index;
   }

@@ -3,8 +3,8 @@ package io.rowsync.sink.index;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
 import java.util.List;
 import java.util.Optional;
@@ -135,7 +135,7 @@ final class MappingUpdate {
 
   private static JsonNode require(Reply reply, String action) {
     if (reply.status() == 404) {
-      throw new PassingFault(404, "Cannot " + action + ": it has just been deleted.");
+      throw new TransientFault(404, "Cannot " + action + ": it has just been deleted.");
     }
     return reply.require(action);
   }

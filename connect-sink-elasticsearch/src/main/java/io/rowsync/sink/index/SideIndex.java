@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.json.Json;
 import io.rowsync.sink.config.SinkConfig;
@@ -220,7 +220,7 @@ public final class SideIndex {
   private JsonNode requireAllShards(Reply reply) {
     if (reply.status() == 404
         || reply.require(action("search")).at("/_shards/successful").asInt() == 0) {
-      throw new PassingFault(reply.status(), "Cannot " + action("search") + ": it is not there.");
+      throw new TransientFault(reply.status(), "Cannot " + action("search") + ": it is not there.");
     }
     return reply.json();
   }
@@ -232,7 +232,7 @@ public final class SideIndex {
   private RuntimeException failure(int status, JsonNode error, String verb) {
     String message = "Cannot " + action(verb) + ": " + Reply.describe(status, error);
     return status == 404 || Verdict.of(status, error) == Verdict.RETRY
-        ? new PassingFault(status, message)
+        ? new TransientFault(status, message)
         : new ConnectException(status == 403 ? message + " " + SinkConfig.PRIVILEGES : message);
   }
 

@@ -3,8 +3,8 @@ package io.rowsync.sink.index;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,7 +49,7 @@ public final class WriteAlias {
       return alias;
     }
     if (!identity.equals(look(cluster, name))) {
-      throw new PassingFault(404, "Index '" + name + "' has just been deleted.");
+      throw new TransientFault(404, "Index '" + name + "' has just been deleted.");
     }
     LOG.warn(
         "Index '{}' cannot have the alias '{}' to itself: {} If the index is deleted under load, it may come back with guessed types. The sink's privileges should cover '{}*'.",

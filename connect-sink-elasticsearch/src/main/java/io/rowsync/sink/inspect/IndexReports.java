@@ -3,8 +3,8 @@ package io.rowsync.sink.inspect;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.plugin.Secrets;
 import io.rowsync.record.HeartbeatRecord;
@@ -65,7 +65,7 @@ public final class IndexReports {
     }
     try (Cluster cluster = new Cluster(config.connection(), 1, SinkConfig.PRIVILEGES, TIMEOUT)) {
       return new IndexReports(config, cluster, request).all();
-    } catch (KafkaException | PassingFault e) {
+    } catch (KafkaException | TransientFault e) {
       return List.of(
           IndexReport.of("", Set.of(), null, Secrets.redact(String.valueOf(e.getMessage()))));
     }

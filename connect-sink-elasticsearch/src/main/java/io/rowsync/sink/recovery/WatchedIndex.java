@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowsync.elasticsearch.Backoff;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.holders.HolderNotes;
 import io.rowsync.sink.index.Checkpoint;
@@ -100,7 +100,7 @@ final class WatchedIndex {
       }
       rows().forEach(this::saveRefusals);
       backoff.succeeded();
-    } catch (PassingFault fault) {
+    } catch (TransientFault fault) {
       if (!Thread.currentThread().isInterrupted()) {
         resumeAt = System.nanoTime() + backoff.failed(fault, false).toNanos();
       }
@@ -360,7 +360,7 @@ final class WatchedIndex {
 
   private Target requireThere(@Nullable Target found) {
     if (found == null) {
-      throw new PassingFault(404, "Index '" + name + "' has just been deleted.");
+      throw new TransientFault(404, "Index '" + name + "' has just been deleted.");
     }
     return found;
   }

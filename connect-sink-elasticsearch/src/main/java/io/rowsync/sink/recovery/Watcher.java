@@ -2,7 +2,7 @@ package io.rowsync.sink.recovery;
 
 import io.rowsync.elasticsearch.Backoff;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.elasticsearch.PassingFault;
+import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.index.Checkpoint;
 import io.rowsync.sink.index.Indices;
@@ -140,7 +140,7 @@ final class Watcher implements Runnable {
                       one ->
                           one.role() == Checkpoint.Role.FOREIGN
                               && one.topic().equals(partition.name.topic())));
-    } catch (PassingFault fault) {
+    } catch (TransientFault fault) {
       LockSupport.parkNanos(backoff.failed(fault, false).toNanos());
     } catch (ConnectException e) {
       // Only a transform could lead to an index that the sink may read.
@@ -168,7 +168,7 @@ final class Watcher implements Runnable {
     try {
       Checkpoint.store(cluster, checkpoints);
       return true;
-    } catch (PassingFault | ConnectException e) {
+    } catch (TransientFault | ConnectException e) {
       LOG.debug("An older checkpoint only makes the next start replay more: {}", e.getMessage());
       return false;
     }

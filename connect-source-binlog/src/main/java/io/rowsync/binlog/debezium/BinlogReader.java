@@ -1,6 +1,6 @@
 package io.rowsync.binlog.debezium;
 
-import io.rowsync.source.db.SqlErrors;
+import io.rowsync.database.SqlErrors;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package io.rowsync.binlog.debezium;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowsync.database.TableName;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.db.TableName;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;

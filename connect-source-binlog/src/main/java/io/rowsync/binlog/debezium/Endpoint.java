@@ -2,7 +2,7 @@ package io.rowsync.binlog.debezium;
 
 import com.mysql.cj.conf.ConnectionUrl;
 import com.mysql.cj.conf.HostInfo;
-import io.rowsync.source.db.ConnectionSettings;
+import io.rowsync.database.ConnectionSettings;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Locale;

@@ -2,7 +2,7 @@ package io.rowsync.binlog.debezium;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowsync.source.db.ConnectionSettings;
+import io.rowsync.database.ConnectionSettings;
 import java.sql.SQLException;
 import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;

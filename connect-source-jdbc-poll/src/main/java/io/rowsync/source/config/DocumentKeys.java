@@ -2,9 +2,13 @@ package io.rowsync.source.config;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowsync.database.SetupException;
+import io.rowsync.documents.spec.DocumentSpec;
+import io.rowsync.documents.spec.FieldRule;
+import io.rowsync.documents.spec.QuerySpec;
+import io.rowsync.documents.spec.ReadOption;
+import io.rowsync.documents.sql.SelectParser;
 import io.rowsync.plugin.Nearest;
-import io.rowsync.source.db.SetupException;
-import io.rowsync.source.sql.SelectParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

@@ -1,6 +1,6 @@
 package io.rowsync.source.config;
 
-import io.rowsync.source.db.TableName;
+import io.rowsync.database.TableName;
 
 /** A table with the name of its documents: its own, with the database unless that is the URL's. */
 public record NamedTable(String name, TableName table) {

@@ -1,13 +1,14 @@
 package io.rowsync.source.config;
 
-import io.rowsync.source.db.ConnectionSettings;
+import io.rowsync.database.ConnectionSettings;
+import io.rowsync.documents.spec.DocumentSpec;
 import io.rowsync.source.feed.PollPace;
 import io.rowsync.source.ledger.LedgerStore;
 import io.rowsync.source.ledger.TopicAdmin;
 import io.rowsync.source.sweep.SweepSettings;
 import io.rowsync.source.sync.SyncSettings;
 import io.rowsync.source.time.Schedule;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;

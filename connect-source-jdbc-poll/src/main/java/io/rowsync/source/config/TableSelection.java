@@ -1,7 +1,7 @@
 package io.rowsync.source.config;
 
-import io.rowsync.source.db.Catalog;
-import io.rowsync.source.db.TableName;
+import io.rowsync.database.Catalog;
+import io.rowsync.database.TableName;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.rowsync.source.feed;
 
 import io.rowsync.source.time.Schedule;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package io.rowsync.source.feed;
 
-import io.rowsync.source.db.Catalog;
-import io.rowsync.source.db.LastWrite;
-import io.rowsync.source.db.TableName;
-import io.rowsync.source.time.Time;
+import io.rowsync.database.Catalog;
+import io.rowsync.database.LastWrite;
+import io.rowsync.database.TableName;
+import io.rowsync.time.Time;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package io.rowsync.source.feed;
 
-import io.rowsync.source.build.Page;
+import io.rowsync.documents.build.Page;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

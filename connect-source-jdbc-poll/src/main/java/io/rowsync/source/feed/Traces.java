@@ -1,6 +1,6 @@
 package io.rowsync.source.feed;
 
-import io.rowsync.source.build.Page;
+import io.rowsync.documents.build.Page;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package io.rowsync.source.feed;
 
-import io.rowsync.source.db.Column;
-import io.rowsync.source.db.Column.Trait;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.KeyColumns;
-import io.rowsync.source.db.Sql;
-import io.rowsync.source.db.Table;
+import io.rowsync.database.Column;
+import io.rowsync.database.Column.Trait;
+import io.rowsync.database.Database;
+import io.rowsync.database.KeyColumns;
+import io.rowsync.database.Sql;
+import io.rowsync.database.Table;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;

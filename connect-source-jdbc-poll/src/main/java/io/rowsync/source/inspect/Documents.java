@@ -1,15 +1,15 @@
 package io.rowsync.source.inspect;
 
+import io.rowsync.database.Database;
+import io.rowsync.documents.build.Document;
+import io.rowsync.documents.build.DocumentBuilder;
+import io.rowsync.documents.build.Page;
+import io.rowsync.documents.build.Root;
+import io.rowsync.documents.build.SqlDocumentBuilder;
 import io.rowsync.json.JsonDocument;
 import io.rowsync.record.EntryHeader;
 import io.rowsync.record.RoutedId;
 import io.rowsync.record.TypesHeader;
-import io.rowsync.source.build.Document;
-import io.rowsync.source.build.DocumentBuilder;
-import io.rowsync.source.build.Page;
-import io.rowsync.source.build.Root;
-import io.rowsync.source.build.SqlDocumentBuilder;
-import io.rowsync.source.db.Database;
 import io.rowsync.source.ledger.Entry;
 import io.rowsync.source.sync.Definition;
 import java.sql.SQLException;

@@ -1,16 +1,16 @@
 package io.rowsync.source.inspect;
 
+import io.rowsync.database.Catalog;
+import io.rowsync.database.Column;
+import io.rowsync.database.Database;
+import io.rowsync.database.Syntax;
+import io.rowsync.database.Table;
+import io.rowsync.database.TableName;
+import io.rowsync.documents.plan.TableRead;
+import io.rowsync.documents.sql.Route;
+import io.rowsync.documents.sql.TableUse.Ref;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.db.Catalog;
-import io.rowsync.source.db.Column;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.Syntax;
-import io.rowsync.source.db.Table;
-import io.rowsync.source.db.TableName;
-import io.rowsync.source.plan.TableRead;
 import io.rowsync.source.plan.Tracking;
-import io.rowsync.source.sql.Route;
-import io.rowsync.source.sql.TableUse.Ref;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,13 +1,13 @@
 package io.rowsync.source.inspect;
 
+import io.rowsync.database.Database;
+import io.rowsync.documents.plan.TableRead;
 import io.rowsync.source.Definitions;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.db.Database;
 import io.rowsync.source.plan.Capture;
 import io.rowsync.source.plan.Planners;
-import io.rowsync.source.plan.TableRead;
 import io.rowsync.source.sync.Definition;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,13 +1,13 @@
 package io.rowsync.source.inspect;
 
-import io.rowsync.source.build.Page;
-import io.rowsync.source.build.Root;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.KeyColumns;
-import io.rowsync.source.db.Sql;
-import io.rowsync.source.db.SqlType;
-import io.rowsync.source.sql.SelectParser;
-import io.rowsync.source.sql.Template;
+import io.rowsync.database.Database;
+import io.rowsync.database.KeyColumns;
+import io.rowsync.database.Sql;
+import io.rowsync.database.SqlType;
+import io.rowsync.documents.build.Page;
+import io.rowsync.documents.build.Root;
+import io.rowsync.documents.sql.SelectParser;
+import io.rowsync.documents.sql.Template;
 import java.sql.SQLException;
 import java.util.List;
 import net.sf.jsqlparser.statement.select.Select;

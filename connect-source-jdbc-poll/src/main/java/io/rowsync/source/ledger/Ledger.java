@@ -2,7 +2,7 @@ package io.rowsync.source.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rowsync.source.build.Page;
+import io.rowsync.documents.build.Page;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

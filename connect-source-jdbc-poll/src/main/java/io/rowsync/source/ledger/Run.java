@@ -1,7 +1,7 @@
 package io.rowsync.source.ledger;
 
 import com.dynatrace.hash4j.hashing.Hashing;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.util.concurrent.TimeUnit;

@@ -1,13 +1,14 @@
 package io.rowsync.source.plan;
 
+import io.rowsync.database.Database;
+import io.rowsync.database.SetupException;
+import io.rowsync.database.Syntax;
+import io.rowsync.documents.plan.TableRead;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.SourceKeys;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.SetupException;
-import io.rowsync.source.db.Syntax;
 import io.rowsync.source.feed.ChangeFeed;
 import io.rowsync.source.feed.Stillness;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
@@ -42,13 +43,6 @@ public interface Capture extends AutoCloseable {
       Stillness stillness) {
     public Following(List<ChangeFeed> feeds, Collection<String> notes, boolean seesEverything) {
       this(feeds, notes, seesEverything, Stillness.UNKNOWN);
-    }
-
-    static Following bySweepAlone(String reason) {
-      return new Following(
-          List.of(),
-          List.of("The whole query is followed by the sweep alone, because " + reason + "."),
-          false);
     }
 
     Following withUnseen(String note) {

@@ -1,20 +1,18 @@
 package io.rowsync.source.plan;
 
-import io.rowsync.source.build.DocumentBuilder;
-import io.rowsync.source.build.ReadAhead;
-import io.rowsync.source.build.Root;
-import io.rowsync.source.build.RootReader;
-import io.rowsync.source.build.SqlDocumentBuilder;
-import io.rowsync.source.config.DocumentSpec;
+import io.rowsync.database.Catalog;
+import io.rowsync.database.Database;
+import io.rowsync.database.TableName;
+import io.rowsync.documents.build.DocumentBuilder;
+import io.rowsync.documents.plan.Plan;
+import io.rowsync.documents.plan.Planner;
+import io.rowsync.documents.spec.DocumentSpec;
 import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.config.SourceKeys;
 import io.rowsync.source.config.TopicNames;
-import io.rowsync.source.db.Catalog;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.Table;
-import io.rowsync.source.db.TableName;
 import io.rowsync.source.sync.Definition;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -23,18 +21,11 @@ import java.util.Set;
 
 /** Makes the definitions of a config, all on one database connection. */
 public final class Planners implements AutoCloseable {
-  /** The server runs an untraced query anew for each page, so those pages are as large as fit. */
-  private static final int UNTRACED_PAGE_ROWS = 100_000;
-
-  final Database database;
-  final SourceConfig config;
-  final Catalog catalog;
-  final Capture capture;
-  final SchemaWatch schemas;
-  private final TableFinder finder;
-  private final Time time;
+  private final SourceConfig config;
+  private final Capture capture;
+  private final SchemaWatch schemas;
+  private final Planner planner;
   private final Map<String, DocumentBuilder> latestBuilders = new HashMap<>();
-
   private final Set<TableName> tablesRead = new LinkedHashSet<>();
 
   public Planners(Database database, SourceConfig config, Capture capture) {
@@ -42,14 +33,13 @@ public final class Planners implements AutoCloseable {
   }
 
   public Planners(Database database, SourceConfig config, Capture capture, Time time) {
-    this.time = time;
-    this.database = database;
     this.config = config;
-    this.catalog = new Catalog(database);
-    this.finder = new TableFinder(catalog);
     this.capture = capture;
+    this.planner =
+        new Planner(
+            database, config.dateTimeZone(), config.batchRows(), config.cacheFolder(), time);
     // Between scheduled polls the database is left alone.
-    this.schemas = new SchemaWatch(catalog, time, !config.hasSchedule());
+    this.schemas = new SchemaWatch(new Catalog(database), time, !config.hasSchedule());
   }
 
   /** One document for each row of a table. */
@@ -58,11 +48,12 @@ public final class Planners implements AutoCloseable {
         name,
         TopicNames.of(config.topicPrefix(), name),
         !config.tables().lists(new NamedTable(name, table)),
-        () -> TablePlanner.plan(this, name, table));
+        () -> follow(name, planner.table(table, SourceKeys.INCLUDE)));
   }
 
   public Definition document(DocumentSpec spec) {
-    return new Definition(spec.name(), spec.topic(), false, () -> replacePlan(spec));
+    return new Definition(
+        spec.name(), spec.topic(), false, () -> follow(spec.name(), planner.query(spec)));
   }
 
   /** The tables that the plans so far have read. */
@@ -76,43 +67,24 @@ public final class Planners implements AutoCloseable {
     latestBuilders.values().forEach(DocumentBuilder::release);
   }
 
-  Table find(TableName given, String configKey, SchemaWatch.Snapshot schema) throws SQLException {
-    TableName name = finder.resolve(given, configKey);
-    schema.add(name);
-    Table table = finder.find(name, configKey);
-    tablesRead.add(table.name());
-    return table;
-  }
-
-  Definition.Plan plan(
-      Root root, Capture.Following following, SchemaWatch.Snapshot schema, long estimatedRows) {
-    return new Definition.Plan(
-        builder(root),
-        following.feeds(),
-        following.seesEverything(),
-        following.stillness(),
-        schema,
-        estimatedRows,
-        String.join(" ", following.notes()));
-  }
-
-  private Definition.Plan replacePlan(DocumentSpec spec) throws SQLException {
-    Definition.Plan plan = new QueryPlanner(this, spec).plan();
-    DocumentBuilder replaced = latestBuilders.put(spec.name(), plan.builder());
+  private Definition.Plan follow(String name, Plan plan) throws SQLException {
+    tablesRead.addAll(plan.fingerprints().keySet());
+    DocumentBuilder replaced = latestBuilders.put(name, plan.builder());
     if (replaced != null) {
       replaced.release();
     }
-    return plan;
-  }
-
-  private DocumentBuilder builder(Root root) {
-    RootReader reader = new RootReader(database, root, config.dateTimeZone());
-    if (root.keys() != DocumentBuilder.Keys.NOT_CHEAPER) {
-      return new SqlDocumentBuilder(reader, config.batchRows(), null);
+    Capture.Following following =
+        (plan.reads().isEmpty() ? Capture.NONE : capture).follow(name, plan.reads());
+    for (String blindSpot : plan.blindSpots()) {
+      following = following.withUnseen(blindSpot);
     }
-    return new SqlDocumentBuilder(
-        reader,
-        UNTRACED_PAGE_ROWS,
-        new ReadAhead(reader, config.cacheFolder(), config.batchRows(), time));
+    return new Definition.Plan(
+        plan.builder(),
+        following.feeds(),
+        following.seesEverything(),
+        following.stillness(),
+        schemas.newSnapshot(plan.fingerprints()),
+        plan.estimatedRows(),
+        String.join(" ", following.notes()));
   }
 }

@@ -1,11 +1,11 @@
 package io.rowsync.source.plan;
 
-import io.rowsync.source.build.Page;
-import io.rowsync.source.db.Database;
-import io.rowsync.source.db.KeyColumns;
-import io.rowsync.source.db.Sql;
+import io.rowsync.database.Database;
+import io.rowsync.database.KeyColumns;
+import io.rowsync.database.Sql;
+import io.rowsync.documents.build.Page;
+import io.rowsync.documents.sql.Route;
 import io.rowsync.source.feed.Tracer;
-import io.rowsync.source.sql.Route;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

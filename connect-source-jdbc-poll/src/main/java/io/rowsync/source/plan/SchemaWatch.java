@@ -1,14 +1,13 @@
 package io.rowsync.source.plan;
 
-import io.rowsync.source.db.Catalog;
-import io.rowsync.source.db.SqlErrors;
-import io.rowsync.source.db.TableName;
+import io.rowsync.database.Catalog;
+import io.rowsync.database.SqlErrors;
+import io.rowsync.database.TableName;
 import io.rowsync.source.sync.PlannedSchema;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,28 +37,16 @@ final class SchemaWatch {
     this.lookAt = time.millis() + SHORTEST_PAUSE_MILLIS;
   }
 
-  Snapshot newSnapshot() {
-    return new Snapshot();
+  Snapshot newSnapshot(Map<TableName, String> planned) {
+    latest.putAll(planned);
+    Snapshot snapshot = new Snapshot();
+    snapshot.planned.putAll(planned);
+    return snapshot;
   }
 
   /** The fingerprints of one plan's tables. */
   final class Snapshot implements PlannedSchema {
     private final Map<TableName, String> planned = new HashMap<>();
-
-    /** Call this before the table is described, so that no change falls between the two. */
-    void add(TableName table) throws SQLException {
-      if (!planned.containsKey(table)) {
-        try {
-          latest.putAll(catalog.fingerprints(Set.of(table)));
-        } catch (SQLException e) {
-          if (SqlErrors.isPassing(e)) {
-            throw e;
-          }
-          warnOnce(e);
-        }
-        planned.put(table, latest.computeIfAbsent(table, unknown -> ""));
-      }
-    }
 
     @Override
     public long dueAt() {
@@ -93,7 +80,7 @@ final class SchemaWatch {
       lastLookMillis = took;
     } catch (SQLException e) {
       // The polls and sweeps report an outage.
-      if (!SqlErrors.isPassing(e)) {
+      if (!SqlErrors.isTransient(e)) {
         warnOnce(e);
       }
     }

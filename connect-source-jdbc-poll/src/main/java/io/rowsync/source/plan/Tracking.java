@@ -1,13 +1,13 @@
 package io.rowsync.source.plan;
 
+import io.rowsync.database.Column;
+import io.rowsync.database.Column.Trait;
+import io.rowsync.database.SetupException;
+import io.rowsync.database.SqlType;
+import io.rowsync.database.Table;
+import io.rowsync.database.TableName;
 import io.rowsync.plugin.Nearest;
 import io.rowsync.source.config.SourceKeys;
-import io.rowsync.source.db.Column;
-import io.rowsync.source.db.Column.Trait;
-import io.rowsync.source.db.SetupException;
-import io.rowsync.source.db.SqlType;
-import io.rowsync.source.db.Table;
-import io.rowsync.source.db.TableName;
 import java.util.Comparator;
 import java.util.List;
 

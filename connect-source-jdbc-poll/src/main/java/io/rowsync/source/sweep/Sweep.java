@@ -1,6 +1,6 @@
 package io.rowsync.source.sweep;
 
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.sql.SQLException;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;

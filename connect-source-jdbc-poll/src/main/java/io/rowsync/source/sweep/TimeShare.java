@@ -1,6 +1,6 @@
 package io.rowsync.source.sweep;
 
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.util.concurrent.TimeUnit;
 
 /** Lets some work use a fixed share of time. What it leaves unused is saved for a short burst. */

@@ -1,8 +1,8 @@
 package io.rowsync.source.sweep;
 
-import io.rowsync.source.build.Document;
-import io.rowsync.source.build.DocumentBuilder;
-import io.rowsync.source.build.Page;
+import io.rowsync.documents.build.Document;
+import io.rowsync.documents.build.DocumentBuilder;
+import io.rowsync.documents.build.Page;
 import io.rowsync.source.ledger.Ledger;
 import io.rowsync.source.ledger.Sent;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package io.rowsync.source.sync;
 
-import io.rowsync.source.build.DocumentBuilder;
+import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.source.feed.ChangeFeed;
 import io.rowsync.source.feed.Stillness;
 import java.sql.SQLException;

@@ -1,7 +1,7 @@
 package io.rowsync.source.sync;
 
 import io.rowsync.plugin.JmxMetrics;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 

@@ -2,18 +2,18 @@ package io.rowsync.source.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rowsync.source.build.DocumentBuilder;
-import io.rowsync.source.db.MissingKeyException;
-import io.rowsync.source.db.SchemaChangedException;
-import io.rowsync.source.db.SetupException;
-import io.rowsync.source.db.SqlErrors;
+import io.rowsync.database.MissingKeyException;
+import io.rowsync.database.SchemaChangedException;
+import io.rowsync.database.SetupException;
+import io.rowsync.database.SqlErrors;
+import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.source.feed.ChangeFeed;
 import io.rowsync.source.feed.DirtyKeys;
 import io.rowsync.source.feed.DirtyKeys.Unnamed;
 import io.rowsync.source.ledger.Run;
 import io.rowsync.source.ledger.Runs;
 import io.rowsync.source.sweep.Lane;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.sql.SQLException;
 import java.util.EnumMap;
 import java.util.List;
@@ -191,7 +191,7 @@ final class DocumentSync {
       step.run(planned());
       trouble.succeeded();
     } catch (SQLException | SetupException | SchemaChangedException e) {
-      if (!SqlErrors.isPassing(e) && !(e instanceof SetupException)) {
+      if (!SqlErrors.isTransient(e) && !(e instanceof SetupException)) {
         sender = null;
       }
       if (e instanceof SetupException unfit && mayWaitFor(unfit)) {

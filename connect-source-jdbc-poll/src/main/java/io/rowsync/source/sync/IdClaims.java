@@ -2,9 +2,9 @@ package io.rowsync.source.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rowsync.source.build.Document;
-import io.rowsync.source.build.DocumentBuilder;
-import io.rowsync.source.build.IdSource;
+import io.rowsync.documents.build.Document;
+import io.rowsync.documents.build.DocumentBuilder;
+import io.rowsync.documents.build.IdSource;
 import io.rowsync.source.ledger.Sent;
 import java.sql.SQLException;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package io.rowsync.source.sync;
 
 import static java.util.Objects.requireNonNull;
 
-import io.rowsync.source.build.DocumentBuilder;
+import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.source.ledger.Ledger;
 import io.rowsync.source.sweep.Walk;
 import java.sql.SQLException;

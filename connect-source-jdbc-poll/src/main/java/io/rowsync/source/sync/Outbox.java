@@ -4,7 +4,7 @@ import io.rowsync.record.EntryHeader;
 import io.rowsync.record.HeartbeatRecord;
 import io.rowsync.record.TypesHeader;
 import io.rowsync.source.ledger.Entry;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

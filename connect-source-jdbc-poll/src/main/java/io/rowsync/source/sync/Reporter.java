@@ -1,7 +1,7 @@
 package io.rowsync.source.sync;
 
 import io.rowsync.source.sync.Report.Phase;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import io.rowsync.documents.build.Document;
+import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.json.JsonDocument;
 import io.rowsync.record.TypesHeader;
-import io.rowsync.source.build.Document;
-import io.rowsync.source.build.DocumentBuilder;
 import io.rowsync.source.feed.DirtyKeys;
 import io.rowsync.source.ledger.Entry;
 import io.rowsync.source.ledger.Ledger;

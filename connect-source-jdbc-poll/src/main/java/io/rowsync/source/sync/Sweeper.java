@@ -2,7 +2,7 @@ package io.rowsync.source.sync;
 
 import io.rowsync.source.sweep.Lane;
 import io.rowsync.source.sweep.TimeShare;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.connect.source.SourceRecord;

@@ -8,7 +8,7 @@ import io.rowsync.source.ledger.Run;
 import io.rowsync.source.ledger.Topics;
 import io.rowsync.source.ledger.TransformErrors;
 import io.rowsync.source.sweep.Lane;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

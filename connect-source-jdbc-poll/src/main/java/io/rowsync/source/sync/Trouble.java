@@ -1,8 +1,8 @@
 package io.rowsync.source.sync;
 
-import io.rowsync.source.db.SchemaChangedException;
-import io.rowsync.source.db.SetupException;
-import io.rowsync.source.db.SqlErrors;
+import io.rowsync.database.SchemaChangedException;
+import io.rowsync.database.SetupException;
+import io.rowsync.database.SqlErrors;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -63,7 +63,7 @@ final class Trouble {
               + " queries in a row took too long. Add the index that they need, or raise query.timeout.ms. "
               + cause);
     }
-    if (SqlErrors.isPassing(error)) {
+    if (SqlErrors.isTransient(error)) {
       lastingSince = null;
     } else if (lastingSince == null) {
       lastingSince = now;

@@ -1,12 +1,12 @@
 package io.rowsync.source.sync;
 
-import io.rowsync.source.build.DocumentBuilder;
+import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.source.feed.DirtyKeys;
 import io.rowsync.source.feed.DirtyKeys.Unnamed;
 import io.rowsync.source.sweep.Lane;
 import io.rowsync.source.sweep.Sweep;
 import io.rowsync.source.sweep.Walk;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 

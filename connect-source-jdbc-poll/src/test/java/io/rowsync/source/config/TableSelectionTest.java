@@ -2,7 +2,7 @@ package io.rowsync.source.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowsync.source.db.TableName;
+import io.rowsync.database.TableName;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

@@ -3,7 +3,7 @@ package io.rowsync.source.sweep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.source.time.Schedule;
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -2,10 +2,10 @@ package io.rowsync.source.sync;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rowsync.documents.build.Document;
+import io.rowsync.documents.build.DocumentBuilder;
+import io.rowsync.documents.build.Page;
 import io.rowsync.record.FieldType;
-import io.rowsync.source.build.Document;
-import io.rowsync.source.build.DocumentBuilder;
-import io.rowsync.source.build.Page;
 import io.rowsync.source.feed.TrackedRows;
 import java.sql.SQLException;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package io.rowsync.source.sync;
 
-import io.rowsync.source.time.Time;
+import io.rowsync.time.Time;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.rowsync.cli.generate.Login;
 import io.rowsync.cli.generate.SecretNames;
-import io.rowsync.source.db.SetupException;
-import io.rowsync.source.sql.Clauses;
-import io.rowsync.source.sql.SelectParser;
+import io.rowsync.database.SetupException;
+import io.rowsync.documents.sql.Clauses;
+import io.rowsync.documents.sql.SelectParser;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -9,7 +9,7 @@ import io.rowsync.cli.migrate.input.Migration;
 import io.rowsync.cli.migrate.input.Place;
 import io.rowsync.cli.migrate.input.Query;
 import io.rowsync.cli.migrate.input.Settings;
-import io.rowsync.source.config.ReadOption;
+import io.rowsync.documents.spec.ReadOption;
 import io.rowsync.source.time.Schedule;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

@@ -1,5 +1,0 @@
-/** The builder: reads documents from the database, by key or page by page. */
-@NullMarked
-package io.rowsync.source.build;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The clocks. */
+@NullMarked
+package io.rowsync.time;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,257 @@
+package io.rowsync.database;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.LongAccumulator;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A read-only connection, opened on first use and again after any error. It is for one thread at a
+ * time, unless it is a {@link ConnectionPool}'s, which gives each thread its own.
+ */
+public final class Database implements AutoCloseable {
+  /** Work that may fail with a database error. */
+  @FunctionalInterface
+  public interface Work<T> {
+    T run() throws SQLException;
+  }
+
+  /** Work on the connection itself. */
+  @FunctionalInterface
+  interface Use<T> {
+    T on(Connection connection) throws SQLException;
+  }
+
+  @FunctionalInterface
+  private interface Switch {
+    void set(Connection connection, boolean on) throws SQLException;
+  }
+
+  /** The connection in use. */
+  private static final class Lease {
+    @Nullable Connection connection;
+    boolean inTransaction;
+  }
+
+  private static final Logger log = LoggerFactory.getLogger(Database.class);
+
+  private final Dialect dialect;
+  private final Work<Connection> connections;
+  private final BiConsumer<Connection, SQLException> onFailure;
+  private final Supplier<Lease> lease;
+  private final LongAccumulator quickestNanos = new LongAccumulator(Math::min, Long.MAX_VALUE);
+
+  public Database(ConnectionSettings settings) {
+    Dialect named = Dialect.of(settings);
+    Lease only = new Lease();
+    this.dialect = named;
+    this.connections = () -> named.open(false);
+    this.onFailure = (connection, cause) -> {};
+    this.lease = () -> only;
+  }
+
+  Database(Dialect dialect, Work<Connection> pool, BiConsumer<Connection, SQLException> onFailure) {
+    this.dialect = dialect;
+    this.connections = pool;
+    this.onFailure = onFailure;
+    this.lease = ThreadLocal.withInitial(Lease::new)::get;
+  }
+
+  /** The time of the quickest query so far, which is about that of the way there and back. */
+  public long roundTripNanos() {
+    return quickestNanos.get() == Long.MAX_VALUE ? 0 : quickestNanos.get();
+  }
+
+  public Syntax syntax() {
+    return dialect.syntax;
+  }
+
+  /** All rows of a result that is known to be small. */
+  public List<Row> rows(Sql sql) throws SQLException {
+    List<Row> rows = new ArrayList<>();
+    query(sql, columns -> {}, rows::add);
+    return rows;
+  }
+
+  /** The one value that a query returns; empty for NULL. */
+  String text(Sql sql) throws SQLException {
+    return rows(sql).get(0).text(0);
+  }
+
+  /** The keys that a query for just those columns returns. */
+  public List<String> keys(Sql sql, KeyColumns key) throws SQLException {
+    List<String> keys = new ArrayList<>();
+    query(sql, columns -> {}, row -> keys.add(key.read(row, 0)));
+    return keys;
+  }
+
+  /** The columns that a query returns. */
+  public List<ResultColumn> describe(Sql sql) throws SQLException {
+    List<ResultColumn> described = new ArrayList<>();
+    stream(sql, described::addAll, row -> {});
+    return described;
+  }
+
+  /** Passes on the result's columns, then each row as it arrives. */
+  public void stream(Sql sql, Consumer<List<ResultColumn>> onColumns, Consumer<Row> onRow)
+      throws SQLException {
+    if (dialect.wire.streamsOnlyInTransaction() && !lease.get().inTransaction) {
+      inTransaction(() -> query(sql, onColumns, onRow));
+    } else {
+      query(sql, onColumns, onRow);
+    }
+  }
+
+  /** Runs several queries against one snapshot. Within such work, it joins that snapshot. */
+  public <T> T inSnapshot(Work<T> work) throws SQLException {
+    return lease.get().inTransaction
+        ? work.run()
+        : inTransaction(() -> dialect.session.inSnapshot(this, work));
+  }
+
+  /** Runs queries in the zone that other clients get. */
+  public <T> T inServerZone(Work<T> work) throws SQLException {
+    return switchedOn(dialect.session::useServerZone, work);
+  }
+
+  /**
+   * Fails if the server cut a computed value short, or cannot say whether it did.
+   *
+   * @return whether it could also say so for twice the rows
+   */
+  public boolean requireLastResultWhole() throws SQLException {
+    return dialect.session.requireLastResultWhole(this);
+  }
+
+  public boolean isMariaDb() throws SQLException {
+    return MySqlSession.isMariaDb(connection());
+  }
+
+  /** The {@code sql_mode} of a MySQL session. */
+  public Set<String> modes() throws SQLException {
+    return Set.of(text(Sql.of("SELECT @@sql_mode")).split(","));
+  }
+
+  Dictionary dictionary() {
+    return dialect.dictionary.apply(this);
+  }
+
+  void execute(String sql) throws SQLException {
+    use(
+        open -> {
+          Session.execute(open, sql);
+          return true;
+        });
+  }
+
+  <T> T use(Use<T> use) throws SQLException {
+    Connection open = connection();
+    try {
+      return use.on(open);
+    } catch (SQLException e) {
+      onFailure.accept(open, e);
+      // A fresh connection also keeps a driver's failover from running without our session.
+      close();
+      throw e;
+    }
+  }
+
+  /** The transaction ends with the work, however that ends: an idle one would hold up others. */
+  private <T> T inTransaction(Work<T> work) throws SQLException {
+    lease.get().inTransaction = true;
+    try {
+      return switchedOn((open, on) -> open.setAutoCommit(!on), work);
+    } finally {
+      lease.get().inTransaction = false;
+    }
+  }
+
+  private <T> T switchedOn(Switch setting, Work<T> work) throws SQLException {
+    set(setting, true);
+    try {
+      return work.run();
+    } finally {
+      if (lease.get().connection != null) {
+        set(setting, false);
+      }
+    }
+  }
+
+  private void set(Switch setting, boolean on) throws SQLException {
+    use(
+        open -> {
+          setting.set(open, on);
+          return true;
+        });
+  }
+
+  private boolean query(Sql sql, Consumer<List<ResultColumn>> onColumns, Consumer<Row> onRow)
+      throws SQLException {
+    return use(
+        open -> {
+          try (PreparedStatement statement = open.prepareStatement(syntax().spell(sql.text()))) {
+            dialect.wire.bind(statement, sql.values());
+            long start = System.nanoTime();
+            try (ResultSet result = statement.executeQuery()) {
+              quickestNanos.accumulate(System.nanoTime() - start);
+              List<ResultColumn> columns = columnsOf(result);
+              onColumns.accept(columns);
+              while (result.next()) {
+                onRow.accept(read(result, columns));
+              }
+            }
+          } catch (SQLException e) {
+            throw dialect.session.explain(e, sql);
+          }
+          return true;
+        });
+  }
+
+  private List<ResultColumn> columnsOf(ResultSet result) throws SQLException {
+    int count = result.getMetaData().getColumnCount();
+    List<ResultColumn> columns = new ArrayList<>(count);
+    for (int i = 1; i <= count; i++) {
+      columns.add(dialect.wire.describe(result, i));
+    }
+    return columns;
+  }
+
+  private Row read(ResultSet result, List<ResultColumn> columns) throws SQLException {
+    byte[] @Nullable [] cells = new byte[columns.size()][];
+    for (int i = 0; i < cells.length; i++) {
+      cells[i] = dialect.wire.read(result, i + 1, columns.get(i).type());
+    }
+    return new Row(cells);
+  }
+
+  private Connection connection() throws SQLException {
+    Lease held = lease.get();
+    if (held.connection == null) {
+      held.connection = connections.run();
+    }
+    return held.connection;
+  }
+
+  @Override
+  public void close() {
+    Connection closing = lease.get().connection;
+    lease.get().connection = null;
+    if (closing != null) {
+      try {
+        closing.close();
+      } catch (SQLException e) {
+        log.debug("Closing the connection failed: {}", SqlErrors.describe(e));
+      }
+    }
+  }
+}

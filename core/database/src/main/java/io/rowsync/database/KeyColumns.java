@@ -1,0 +1,132 @@
+package io.rowsync.database;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowsync.record.KeyText;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Columns that order rows, and the conditions that find rows by them. A key is held as its {@link
+ * KeyText}; only the database ever compares two, so its collations decide.
+ */
+public record KeyColumns(List<Column> columns, List<String> expressions) {
+
+  /** The columns as those of the table called {@code qualifier} in a statement. */
+  public static KeyColumns of(String qualifier, List<Column> columns) {
+    return new KeyColumns(
+        columns,
+        columns.stream().map(column -> qualifier + "." + Sql.quote(column.name())).toList());
+  }
+
+  public int size() {
+    return columns.size();
+  }
+
+  /** The columns for a select list or an ORDER BY. */
+  public String list() {
+    return String.join(", ", expressions);
+  }
+
+  public String listDescending() {
+    return expressions.stream().map(expression -> expression + " DESC").collect(joining(", "));
+  }
+
+  /** The key in a row whose cells from {@code first} on are these columns. */
+  public String read(Row row, int first) {
+    if (size() == 1) {
+      return KeyText.of(text(row, first, columns.get(0)));
+    }
+    List<String> values = new ArrayList<>(size());
+    for (Column column : columns) {
+      values.add(text(row, first + values.size(), column));
+    }
+    return KeyText.of(values);
+  }
+
+  /** Whether these columns could have given the key. A stored one may predate a change. */
+  public boolean fits(String key) {
+    List<String> values = KeyText.values(key, size());
+    return values.size() == size()
+        && IntStream.range(0, size())
+            .allMatch(
+                i ->
+                    Values.fits(columns.get(i).type(), values.get(i))
+                        && hasLabel(columns.get(i), values.get(i)));
+  }
+
+  public Sql among(Collection<String> keys) {
+    if (size() == 1) {
+      return Sql.in(expressions.get(0), keys.stream().map(key -> parameters(key).get(0)).toList());
+    }
+    String allEqual = expressions.stream().map(column -> column + "=?").collect(joining(" AND "));
+    return Sql.join(" OR ", keys.stream().map(key -> new Sql(allEqual, parameters(key))).toList())
+        .parenthesised();
+  }
+
+  /** Rows past {@code after} up to and including {@code through}; null leaves a side open. */
+  public Sql between(Syntax syntax, @Nullable String after, @Nullable String through) {
+    Sql lower = after == null ? Sql.TRUE : compare(syntax, after, ">", ">");
+    return through == null ? lower : lower.and(compare(syntax, through, "<", "<="));
+  }
+
+  /** PostgreSQL uses an index only for {@code (a,b) > (?,?)}, and MySQL only for it written out. */
+  private Sql compare(Syntax syntax, String key, String operator, String lastOperator) {
+    List<Object> parameters = parameters(key);
+    if (syntax == Syntax.POSTGRESQL) {
+      return Sql.of("(" + list() + ")" + lastOperator).plus(Sql.list(parameters).parenthesised());
+    }
+    List<Sql> alternatives = new ArrayList<>();
+    StringBuilder equalSoFar = new StringBuilder();
+    for (int i = 0; i < size(); i++) {
+      String comparison = expressions.get(i) + (i == size() - 1 ? lastOperator : operator) + "?";
+      alternatives.add(new Sql(equalSoFar + comparison, parameters.subList(0, i + 1)));
+      equalSoFar.append(expressions.get(i)).append("=? AND ");
+    }
+    Sql writtenOut = Sql.join(" OR ", alternatives).parenthesised();
+    // Any server can start an index scan from a bound on the first column.
+    return syntax == Syntax.STANDARD
+        ? Sql.of(expressions.get(0) + operator + "=?", parameters.get(0)).and(writtenOut)
+        : writtenOut;
+  }
+
+  private List<Object> parameters(String key) {
+    List<String> values = KeyText.values(key, size());
+    List<Object> parameters = new ArrayList<>(size());
+    for (int i = 0; i < size(); i++) {
+      Column column = columns.get(i);
+      // An ENUM sorts by its labels' order, and compares that way only against a number.
+      parameters.add(
+          column.type() == SqlType.ENUM
+              ? column.labels().indexOf(values.get(i)) + 1
+              : new Parameter(column.type(), values.get(i)));
+    }
+    return parameters;
+  }
+
+  private static String text(Row row, int cell, Column column) {
+    byte[] value = row.bytes(cell);
+    if (value == null) {
+      throw new SetupException(
+          "documents",
+          "A row has NULL in "
+              + column.name()
+              + ", which is part of its id. Filter such rows out with WHERE.");
+    }
+    String text = Values.text(column.type(), value);
+    if (!hasLabel(column, text)) {
+      throw new SchemaChangedException("The key column " + column.name() + " has an unknown label");
+    }
+    return text;
+  }
+
+  /** MySQL stores a value that is none of an ENUM's labels as empty text. */
+  private static boolean hasLabel(Column column, String text) {
+    return column.labels().isEmpty()
+        || column.labels().contains(text)
+        || (text.isEmpty() && column.type() == SqlType.ENUM);
+  }
+}

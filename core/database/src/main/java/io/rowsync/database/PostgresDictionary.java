@@ -1,0 +1,146 @@
+package io.rowsync.database;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import io.rowsync.database.Column.Trait;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** The tables of one PostgreSQL database. */
+record PostgresDictionary(Database database) implements Dictionary {
+  /**
+   * A partitioned table stands for its partitions. Those that lack a grant are listed, to be
+   * reported.
+   */
+  private static final String TABLES =
+      """
+      SELECT nspname, relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
+      WHERE relkind IN ('r', 'p') AND NOT relispartition
+        AND nspname !~ '^pg_' AND nspname <> 'information_schema'
+      """;
+
+  private static final String SCHEMA_ON_PATH =
+      """
+      SELECT COALESCE((SELECT nspname FROM pg_catalog.pg_class c
+        JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace WHERE c.oid = to_regclass(?)), current_schema())
+      """;
+
+  /** The name; whether it is serial or an identity; whether a time has microseconds; the labels. */
+  private static final String COLUMNS =
+      """
+      SELECT attname, attidentity <> '' OR COALESCE(pg_get_expr(adbin, adrelid) LIKE 'nextval(%', false),
+        atttypmod IN (-1, 6) AND typtypmod IN (-1, 6),
+        ARRAY(SELECT enumlabel FROM pg_catalog.pg_enum WHERE enumtypid IN (t.oid, typbasetype) ORDER BY enumsortorder)
+      FROM pg_catalog.pg_attribute JOIN pg_catalog.pg_type t ON t.oid = atttypid
+      LEFT JOIN pg_catalog.pg_attrdef ON adrelid = attrelid AND adnum = attnum
+      WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped
+        AND has_column_privilege(attrelid, attnum, 'SELECT')
+      ORDER BY attnum
+      """;
+
+  /** No index covers the rows of tables that inherit from this one. */
+  private static final String INDEXES =
+      """
+      SELECT array_agg(COALESCE(attname, '') ORDER BY place),
+        bool_and(indisunique AND COALESCE(attnotnull, false)
+          AND (t.relkind = 'p' OR NOT EXISTS (SELECT FROM pg_catalog.pg_inherits WHERE inhparent = t.oid)))
+      FROM pg_catalog.pg_index JOIN pg_catalog.pg_class t ON t.oid = indrelid
+      JOIN pg_catalog.pg_class i ON i.oid = indexrelid JOIN pg_catalog.pg_am m ON m.oid = i.relam
+      CROSS JOIN unnest(indkey) WITH ORDINALITY part (number, place)
+      LEFT JOIN pg_catalog.pg_attribute ON attrelid = t.oid AND attnum = number
+      WHERE t.oid = ?::regclass AND indisvalid AND indpred IS NULL AND amname = 'btree' AND place <= indnkeyatts
+      GROUP BY indisprimary, i.relname ORDER BY indisprimary DESC, i.relname
+      """;
+
+  private static final String ESTIMATE =
+      """
+      SELECT COALESCE(sum(GREATEST(reltuples, 0)), 0)::bigint FROM pg_catalog.pg_class
+      WHERE relkind <> 'p' AND oid IN (SELECT ?::regclass UNION SELECT relid FROM pg_partition_tree(?::regclass))
+      """;
+
+  /** A view's rule is read as it is stored, because pg_get_viewdef would lock its tables. */
+  private static final String FINGERPRINTS =
+      """
+      SELECT relname, md5(concat_ws(' ', c.oid,
+        ARRAY(SELECT (attname, atttypid, atttypmod, attcollation, attnotnull, attidentity, atthasdef,
+            has_column_privilege(attrelid, attnum, 'SELECT'))
+          FROM pg_catalog.pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped ORDER BY attnum),
+        ARRAY(SELECT (indexrelid, indisprimary) FROM pg_catalog.pg_index WHERE indrelid = c.oid AND indisvalid ORDER BY indexrelid),
+        ARRAY(SELECT ev_action::text FROM pg_catalog.pg_rewrite WHERE ev_class = c.oid AND ev_type = '1'),
+        relkind = 'r' AND relhassubclass))
+      FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace WHERE nspname = ?
+      """;
+
+  @Override
+  public String defaultDatabase() throws SQLException {
+    return database.text(Sql.of("SELECT current_schema()"));
+  }
+
+  @Override
+  public String databaseOf(String table) throws SQLException {
+    return database.text(Sql.of(SCHEMA_ON_PATH, Syntax.POSTGRESQL.spell(Sql.quote(table))));
+  }
+
+  @Override
+  public List<TableName> tables() throws SQLException {
+    return database.rows(Sql.of(TABLES)).stream()
+        .map(row -> new TableName(row.text(0), row.text(1)))
+        .toList();
+  }
+
+  /** The types come from a query, which also fails where a grant or a policy is in the way. */
+  @Override
+  public List<Column> columns(TableName table) throws SQLException {
+    List<Row> rows = database.rows(Sql.of(COLUMNS, nameOf(table)));
+    String list =
+        rows.isEmpty()
+            ? "*"
+            : rows.stream().map(row -> Sql.quote(row.text(0))).collect(joining(", "));
+    List<ResultColumn> described =
+        database.describe(Sql.of("SELECT " + list + " FROM " + table.quoted() + " WHERE false"));
+    return IntStream.range(0, rows.size())
+        .mapToObj(i -> column(rows.get(i), described.get(i).type()))
+        .toList();
+  }
+
+  @Override
+  public List<Index> indexes(TableName table) throws SQLException {
+    return database.rows(Sql.of(INDEXES, nameOf(table))).stream()
+        .map(row -> new Index(texts(row, 0), Boolean.parseBoolean(row.text(1))))
+        .toList();
+  }
+
+  @Override
+  public long estimatedRows(TableName table) throws SQLException {
+    return Long.parseLong(database.text(Sql.of(ESTIMATE, nameOf(table), nameOf(table))));
+  }
+
+  @Override
+  public Map<String, String> fingerprints(String schema, List<String> tables) throws SQLException {
+    Sql sql = Sql.of(FINGERPRINTS, schema).and(Sql.in("relname", List.<Object>copyOf(tables)));
+    return database.rows(sql).stream().collect(toMap(row -> row.text(0), row -> row.text(1)));
+  }
+
+  private static Column column(Row row, SqlType type) {
+    return new Column(row.text(0), type, texts(row, 3), Set.of())
+        .with(Trait.AUTO_INCREMENT, type.isInteger() && Boolean.parseBoolean(row.text(1)))
+        .with(Trait.MICROSECONDS, type.isClock() && Boolean.parseBoolean(row.text(2)))
+        .stampedIfSoNamed();
+  }
+
+  private static List<String> texts(Row row, int cell) {
+    return PostgresText.elements(SqlType.STRING, requireNonNull(row.bytes(cell))).stream()
+        .map(text -> new String(requireNonNull(text), UTF_8))
+        .toList();
+  }
+
+  private static String nameOf(TableName table) {
+    return Syntax.POSTGRESQL.spell(table.quoted());
+  }
+}

@@ -1,0 +1,51 @@
+package io.rowsync.documents.build;
+
+import io.rowsync.database.Database;
+import java.sql.SQLException;
+import java.util.List;
+import org.apache.kafka.connect.data.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the current documents of one definition. Any failure is an exception, never "no rows". */
+public interface DocumentBuilder {
+  /** How the keys of the main table relate to documents. */
+  enum Keys {
+    /** Each row is one document, whose id is the key. */
+    ONE_DOCUMENT_EACH,
+    /** A row gives any number of documents. */
+    ANY_DOCUMENTS,
+    /** There is no main table, so keys cost as much to read as documents. */
+    NOT_CHEAPER
+  }
+
+  /** The documents of some keys. A key that was read and has none is gone. */
+  record Built(List<String> keysRead, List<Document> documents) {}
+
+  Schema schema();
+
+  /** Changes when the same rows may give other documents or other ids. */
+  String definition();
+
+  Keys keys();
+
+  /** Whether a stored key still has the shape of the main table's keys. */
+  boolean isKey(String key);
+
+  /** How many keys to offer to {@link #build} at once. */
+  int batchSize();
+
+  /** Reads the first keys, as many as fit in memory and at least two, in one snapshot. */
+  Built build(List<String> keys) throws SQLException;
+
+  /** Gives the work one snapshot, which all builders on this connection share. */
+  default <T> T inSnapshot(Database.Work<T> work) throws SQLException {
+    return work.run();
+  }
+
+  Page<Document> documentsAfter(@Nullable String key) throws SQLException;
+
+  Page<String> keysAfter(@Nullable String key) throws SQLException;
+
+  /** Frees what is kept for the rest of a walk. The builder can still be used. */
+  default void release() {}
+}

@@ -1,0 +1,12 @@
+package io.rowsync.documents.build;
+
+import io.rowsync.database.KeyColumns;
+import io.rowsync.database.Sql;
+
+/** A set of keys, as a condition on whichever columns hold them. */
+@FunctionalInterface
+public interface KeyFilter {
+  KeyFilter NOTHING = columns -> Sql.of("1=0");
+
+  Sql on(KeyColumns columns);
+}

@@ -1,0 +1,22 @@
+package io.rowsync.documents.build;
+
+import io.rowsync.database.KeyColumns;
+import io.rowsync.database.Sql;
+import java.util.function.Function;
+
+/**
+ * The main query of a document definition.
+ *
+ * @param keySource what follows FROM in a query for the keys alone
+ * @param keyCell the first of the cells that hold the key
+ * @param inServerZone whether the queries run in the server's time zone and not in UTC
+ */
+public record Root(
+    Function<KeyFilter, Sql> select,
+    KeyColumns key,
+    String keySource,
+    int keyCell,
+    DocumentBuilder.Keys keys,
+    Identity identity,
+    Shape shape,
+    boolean inServerZone) {}

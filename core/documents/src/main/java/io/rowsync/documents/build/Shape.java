@@ -1,0 +1,67 @@
+package io.rowsync.documents.build;
+
+import com.fasterxml.jackson.core.io.SerializedString;
+import io.rowsync.database.ResultColumn;
+import io.rowsync.database.Row;
+import io.rowsync.database.SqlType;
+import io.rowsync.database.Values;
+import io.rowsync.record.FieldType;
+import java.util.List;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the rows of one query become JSON objects.
+ *
+ * @param columns what the query returned when it was planned
+ * @param computed whether the server may compute values, which it can cut short
+ */
+public record Shape(
+    List<ResultColumn> columns, boolean computed, List<Field> fields, List<Nested> nested) {
+
+  /** A cell of a row, and how to read it. */
+  public record Cell(int index, SqlType type) {
+    @Nullable String text(Row row) {
+      byte[] value = row.bytes(index);
+      return value == null ? null : Values.text(type, value);
+    }
+  }
+
+  /**
+   * A field that shows a cell.
+   *
+   * @param separator splits the text into an array, unless empty
+   */
+  public record Field(SerializedString name, Cell cell, String separator) {
+    public static Field of(String name, Cell cell, String separator) {
+      return new Field(new SerializedString(name), cell, separator);
+    }
+
+    Schema schema() {
+      return separator.isEmpty()
+          ? cell.type().schema()
+          : SchemaBuilder.array(FieldType.STRING.schema()).optional().build();
+    }
+  }
+
+  /**
+   * A field that shows the rows of another query.
+   *
+   * @param parameters the parent's cells that the query is given
+   */
+  public record Nested(
+      String name, boolean single, List<Cell> parameters, ChildQuery query, Shape shape) {
+    Schema schema() {
+      Schema row = shape.schema().optional().build();
+      return single ? row : SchemaBuilder.array(row).optional().build();
+    }
+  }
+
+  public SchemaBuilder schema() {
+    SchemaBuilder struct = SchemaBuilder.struct();
+    fields.forEach(field -> struct.field(field.name().getValue(), field.schema()));
+    nested.forEach(child -> struct.field(child.name(), child.schema()));
+    return struct;
+  }
+}

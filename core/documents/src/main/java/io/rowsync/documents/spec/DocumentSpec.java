@@ -1,0 +1,17 @@
+package io.rowsync.documents.spec;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A document that is defined by SQL, as configured.
+ *
+ * @param idColumns empty to take the default
+ */
+public record DocumentSpec(
+    String name, String topic, QuerySpec query, List<String> idColumns, @Nullable Join join) {
+
+  /** A parent/child field. Only a child has the last two. */
+  public record Join(
+      String field, String name, @Nullable String parentColumn, @Nullable String parentName) {}
+}

@@ -1,0 +1,219 @@
+package io.rowsync.elasticsearch.search;
+
+import io.rowsync.elasticsearch.Backoff;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.TransientFault;
+import io.rowsync.elasticsearch.Verdict;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.SynchronousQueue;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads every match of a search once, as the index was at the start. It fetches ahead of its caller
+ * by two pages a slice.
+ *
+ * <p>It uses a point in time with {@code search_after}, or a scroll. OpenSearch gets the scroll,
+ * since its point in time has no order that is unique across shards.
+ */
+public final class IndexScan implements AutoCloseable {
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+  private static final long STOP_WAIT_MS = 2000;
+  private static final String CREATED = "index.version.created";
+
+  /**
+   * How to page.
+   *
+   * @param pageSize the most hits in a page
+   * @param slices requests side by side, for which the cluster needs as many connections
+   * @param keepAlive the longest that the caller may take between pages
+   * @param patience how long to repeat a request that meets a passing fault
+   */
+  public record Options(int pageSize, int slices, Duration keepAlive, Duration patience) {
+    public static final Options DEFAULT =
+        new Options(2000, 1, Duration.ofMinutes(5), Duration.ofMinutes(1));
+  }
+
+  /** A slice ends with no hits, or with a failure. */
+  private record Fetched(List<Hit> hits, @Nullable Throwable failure) {}
+
+  private final Duration patience;
+  private final @Nullable PointInTime view;
+  private final List<Slice> slices = new ArrayList<>();
+  private final List<Thread> threads = new ArrayList<>();
+  private final BlockingQueue<Fetched> fetched = new SynchronousQueue<>();
+  private int unfinished;
+  private @Nullable Throwable failure;
+  private volatile boolean closed;
+
+  /** Throws a {@link ConnectException} at once if the cluster does not answer. */
+  public IndexScan(Cluster cluster, Search search, Options options) throws InterruptedException {
+    patience = options.patience();
+    unfinished = options.slices();
+    view = patiently(() -> open(cluster, search, options));
+    Search ordered = view == null ? search : patiently(() -> inCheapestOrder(cluster, search));
+    for (int id = 0; id < options.slices(); id++) {
+      Search part =
+          options.slices() == 1
+              ? ordered
+              : ordered.with("slice", Map.of("id", id, "max", options.slices()));
+      Slice slice = new Slice(cluster, part, options, view);
+      Thread thread = new Thread(() -> fetch(slice), "rowsync-scan-" + id);
+      thread.setDaemon(true);
+      slices.add(slice);
+      threads.add(thread);
+    }
+    threads.forEach(Thread::start);
+  }
+
+  /**
+   * Whether the server takes {@link Search#withVectors}. A trial needs no privilege but {@code
+   * read}, unlike a look at the version or the settings.
+   */
+  public static boolean takesVectors(Cluster cluster, String index, Duration patience)
+      throws InterruptedException {
+    Search trial = Search.of(index).withVectors();
+    Supplier<Boolean> request =
+        () -> {
+          Reply reply = cluster.post(index, "/_search", Pager.body(trial, 0));
+          if (reply.verdict() == Verdict.RETRY) {
+            throw reply.failure(trial.action());
+          }
+          return reply.status() != 400;
+        };
+    return patiently(() -> requireAnswer(request), patience, () -> false);
+  }
+
+  private static @Nullable PointInTime open(Cluster cluster, Search search, Options options) {
+    return IndexScan.<@Nullable PointInTime>requireAnswer(
+        () -> PointInTime.open(cluster, search, options.keepAlive()));
+  }
+
+  /** No answer to a first request is more likely a wrong address than an outage. */
+  private static <T extends @Nullable Object> T requireAnswer(Supplier<T> request) {
+    try {
+      return request.get();
+    } catch (TransientFault e) {
+      throw e.status() == TransientFault.NO_ANSWER ? new ConnectException(e.getMessage(), e) : e;
+    }
+  }
+
+  /**
+   * Sorted by the tiebreaker alone, Elasticsearch 8 visits every match for each page. On 7, paging
+   * by {@code _doc} is not needed, or not safe.
+   */
+  private static Search inCheapestOrder(Cluster cluster, Search search) {
+    if (search.body().has("sort")) {
+      return search;
+    }
+    Reply reply = cluster.get(search.index(), "/_settings/" + CREATED + "?flat_settings=true");
+    if (reply.verdict() == Verdict.RETRY) {
+      throw reply.failure(search.action());
+    }
+    boolean madeByVersion8 =
+        reply.verdict() == Verdict.OK
+            && reply
+                .json()
+                .valueStream()
+                .allMatch(index -> index.path("settings").path(CREATED).asLong() >= 8_00_00_00);
+    return madeByVersion8 ? search.with("sort", "_doc") : search;
+  }
+
+  /**
+   * The next page, which is empty only when every match has been handed out.
+   *
+   * @throws ConnectException with the cause, if the rest cannot be read
+   */
+  public List<Hit> next() throws InterruptedException {
+    while (failure == null && unfinished > 0) {
+      Fetched page = fetched.take();
+      if (!page.hits().isEmpty()) {
+        return page.hits();
+      }
+      failure = page.failure();
+      unfinished--;
+    }
+    if (failure != null) {
+      throw failure instanceof ConnectException known ? known : new ConnectException(failure);
+    }
+    return List.of();
+  }
+
+  /** The number of matches, once every slice has had a page. */
+  public OptionalLong total() {
+    return slices.stream().anyMatch(slice -> slice.total() < 0)
+        ? OptionalLong.empty()
+        : OptionalLong.of(slices.stream().mapToLong(Slice::total).sum());
+  }
+
+  private void fetch(Slice slice) {
+    try {
+      Fetched page;
+      do {
+        page = nextOf(slice);
+        fetched.put(page);
+      } while (!page.hits().isEmpty() && !closed);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private Fetched nextOf(Slice slice) throws InterruptedException {
+    try {
+      return new Fetched(patiently(slice::next), null);
+    } catch (RuntimeException | Error e) {
+      return new Fetched(List.of(), e);
+    }
+  }
+
+  private <T extends @Nullable Object> T patiently(Supplier<T> request)
+      throws InterruptedException {
+    return patiently(request, patience, () -> closed);
+  }
+
+  private static <T extends @Nullable Object> T patiently(
+      Supplier<T> request, Duration patience, BooleanSupplier isClosed)
+      throws InterruptedException {
+    Backoff backoff = new Backoff(FIRST_PAUSE);
+    long firstFault = 0;
+    for (int attempt = 0; !isClosed.getAsBoolean(); attempt++) {
+      try {
+        return request.get();
+      } catch (TransientFault fault) {
+        firstFault = attempt == 0 ? System.nanoTime() : firstFault;
+        if (System.nanoTime() - firstFault >= patience.toNanos()) {
+          throw new ConnectException(fault.getMessage(), fault);
+        }
+        Thread.sleep(backoff.pause(false).toMillis());
+      }
+    }
+    throw new InterruptedException();
+  }
+
+  /** Frees what the server holds for the scan. */
+  @Override
+  public void close() {
+    closed = true;
+    threads.forEach(Thread::interrupt);
+    try {
+      for (Thread thread : threads) {
+        thread.join(STOP_WAIT_MS);
+      }
+    } catch (InterruptedException e) {
+      // The requests below are then cancelled, and the server forgets the scan by itself.
+      Thread.currentThread().interrupt();
+    }
+    slices.forEach(Slice::close);
+    if (view != null) {
+      view.close();
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package io.rowsync.elasticsearch.search;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.TransientFault;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pages on a server with no point in time. The server moves on even if its reply is lost, so the
+ * caller must compare the hits that it got with the total.
+ */
+final class Scroll implements AutoCloseable {
+  /** A scroll cannot shrink its pages when the documents turn out to be large. */
+  private static final int LARGEST_PAGE = 2000;
+
+  private final Cluster cluster;
+  private final Search search;
+  private final int size;
+  private final String keepAlive;
+  private @Nullable String id;
+
+  Scroll(Cluster cluster, Search search, IndexScan.Options options) {
+    this.cluster = cluster;
+    this.search = search;
+    size = Math.min(options.pageSize(), LARGEST_PAGE);
+    keepAlive = options.keepAlive().toMillis() + "ms";
+  }
+
+  Page next() {
+    try {
+      Page page = id == null ? first() : following();
+      id = page.text("_scroll_id", id == null ? "" : id);
+      return page;
+    } catch (TransientFault e) {
+      if (e.status() == TransientFault.REPLY_TOO_LARGE) {
+        throw new ConnectException(e.getMessage() + " Read fewer documents in a page.", e);
+      }
+      throw e;
+    }
+  }
+
+  private Page first() {
+    ObjectNode body = search.body().put("size", size);
+    body.putIfAbsent("sort", body.textNode("_doc"));
+    String path = "/_search" + search.path() + search.targeting() + "&scroll=" + keepAlive;
+    return Page.of(cluster.post(search.index(), path, body), size, search.action());
+  }
+
+  private Page following() {
+    Reply reply = cluster.post("_search", "/scroll", identified().put("scroll", keepAlive));
+    if (reply.status() == 404 && reply.isFromElasticsearch()) {
+      throw ContextLost.expired(search);
+    }
+    try {
+      return Page.of(reply, size, search.action());
+    } catch (TransientFault e) {
+      if (reply.status() != 200) {
+        throw e;
+      }
+      throw new ContextLost(search, "a scroll cannot repeat a page. " + e.getMessage());
+    }
+  }
+
+  private ObjectNode identified() {
+    return Reply.JSON.createObjectNode().put("scroll_id", id);
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (id != null) {
+        cluster.delete("_search", "/scroll", identified());
+      }
+    } catch (TransientFault e) {
+      // It expires by itself.
+    }
+  }
+}
