@@ -21,14 +21,16 @@
     <module>core/database</module>
     <module>core/documents</module>
     <module>core/elasticsearch-client</module>
+    <module>core/connect-client</module>
     <module>connect-source-jdbc-poll</module>
     <module>connect-source-binlog</module>
     <module>connect-sink-elasticsearch</module>
     <module>connect-source-elasticsearch</module>
     <module>connect-smt-enrich</module>
     <module>dist</module>
-    <module>testing/stack</module>
     <module>cli</module>
+    <module>testing/stack</module>
+    <module>testing/demo</module>
     <module>testing/e2e</module>
     <module>testing/bench</module>
   </modules>
@@ -101,6 +103,11 @@
       <dependency>
         <groupId>io.rowsync</groupId>
         <artifactId>connect-smt-enrich</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rowsync</groupId>
+        <artifactId>rowsync-connect-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.rowsync</groupId>
-      <artifactId>rowsync-stack</artifactId>
+      <artifactId>rowsync-connect-client</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

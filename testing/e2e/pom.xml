@@ -30,7 +30,7 @@
     </dependency>
     <dependency>
       <groupId>io.rowsync</groupId>
-      <artifactId>rowsync-cli</artifactId>
+      <artifactId>rowsync-demo</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
       <exclusions>

@@ -15,8 +15,8 @@
 
   <dependencies>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
+      <groupId>io.rowsync</groupId>
+      <artifactId>rowsync-connect-client</artifactId>
     </dependency>
     <dependency>
       <groupId>com.mysql</groupId>

@@ -47,12 +47,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
       VerifyCommand.class,
       ReindexCommand.class,
       ExportCommand.class,
-
-      // Showing
-      DemoCommand.class,
     },
-    // The launcher script sends this command to its own module.
-    footer = "  bench  Measures speed and cost on this machine.")
+    // The launcher script sends these to their own modules.
+    footer = {
+      "%nIn a checkout of Rowsync:",
+      "  demo     Shows rows flowing from a database into Elasticsearch.",
+      "  bench    Measures speed and cost on this machine."
+    })
 public final class Main {
   @Option(
       names = {"-h", "--help"},
@@ -75,25 +76,33 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    run(args);
+  }
+
+  /** Runs one of the usual commands or of the extra ones, and ends the process. */
+  public static void run(String[] args, Object... extraCommands) {
     // Documents are UTF-8 whatever the locale.
     System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stopping = true));
-    System.exit(new Main().execute(args));
+    System.exit(new Main().execute(args, extraCommands));
   }
 
-  private int execute(String[] args) {
-    CommandLine commandLine =
-        new CommandLine(this)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExpandAtFiles(false)
-            .setExecutionStrategy(
-                parsed -> {
-                  Logging.start(verbose);
-                  return new RunLast().execute(parsed);
-                })
-            .setParameterExceptionHandler(Main::reportMisuse)
-            .setExecutionExceptionHandler((failure, command, parsed) -> report(failure));
+  private int execute(String[] args, Object[] extraCommands) {
+    var commandLine = new CommandLine(this);
+    for (Object command : extraCommands) {
+      commandLine.addSubcommand(command);
+    }
+    commandLine
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setExecutionStrategy(
+            parsed -> {
+              Logging.start(verbose);
+              return new RunLast().execute(parsed);
+            })
+        .setParameterExceptionHandler(Main::reportMisuse)
+        .setExecutionExceptionHandler((failure, command, parsed) -> report(failure));
     commandLine.getCommandSpec().version("rowsync " + Version.get());
     try {
       return commandLine.execute(args);

@@ -2,9 +2,9 @@ package io.rowsync.cli.connect;
 
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.cli.terminal.Passwords;
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.Http;
-import io.rowsync.stack.StackException;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.Http;
+import io.rowsync.connect.ServerException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -95,7 +95,7 @@ public final class ConnectOptions {
     Http.Reply reply;
     try {
       reply = http.send("GET", "/connectors", null);
-    } catch (StackException e) {
+    } catch (ServerException e) {
       Throwable cause = e.getCause() == null ? e : e.getCause();
       String advice =
           cause instanceof SSLException

@@ -2,11 +2,11 @@ package io.rowsync.cli.connect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.cli.files.Kind;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.Json;
+import io.rowsync.connect.ServerException;
 import io.rowsync.sink.inspect.IndexReport;
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.ConnectorConfig;
-import io.rowsync.stack.Json;
-import io.rowsync.stack.StackException;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -43,7 +43,7 @@ public final class SinkReports {
             .findFirst()
             .orElseThrow(
                 () ->
-                    new StackException(
+                    new ServerException(
                         "The worker's plugin gives no report. It may be older than this command."));
     return List.of(
         Json.MAPPER.convertValue(Json.parse(answer.path("value").asText()), IndexReport[].class));

@@ -2,9 +2,9 @@ package io.rowsync.cli.connect;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.Json;
 import io.rowsync.source.sync.Progress;
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,7 +1,7 @@
 package io.rowsync.cli.connect;
 
 import io.rowsync.cli.terminal.Failure;
-import io.rowsync.stack.Http;
+import io.rowsync.connect.Http;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

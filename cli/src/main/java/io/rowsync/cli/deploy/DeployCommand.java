@@ -8,7 +8,7 @@ import io.rowsync.cli.files.FileArguments;
 import io.rowsync.cli.files.Kind;
 import io.rowsync.cli.reindex.Retyping;
 import io.rowsync.cli.terminal.ExitCodes;
-import io.rowsync.stack.ConnectClient;
+import io.rowsync.connect.ConnectClient;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;

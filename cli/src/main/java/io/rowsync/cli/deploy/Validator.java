@@ -3,8 +3,8 @@ package io.rowsync.cli.deploy;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.Kind;
 import io.rowsync.cli.terminal.Failure;
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.StackException;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.ServerException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -55,7 +55,7 @@ public final class Validator {
         errors = new TreeMap<>(errors);
         errors.putAll(client.validate(file.raw().with(file.resolved())));
       }
-    } catch (StackException e) {
+    } catch (ServerException e) {
       if (!String.valueOf(e.getMessage()).contains("Failed to find any class")) {
         throw Failure.of("Cannot validate " + file, e);
       }

@@ -1,8 +1,8 @@
 package io.rowsync.cli.files;
 
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.record.HeartbeatRecord;
-import io.rowsync.stack.ConnectorConfig;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.rowsync.cli.terminal.Failure;
-import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.connect.ConnectorConfig;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -2,9 +2,9 @@ package io.rowsync.cli.reindex;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.cli.terminal.Failure;
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.Http;
-import io.rowsync.stack.Wait;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.Http;
+import io.rowsync.connect.Wait;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;

@@ -4,14 +4,14 @@ import static java.util.stream.Collectors.toSet;
 
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.sink.config.IndexNames;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.config.SinkKeys;
 import io.rowsync.sink.inspect.Destination;
 import io.rowsync.sink.inspect.IndexReport;
 import io.rowsync.sink.inspect.IndexReports;
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.ConnectorConfig;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

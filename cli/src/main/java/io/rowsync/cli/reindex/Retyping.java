@@ -7,10 +7,10 @@ import static java.util.stream.Collectors.toMap;
 import io.rowsync.cli.connect.SinkReports;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.ServerException;
 import io.rowsync.sink.index.MappingHistory;
 import io.rowsync.sink.inspect.IndexReport;
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.StackException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +83,7 @@ public final class Retyping {
   private List<IndexReport> reportsOf(ConnectorFile sink) {
     try {
       return SinkReports.of(connect, sink.name(), Set.of(), false);
-    } catch (StackException e) {
+    } catch (ServerException e) {
       System.err.println(
           "warning: Cannot ask " + sink.name() + " about its mappings: " + Failure.describe(e));
       return List.of();

@@ -5,7 +5,7 @@ import io.rowsync.cli.terminal.ExitCodes;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.cli.terminal.Logging;
 import io.rowsync.cli.terminal.ProgressBar;
-import io.rowsync.stack.Ports;
+import io.rowsync.connect.Ports;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayDeque;

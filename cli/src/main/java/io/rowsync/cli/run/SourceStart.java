@@ -2,9 +2,9 @@ package io.rowsync.cli.run;
 
 import io.rowsync.cli.connect.SourceOffsets;
 import io.rowsync.cli.files.ConnectorFile;
+import io.rowsync.connect.ConnectClient;
 import io.rowsync.source.sync.Progress;
 import io.rowsync.source.sync.Report;
-import io.rowsync.stack.ConnectClient;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;

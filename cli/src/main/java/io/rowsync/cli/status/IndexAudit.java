@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.toSet;
 import io.rowsync.cli.connect.SinkReports;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.ServerException;
 import io.rowsync.sink.inspect.IndexReport;
 import io.rowsync.source.sync.Report;
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.StackException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -53,7 +53,7 @@ final class IndexAudit {
             count(sink, report);
           }
         }
-      } catch (StackException e) {
+      } catch (ServerException e) {
         own.add(
             new Problem(
                 Problem.Kind.UNREADABLE,

@@ -3,8 +3,8 @@ package io.rowsync.cli.status;
 import io.rowsync.cli.connect.ConnectOptions;
 import io.rowsync.cli.terminal.ExitCodes;
 import io.rowsync.cli.terminal.Failure;
-import io.rowsync.stack.Json;
-import io.rowsync.stack.StackException;
+import io.rowsync.connect.Json;
+import io.rowsync.connect.ServerException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -41,7 +41,7 @@ public final class StatusCommand implements Callable<Integer> {
       Thread.sleep(REFRESH_MILLIS);
       try {
         show(reader.readWithIndices());
-      } catch (StackException e) {
+      } catch (ServerException e) {
         // A worker that restarts is worth watching, but a run comes back at another address.
         if (connect.namesNoCluster() && connect.localRun().isEmpty()) {
           throw Failure.of("The run has ended.");

@@ -7,11 +7,11 @@ import io.rowsync.cli.connect.SourceOffsets;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.Kind;
 import io.rowsync.cli.status.Row.State;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.ServerException;
 import io.rowsync.source.Assignment;
 import io.rowsync.source.sync.Report;
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.ConnectorConfig;
-import io.rowsync.stack.StackException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -75,7 +75,7 @@ public final class StatusReader {
     while (true) {
       try {
         return look(connectors);
-      } catch (StackException e) {
+      } catch (ServerException e) {
         Set<String> left = connectors().stream().map(one -> one.file().name()).collect(toSet());
         List<Connector> before = connectors;
         connectors = before.stream().filter(one -> left.contains(one.file().name())).toList();

@@ -2,7 +2,7 @@ package io.rowsync.cli.generate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.connect.ConnectorConfig;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;

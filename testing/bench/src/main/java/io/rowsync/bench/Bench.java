@@ -15,9 +15,9 @@ import io.rowsync.bench.scenario.Chart;
 import io.rowsync.bench.scenario.Plan;
 import io.rowsync.bench.scenario.Scenario;
 import io.rowsync.bench.scenario.Table;
+import io.rowsync.connect.ServerException;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Engine;
-import io.rowsync.stack.StackException;
 import io.rowsync.stack.WorkerSpec;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -140,7 +140,7 @@ public final class Bench implements Callable<Integer> {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExecutionExceptionHandler(
             (e, command, unused) -> {
-              if (!(e instanceof StackException)) {
+              if (!(e instanceof ServerException)) {
                 throw e;
               }
               command.getErr().println(e.getMessage());

@@ -2,8 +2,8 @@ package io.rowsync.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.Http;
 import io.rowsync.e2e.fixture.Project;
-import io.rowsync.stack.Http;
 import io.rowsync.stack.WorkerSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;

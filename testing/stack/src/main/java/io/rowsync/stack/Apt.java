@@ -1,5 +1,6 @@
 package io.rowsync.stack;
 
+import io.rowsync.connect.ServerException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +39,7 @@ final class Apt {
             .filter(line -> line.contains("/debian") && !line.contains("security"))
             .map(line -> line.substring(0, line.indexOf(' ')))
             .findFirst()
-            .orElseThrow(() -> new StackException("apt's sources name no Debian mirror."));
+            .orElseThrow(() -> new ServerException("apt's sources name no Debian mirror."));
     Path sources =
         Files.writeString(
             target.resolve("sources.list"),

@@ -1,5 +1,6 @@
 package io.rowsync.stack;
 
+import io.rowsync.connect.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,6 +3,7 @@ package io.rowsync.stack;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.rowsync.connect.Unchecked;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -1,5 +1,7 @@
 package io.rowsync.stack;
 
+import io.rowsync.connect.Json;
+import io.rowsync.connect.ServerException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -24,14 +26,14 @@ public final class Conda {
             .at("/result/pkgs/0/url")
             .asText();
     if (address.isEmpty()) {
-      throw new StackException("conda-forge has no " + wanted + ".");
+      throw new ServerException("conda-forge has no " + wanted + ".");
     }
     run(state, "create", "--yes", "--always-copy", "--prefix=" + target, address);
     Host.delete(state);
   }
 
   private static String run(Path state, String... arguments) {
-    Path micromamba = Host.find(PROGRAM).orElseThrow(() -> new StackException(MISSING));
+    Path micromamba = Host.find(PROGRAM).orElseThrow(() -> new ServerException(MISSING));
     return Host.run(
         Host.concat(
             List.of(micromamba.toString(), "--quiet", "--root-prefix=" + state),

@@ -1,5 +1,6 @@
 package io.rowsync.stack;
 
+import io.rowsync.connect.Ports;
 import java.nio.file.Path;
 import java.util.UUID;
 

@@ -1,5 +1,7 @@
 package io.rowsync.stack;
 
+import io.rowsync.connect.ServerException;
+import io.rowsync.connect.Unchecked;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +45,7 @@ record DatabaseInstall(Path server, Path base, List<String> launcher) {
   /** The folder that holds the system's packages of a database. */
   static Path unpacked(Engine engine, String program) {
     if (!Apt.isAvailable()) {
-      throw new StackException(
+      throw new ServerException(
           "%s is not installed, and there is no apt to fetch it with. Install it and put %s on PATH."
               .formatted(engine, program));
     }

@@ -1,5 +1,8 @@
 package io.rowsync.stack;
 
+import io.rowsync.connect.Http;
+import io.rowsync.connect.Json;
+import io.rowsync.connect.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,8 @@ package io.rowsync.stack;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rowsync.connect.ServerException;
+import io.rowsync.connect.Unchecked;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,7 +45,7 @@ final class Host {
           Process process = new ProcessBuilder(tethered(command)).redirectErrorStream(true).start();
           String output = new String(process.getInputStream().readAllBytes(), UTF_8);
           if (process.waitFor() != 0) {
-            throw new StackException(
+            throw new ServerException(
                 "This command failed: " + String.join(" ", command) + "\n" + output);
           }
           return output;
@@ -67,7 +69,7 @@ final class Host {
       return List.of();
     }
     if (find("setpriv").isEmpty()) {
-      throw new StackException(
+      throw new ServerException(
           server
               + " refuses to run as root. Run as an ordinary user, or install setpriv (util-linux).");
     }

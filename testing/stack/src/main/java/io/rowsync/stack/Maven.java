@@ -1,5 +1,6 @@
 package io.rowsync.stack;
 
+import io.rowsync.connect.ServerException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,7 +52,7 @@ final class Maven {
     Path maven =
         Host.find("mvn")
             .orElseThrow(
-                () -> new StackException("Servers are downloaded with Maven: put mvn on PATH."));
+                () -> new ServerException("Servers are downloaded with Maven: put mvn on PATH."));
     Path project = Files.createDirectories(folder.resolve("download"));
     Path file = Files.writeString(project.resolve("pom.xml"), pom);
     Host.run(

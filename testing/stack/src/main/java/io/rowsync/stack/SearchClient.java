@@ -1,6 +1,9 @@
 package io.rowsync.stack;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.Http;
+import io.rowsync.connect.Json;
+import io.rowsync.connect.ServerException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -106,7 +109,7 @@ public final class SearchClient {
   private static void requireAllShards(JsonNode reply) {
     JsonNode shards = reply.at("/snapshot/shards");
     if (shards.path("successful").asInt() == 0 || shards.path("failed").asInt() > 0) {
-      throw new StackException("Not every shard was copied: " + reply);
+      throw new ServerException("Not every shard was copied: " + reply);
     }
   }
 

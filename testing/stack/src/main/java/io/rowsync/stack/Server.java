@@ -2,6 +2,9 @@ package io.rowsync.stack;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rowsync.connect.ServerException;
+import io.rowsync.connect.Unchecked;
+import io.rowsync.connect.Wait;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -28,7 +31,7 @@ public abstract class Server {
   private final Object launchLock = new Object();
   private volatile @Nullable Process process;
   private @Nullable List<String> command;
-  private @Nullable StackException lastRefusal;
+  private @Nullable ServerException lastRefusal;
   private boolean retired;
 
   Server(String name, Path folder) {
@@ -96,7 +99,7 @@ public abstract class Server {
   private void launch(List<String> command) throws IOException {
     synchronized (launchLock) {
       if (retired) {
-        throw new StackException(name + " cannot start: its stack is closed.");
+        throw new ServerException(name + " cannot start: its stack is closed.");
       }
       process =
           new ProcessBuilder(Host.tethered(command))
@@ -109,12 +112,12 @@ public abstract class Server {
 
   private boolean isReady() {
     if (!isRunning()) {
-      throw new StackException(name + " ended while starting.\n" + logTail());
+      throw new ServerException(name + " ended while starting.\n" + logTail());
     }
     try {
       probe();
       return true;
-    } catch (StackException notYet) {
+    } catch (ServerException notYet) {
       lastRefusal = notYet;
       return false;
     }
@@ -186,14 +189,14 @@ public abstract class Server {
   }
 
   public final long pid() {
-    return mainProcess().orElseThrow(() -> new StackException(name + " is not running.")).pid();
+    return mainProcess().orElseThrow(() -> new ServerException(name + " is not running.")).pid();
   }
 
   /** CPU time used since the server last started. */
   public final Duration cpuTime() {
     return mainProcess()
         .flatMap(handle -> handle.info().totalCpuDuration())
-        .orElseThrow(() -> new StackException("The system reports no CPU time for " + name + "."));
+        .orElseThrow(() -> new ServerException("The system reports no CPU time for " + name + "."));
   }
 
   /** Where the server keeps its data. A broker or a search node starts with what is put there. */

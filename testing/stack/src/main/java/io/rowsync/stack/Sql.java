@@ -1,5 +1,6 @@
 package io.rowsync.stack;
 
+import io.rowsync.connect.Unchecked;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;

@@ -1,5 +1,8 @@
 package io.rowsync.stack;
 
+import io.rowsync.connect.Ports;
+import io.rowsync.connect.ServerException;
+import io.rowsync.connect.Unchecked;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -97,7 +100,7 @@ public final class Stack implements AutoCloseable {
 
   private synchronized <S extends Server> S add(String kind, Function<Path, S> create) {
     if (closed) {
-      throw new StackException("The stack is closed.");
+      throw new ServerException("The stack is closed.");
     }
     Path home = folder.resolve((servers.size() + 1) + "-" + kind);
     S server =

@@ -2,6 +2,10 @@ package io.rowsync.stack;
 
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.Http;
+import io.rowsync.connect.Ports;
+import io.rowsync.connect.ServerException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +63,7 @@ public final class Worker extends Server {
         jvm.detach();
       }
     } catch (AttachNotSupportedException | IOException e) {
-      throw new StackException("Could not reach the worker over JMX", e);
+      throw new ServerException("Could not reach the worker over JMX", e);
     }
   }
 
@@ -67,7 +71,7 @@ public final class Worker extends Server {
   List<String> prepare() throws IOException {
     for (Path plugin : spec.plugins()) {
       if (!Files.exists(plugin)) {
-        throw new StackException("There is no plugin at " + plugin + ".");
+        throw new ServerException("There is no plugin at " + plugin + ".");
       }
     }
     List<String> options =
@@ -132,7 +136,7 @@ public final class Worker extends Server {
     // Unlike the plain list, a connector's config is served only once the worker is in its group.
     Http.Reply reply = client.http().send("GET", "/connectors/-/config", null);
     if (reply.status() != 401 && !reply.body().contains("Connector - not found")) {
-      throw new StackException("The worker is not ready: " + reply);
+      throw new ServerException("The worker is not ready: " + reply);
     }
   }
 }

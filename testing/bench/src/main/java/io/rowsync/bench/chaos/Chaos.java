@@ -1,7 +1,7 @@
 package io.rowsync.bench.chaos;
 
+import io.rowsync.connect.ServerException;
 import io.rowsync.stack.Engine;
-import io.rowsync.stack.StackException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -95,7 +95,7 @@ public final class Chaos implements Callable<Integer> {
         return new Trial(cluster, shop, Duration.ofSeconds(patienceSeconds), this::log)
             .run(Schedule.random(faults, seed), seed, sourceSettings)
             .print(spec.commandLine().getOut());
-      } catch (StackException e) {
+      } catch (ServerException e) {
         log(String.valueOf(e.getMessage()));
         return 1;
       } finally {

@@ -5,14 +5,14 @@ import static java.util.stream.Collectors.toMap;
 
 import io.rowsync.bench.chaos.Fault.Kind;
 import io.rowsync.bench.chaos.Fault.Target;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.ServerException;
 import io.rowsync.stack.Broker;
-import io.rowsync.stack.ConnectClient;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Engine;
 import io.rowsync.stack.Server;
 import io.rowsync.stack.Stack;
-import io.rowsync.stack.StackException;
 import io.rowsync.stack.Tuning;
 import io.rowsync.stack.Worker;
 import io.rowsync.stack.WorkerSpec;
@@ -99,7 +99,7 @@ final class Cluster implements AutoCloseable {
   void requireRunning(Target... targets) {
     for (Target target : targets) {
       if (!server(target).isRunning()) {
-        throw new StackException("The process of " + target + " ended by itself.");
+        throw new ServerException("The process of " + target + " ended by itself.");
       }
     }
   }

@@ -8,7 +8,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.rowsync.stack.Json;
+import io.rowsync.connect.Json;
 import io.rowsync.stack.Sql;
 import java.util.HashMap;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.rowsync.bench.chaos;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowsync.connect.ServerException;
 import io.rowsync.stack.SearchClient;
-import io.rowsync.stack.StackException;
 import java.util.IdentityHashMap;
 
 /**
@@ -57,7 +57,7 @@ final class IndexFaults {
         return;
       }
     }
-    throw new StackException("Index " + index(fault) + " does not stay closed for a restore.");
+    throw new ServerException("Index " + index(fault) + " does not stay closed for a restore.");
   }
 
   /** How often the sink had made a deleted index again before it could be restored. */
@@ -70,7 +70,7 @@ final class IndexFaults {
     try {
       search.restore(requireNonNull(snapshots.get(fault)));
       return true;
-    } catch (StackException e) {
+    } catch (ServerException e) {
       if (String.valueOf(e.getMessage()).contains("open index with same name")) {
         return false;
       }

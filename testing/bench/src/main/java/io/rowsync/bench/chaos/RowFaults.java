@@ -3,9 +3,9 @@ package io.rowsync.bench.chaos;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
+import io.rowsync.connect.ServerException;
 import io.rowsync.stack.SearchClient;
 import io.rowsync.stack.Sql;
-import io.rowsync.stack.StackException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -65,7 +65,7 @@ final class RowFaults {
             .document(shop.index("label"), id)
             .filter(document -> document.path("code").asText().startsWith("A"))
             .isPresent()) {
-          throw new StackException("Elasticsearch took label " + id + ", which it should refuse.");
+          throw new ServerException("Elasticsearch took label " + id + ", which it should refuse.");
         }
         sql.update("UPDATE label SET code = IF(id % 2 = 0, SUBSTR(code, 2), 77) WHERE id = ?", id);
       }

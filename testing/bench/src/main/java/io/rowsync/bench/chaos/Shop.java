@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.bench.chaos.Differences.Indexed;
-import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.Sql;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.rowsync.bench.chaos;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rowsync.stack.Json;
-import io.rowsync.stack.StackException;
+import io.rowsync.connect.Json;
+import io.rowsync.connect.ServerException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -65,7 +65,7 @@ final class TaskHistory implements AutoCloseable {
     JsonNode status = Json.parse(record.value());
     String state = status.path("state").asText();
     if (state.equals("FAILED")) {
-      throw new StackException(
+      throw new ServerException(
           record.key().replaceFirst("status-", "") + " failed: " + status.path("trace").asText());
     }
     String earlierWorker = workersByTask.remove(record.key());

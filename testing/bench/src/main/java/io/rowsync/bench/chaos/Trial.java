@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.bench.chaos.Fault.Target;
-import io.rowsync.stack.StackException;
+import io.rowsync.connect.ServerException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -103,7 +103,7 @@ final class Trial {
   private void requireNoLoss(Audit audit, int round, TaskHistory history)
       throws InterruptedException {
     if (!await(audit::passes, AUDIT_PAUSE, history)) {
-      throw new StackException(
+      throw new ServerException(
           "Before round %d, %d documents stayed wrong for %d s:%n  %s"
               .formatted(
                   round,
@@ -118,7 +118,7 @@ final class Trial {
     Instant start = Instant.now();
     shop.mark(after);
     if (!await(() -> shop.withoutMark(after).isEmpty(), MARK_PAUSE, history)) {
-      throw new StackException(
+      throw new ServerException(
           "A change made after %s did not arrive in %s within %d s: %s"
               .formatted(
                   after,

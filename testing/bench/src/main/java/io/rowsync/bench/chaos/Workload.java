@@ -1,7 +1,7 @@
 package io.rowsync.bench.chaos;
 
+import io.rowsync.connect.ServerException;
 import io.rowsync.stack.Sql;
-import io.rowsync.stack.StackException;
 import java.sql.SQLException;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -39,10 +39,10 @@ final class Workload implements AutoCloseable {
         }
         sql.execute(statement);
         return true;
-      } catch (StackException e) {
+      } catch (ServerException e) {
         if (e.getCause() instanceof SQLException cause
             && String.valueOf(cause.getSQLState()).matches("(22|23|42).*")) {
-          throw new StackException("The workload has a wrong statement", e);
+          throw new ServerException("The workload has a wrong statement", e);
         }
         close();
         return false;

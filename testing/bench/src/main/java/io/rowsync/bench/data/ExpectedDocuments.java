@@ -1,9 +1,9 @@
 package io.rowsync.bench.data;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rowsync.stack.Json;
+import io.rowsync.connect.Json;
+import io.rowsync.connect.ServerException;
 import io.rowsync.stack.Sql;
-import io.rowsync.stack.StackException;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -40,7 +40,7 @@ public final class ExpectedDocuments {
       }
       fields.remove(ID_ONLY);
     } catch (SQLException e) {
-      throw new StackException("Could not describe " + document.name(), e);
+      throw new ServerException("Could not describe " + document.name(), e);
     }
   }
 
@@ -76,7 +76,7 @@ public final class ExpectedDocuments {
         }
       }
     } catch (SQLException e) {
-      throw new StackException("Could not read " + document.name(), e);
+      throw new ServerException("Could not read " + document.name(), e);
     }
   }
 

@@ -2,8 +2,8 @@ package io.rowsync.bench.data;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.bench.data.ExpectedDocuments.Row;
+import io.rowsync.connect.ServerException;
 import io.rowsync.stack.SearchClient;
-import io.rowsync.stack.StackException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +60,7 @@ public final class IndexCheck {
     }
   }
 
-  private StackException wrong(String how) {
-    return new StackException("The index " + index + " is wrong: " + how);
+  private ServerException wrong(String how) {
+    return new ServerException("The index " + index + " is wrong: " + how);
   }
 }

@@ -3,10 +3,10 @@ package io.rowsync.bench.rig;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.bench.data.Dataset;
 import io.rowsync.bench.data.ExpectedDocuments;
-import io.rowsync.stack.Http;
+import io.rowsync.connect.Http;
+import io.rowsync.connect.ServerException;
+import io.rowsync.connect.Wait;
 import io.rowsync.stack.Program;
-import io.rowsync.stack.StackException;
-import io.rowsync.stack.Wait;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -108,7 +108,7 @@ public final class Canal implements Contender {
     @Override
     public void throwIfFailed() {
       if (reply.isDone() && !reply.join().path("succeeded").asBoolean()) {
-        throw new StackException("Canal's load failed: " + reply.join() + "\n" + adapter.log());
+        throw new ServerException("Canal's load failed: " + reply.join() + "\n" + adapter.log());
       }
     }
 

@@ -3,8 +3,8 @@ package io.rowsync.bench.rig;
 import static java.util.stream.Collectors.joining;
 
 import io.rowsync.bench.data.Document;
+import io.rowsync.connect.Json;
 import io.rowsync.stack.Database;
-import io.rowsync.stack.Json;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

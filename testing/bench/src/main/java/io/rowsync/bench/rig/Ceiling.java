@@ -2,7 +2,7 @@ package io.rowsync.bench.rig;
 
 import io.rowsync.bench.data.Dataset;
 import io.rowsync.bench.data.ExpectedDocuments;
-import io.rowsync.stack.Http;
+import io.rowsync.connect.Http;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;

@@ -3,9 +3,9 @@ package io.rowsync.bench.rig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.Json;
-import io.rowsync.stack.StackException;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.Json;
+import io.rowsync.connect.ServerException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ public final class CommandLine {
       Files.writeString(folder.resolve(file), text);
       return file;
     } catch (IOException e) {
-      throw new StackException("Could not write " + file, e);
+      throw new ServerException("Could not write " + file, e);
     }
   }
 
@@ -68,12 +68,12 @@ public final class CommandLine {
       String output = new String(process.getInputStream().readAllBytes(), UTF_8);
       int exitCode = process.onExit().join().exitValue();
       if (exitCode != 0 || !output.contains(expected)) {
-        throw new StackException(
+        throw new ServerException(
             "rowsync " + arguments[0] + " exited with " + exitCode + ": " + output);
       }
       return new Load(documents, watch.seconds(), servers.cpu().since(before));
     } catch (IOException e) {
-      throw new StackException("Could not run rowsync " + arguments[0], e);
+      throw new ServerException("Could not run rowsync " + arguments[0], e);
     }
   }
 }

@@ -1,8 +1,8 @@
 package io.rowsync.bench.rig;
 
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.ConnectorConfig;
-import io.rowsync.stack.Wait;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.Wait;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package io.rowsync.bench.rig;
 
-import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.Engine;
 import java.nio.file.Path;

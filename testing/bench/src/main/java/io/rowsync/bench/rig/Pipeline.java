@@ -1,8 +1,8 @@
 package io.rowsync.bench.rig;
 
 import io.rowsync.bench.data.Dataset;
-import io.rowsync.stack.ConnectorConfig;
-import io.rowsync.stack.StackException;
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.ServerException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -52,7 +52,7 @@ public record Pipeline(
     for (String override : overrides) {
       Matcher parts = OVERRIDE.matcher(override);
       if (!parts.matches()) {
-        throw new StackException(
+        throw new ServerException(
             "Expected source.KEY=VALUE or sink.KEY=VALUE, not \"" + override + "\".");
       } else if (parts.group(1).equals("source")) {
         newSource = newSource.with(parts.group(2), parts.group(3));

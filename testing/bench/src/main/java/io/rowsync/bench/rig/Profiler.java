@@ -6,7 +6,7 @@ import com.sun.tools.attach.AgentInitializationException;
 import com.sun.tools.attach.AgentLoadException;
 import com.sun.tools.attach.AttachNotSupportedException;
 import com.sun.tools.attach.VirtualMachine;
-import io.rowsync.stack.StackException;
+import io.rowsync.connect.ServerException;
 import io.rowsync.stack.Worker;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,7 +29,7 @@ public final class Profiler {
       library.toFile().deleteOnExit();
       Files.copy(in, library, StandardCopyOption.REPLACE_EXISTING);
     } catch (IOException e) {
-      throw new StackException("Could not prepare to profile into " + folder, e);
+      throw new ServerException("Could not prepare to profile into " + folder, e);
     }
   }
 
@@ -61,7 +61,7 @@ public final class Profiler {
         | AttachNotSupportedException
         | AgentLoadException
         | AgentInitializationException e) {
-      throw new StackException("The profiler refused \"" + command + "\"", e);
+      throw new ServerException("The profiler refused \"" + command + "\"", e);
     }
   }
 }

@@ -3,7 +3,7 @@ package io.rowsync.bench.rig;
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.bench.data.Dataset;
-import io.rowsync.stack.StackException;
+import io.rowsync.connect.ServerException;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
@@ -98,7 +98,7 @@ public final class Rig {
       memory.gc();
       return memory.getHeapMemoryUsage().getUsed();
     } catch (IOException e) {
-      throw new StackException("Could not read the worker's heap", e);
+      throw new ServerException("Could not read the worker's heap", e);
     }
   }
 

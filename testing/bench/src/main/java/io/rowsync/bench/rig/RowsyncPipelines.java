@@ -1,6 +1,6 @@
 package io.rowsync.bench.rig;
 
-import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.connect.ConnectorConfig;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

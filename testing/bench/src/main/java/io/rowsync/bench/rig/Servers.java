@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowsync.bench.data.Dataset;
 import io.rowsync.bench.data.RowGenerator;
+import io.rowsync.connect.ServerException;
 import io.rowsync.stack.Broker;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.Elasticsearch;
@@ -13,7 +14,6 @@ import io.rowsync.stack.SearchClient;
 import io.rowsync.stack.Server;
 import io.rowsync.stack.Sql;
 import io.rowsync.stack.Stack;
-import io.rowsync.stack.StackException;
 import io.rowsync.stack.Tuning;
 import io.rowsync.stack.Worker;
 import io.rowsync.stack.WorkerSpec;
@@ -105,7 +105,7 @@ public final class Servers implements AutoCloseable {
     try {
       return Files.createTempDirectory(stack.folder(), "work-");
     } catch (IOException e) {
-      throw new StackException("Could not create a folder", e);
+      throw new ServerException("Could not create a folder", e);
     }
   }
 

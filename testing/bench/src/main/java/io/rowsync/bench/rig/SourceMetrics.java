@@ -1,6 +1,6 @@
 package io.rowsync.bench.rig;
 
-import io.rowsync.stack.StackException;
+import io.rowsync.connect.ServerException;
 import io.rowsync.stack.Worker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -34,7 +34,7 @@ final class SourceMetrics implements AutoCloseable {
         // The task is starting or stopping.
         return 0;
       } catch (IOException | JMException e) {
-        throw new StackException("Could not read " + attribute + " of " + name, e);
+        throw new ServerException("Could not read " + attribute + " of " + name, e);
       }
     }
     return sum;
@@ -44,7 +44,7 @@ final class SourceMetrics implements AutoCloseable {
     try {
       return jmx.getMBeanServerConnection().queryNames(new ObjectName(pattern), null);
     } catch (IOException | JMException e) {
-      throw new StackException("Could not list " + pattern, e);
+      throw new ServerException("Could not list " + pattern, e);
     }
   }
 

@@ -3,8 +3,8 @@ package io.rowsync.bench.rig;
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.bench.data.Dataset;
+import io.rowsync.connect.ServerException;
 import io.rowsync.stack.Sql;
-import io.rowsync.stack.StackException;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -74,7 +74,7 @@ public final class Sync {
     double nextStatus = STATUS_EVERY_SECONDS;
     while (!condition.getAsBoolean()) {
       if (watch.seconds() > LIMIT_SECONDS) {
-        throw new StackException("Waited in vain for " + what + ".");
+        throw new ServerException("Waited in vain for " + what + ".");
       }
       if (watch.seconds() > nextStatus) {
         nextStatus = watch.seconds() + STATUS_EVERY_SECONDS;

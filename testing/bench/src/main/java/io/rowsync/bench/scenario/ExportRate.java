@@ -9,8 +9,8 @@ import io.rowsync.bench.rig.Cpu;
 import io.rowsync.bench.rig.Load;
 import io.rowsync.bench.rig.Rig;
 import io.rowsync.bench.rig.Stopwatch;
-import io.rowsync.stack.Http;
-import io.rowsync.stack.StackException;
+import io.rowsync.connect.Http;
+import io.rowsync.connect.ServerException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -54,7 +54,7 @@ final class ExportRate {
       measure(table, "narrow", Tables.narrow(plan.narrowRows()));
       measure(table, "wide", Tables.wide(plan.rows(Scenario.WIDE_ROWS)));
     } catch (IOException | InterruptedException e) {
-      throw new StackException("Could not measure the export", e);
+      throw new ServerException("Could not measure the export", e);
     }
     return table;
   }
@@ -104,7 +104,7 @@ final class ExportRate {
       Matcher last =
           LAST_SORT.matcher(new String(reply, reply.length - TAIL_BYTES, TAIL_BYTES, ISO_8859_1));
       if (!last.find()) {
-        throw new StackException("The search ended after " + read + " documents");
+        throw new ServerException("The search ended after " + read + " documents");
       }
       after = ",\"search_after\":[" + last.group(1) + "]";
     }
@@ -134,7 +134,7 @@ final class ExportRate {
         seconds = watch.seconds();
       }
       if (process.waitFor() != 0 || lines != documents) {
-        throw new StackException("The export wrote " + lines + " of " + documents + " documents");
+        throw new ServerException("The export wrote " + lines + " of " + documents + " documents");
       }
       return new Load(documents, seconds, rig.servers().cpu().since(cpu));
     }

@@ -7,8 +7,8 @@ import io.rowsync.bench.rig.Rig;
 import io.rowsync.bench.rig.RowsyncPipelines;
 import io.rowsync.bench.rig.Stopwatch;
 import io.rowsync.bench.rig.Sync;
+import io.rowsync.connect.ServerException;
 import io.rowsync.stack.Sql;
-import io.rowsync.stack.StackException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -99,7 +99,7 @@ final class Latency {
       Change oldest = pending.peek();
       if (oldest != null && watch.seconds() - oldest.committedAt() > LIMIT_SECONDS) {
         sync.throwIfFailed();
-        throw new StackException("The update of row " + oldest.id() + " never reached the index.");
+        throw new ServerException("The update of row " + oldest.id() + " never reached the index.");
       }
       Stopwatch.sleep(LOOK_EVERY_SECONDS);
     }

@@ -7,7 +7,7 @@ import io.rowsync.bench.rig.CommandLine;
 import io.rowsync.bench.rig.Load;
 import io.rowsync.bench.rig.Rig;
 import io.rowsync.bench.rig.Sync;
-import io.rowsync.stack.Json;
+import io.rowsync.connect.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 

@@ -4,8 +4,8 @@ import io.rowsync.bench.data.Dataset;
 import io.rowsync.bench.data.Tables;
 import io.rowsync.bench.rig.CommandLine;
 import io.rowsync.bench.rig.Rig;
+import io.rowsync.connect.ServerException;
 import io.rowsync.stack.Database;
-import io.rowsync.stack.StackException;
 
 /** How long each command takes on a table so small that only its start and end count. */
 final class StartUp {
@@ -58,7 +58,7 @@ final class StartUp {
     rig.clear();
     measure(commands, "", "run", source, sink, "--once");
     if (rig.servers().search().count(index) != ROWS) {
-      throw new StackException("rowsync run did not fill " + index);
+      throw new ServerException("rowsync run did not fill " + index);
     }
     return table;
   }

@@ -11,9 +11,9 @@ import static io.rowsync.bench.chaos.Fault.Target.WORKER_2;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rowsync.connect.Http;
+import io.rowsync.connect.Wait;
 import io.rowsync.stack.Engine;
-import io.rowsync.stack.Http;
-import io.rowsync.stack.Wait;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -3,7 +3,7 @@ package io.rowsync.bench.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.bench.chaos.Differences.Indexed;
-import io.rowsync.stack.Json;
+import io.rowsync.connect.Json;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;

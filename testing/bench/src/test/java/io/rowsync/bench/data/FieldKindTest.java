@@ -2,7 +2,7 @@ package io.rowsync.bench.data;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.rowsync.stack.Json;
+import io.rowsync.connect.Json;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -2,10 +2,10 @@ package io.rowsync.bench.data;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rowsync.connect.Http;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Engine;
-import io.rowsync.stack.Http;
 import io.rowsync.stack.Server;
 import io.rowsync.stack.Sql;
 import io.rowsync.stack.Stack;

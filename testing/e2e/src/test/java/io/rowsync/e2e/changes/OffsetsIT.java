@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.connect.ConnectClient;
 import io.rowsync.e2e.fixture.Pipeline;
-import io.rowsync.stack.ConnectClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -2,11 +2,11 @@ package io.rowsync.e2e.changes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
-import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Pipeline;
-import io.rowsync.stack.ConnectorConfig;
-import io.rowsync.stack.Json;
 import io.rowsync.stack.Sql;
 import java.io.IOException;
 import java.time.Duration;

@@ -2,10 +2,10 @@ package io.rowsync.e2e.changes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.stack.Broker;
-import io.rowsync.stack.ConnectorConfig;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

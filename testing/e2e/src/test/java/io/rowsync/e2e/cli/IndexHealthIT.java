@@ -3,11 +3,11 @@ package io.rowsync.e2e.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.Pipeline;
-import io.rowsync.stack.ConnectorConfig;
-import io.rowsync.stack.Json;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.HashMap;

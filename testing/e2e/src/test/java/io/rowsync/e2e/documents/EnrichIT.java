@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.Json;
 import io.rowsync.json.DocumentWriter;
 import io.rowsync.record.EntryHeader;
 import io.rowsync.record.FieldType;
@@ -13,7 +14,6 @@ import io.rowsync.record.Records;
 import io.rowsync.record.TypesHeader;
 import io.rowsync.source.ledger.Entry;
 import io.rowsync.stack.Engine;
-import io.rowsync.stack.Json;
 import io.rowsync.transforms.Enrich;
 import java.io.IOException;
 import java.time.Duration;

@@ -2,11 +2,11 @@ package io.rowsync.e2e.documents;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.e2e.fixture.OnPostgres;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
 import io.rowsync.e2e.fixture.Shared;
-import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Sql;
 import java.io.IOException;

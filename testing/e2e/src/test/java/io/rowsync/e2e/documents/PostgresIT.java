@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.Json;
 import io.rowsync.database.Catalog;
 import io.rowsync.database.ConnectionSettings;
 import io.rowsync.database.Database;
@@ -17,7 +18,6 @@ import io.rowsync.source.feed.ChangeFeed;
 import io.rowsync.source.feed.DirtyKeys;
 import io.rowsync.source.sync.Definition.Plan;
 import io.rowsync.stack.Engine;
-import io.rowsync.stack.Json;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.Json;
 import io.rowsync.database.Row;
 import io.rowsync.database.SchemaChangedException;
 import io.rowsync.database.Sql;
 import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.stack.Engine;
-import io.rowsync.stack.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;

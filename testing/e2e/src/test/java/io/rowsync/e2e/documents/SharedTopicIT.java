@@ -3,12 +3,12 @@ package io.rowsync.e2e.documents;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shop;
-import io.rowsync.stack.ConnectorConfig;
-import io.rowsync.stack.Json;
 import io.rowsync.stack.Sql;
 import java.time.Duration;
 import java.util.Map;

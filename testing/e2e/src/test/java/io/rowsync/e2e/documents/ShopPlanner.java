@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.connect.Json;
 import io.rowsync.database.Database;
 import io.rowsync.documents.build.Document;
 import io.rowsync.documents.build.DocumentBuilder;
@@ -19,7 +20,6 @@ import io.rowsync.source.plan.Capture;
 import io.rowsync.source.plan.Planners;
 import io.rowsync.source.sync.Definition.Plan;
 import io.rowsync.stack.Engine;
-import io.rowsync.stack.Json;
 import io.rowsync.stack.Sql;
 import io.rowsync.time.Time;
 import java.io.IOException;

@@ -2,12 +2,12 @@ package io.rowsync.e2e.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
-import io.rowsync.stack.ConnectorConfig;
-import io.rowsync.stack.Json;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

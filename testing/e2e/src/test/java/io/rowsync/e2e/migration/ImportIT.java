@@ -3,6 +3,8 @@ package io.rowsync.e2e.migration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.Http;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
@@ -10,8 +12,6 @@ import io.rowsync.e2e.fixture.Project;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.Elasticsearch;
-import io.rowsync.stack.Http;
-import io.rowsync.stack.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package io.rowsync.e2e.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.e2e.fixture.Pipeline;
-import io.rowsync.stack.ConnectorConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,11 +3,11 @@ package io.rowsync.e2e.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.rowsync.connect.Http;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.e2e.sink.FaultProxy;
 import io.rowsync.stack.Elasticsearch;
-import io.rowsync.stack.Http;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

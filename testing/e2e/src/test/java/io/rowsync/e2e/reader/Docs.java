@@ -3,8 +3,8 @@ package io.rowsync.e2e.reader;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.Http;
 import io.rowsync.e2e.fixture.Pipeline;
-import io.rowsync.stack.Http;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;

@@ -3,12 +3,12 @@ package io.rowsync.e2e.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.e2e.sink.FaultProxy;
 import io.rowsync.stack.Elasticsearch;
-import io.rowsync.stack.Json;
 import java.nio.file.Path;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;

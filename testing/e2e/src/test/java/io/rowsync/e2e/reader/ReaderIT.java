@@ -3,10 +3,10 @@ package io.rowsync.e2e.reader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.sink.FaultProxy;
 import io.rowsync.e2e.sink.OnEachCluster;
-import io.rowsync.stack.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

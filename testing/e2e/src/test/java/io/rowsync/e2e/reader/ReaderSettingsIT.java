@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.Http;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.e2e.sink.FaultProxy;
-import io.rowsync.stack.ConnectorConfig;
-import io.rowsync.stack.Http;
-import io.rowsync.stack.Json;
 import io.rowsync.stack.WorkerSpec;
 import java.util.List;
 import java.util.Map;

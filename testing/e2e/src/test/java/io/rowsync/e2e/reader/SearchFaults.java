@@ -2,9 +2,9 @@ package io.rowsync.e2e.reader;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.connect.Http;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.sink.FaultProxy;
-import io.rowsync.stack.Http;
-import io.rowsync.stack.Json;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;

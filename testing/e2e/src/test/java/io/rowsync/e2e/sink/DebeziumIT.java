@@ -3,13 +3,13 @@ package io.rowsync.e2e.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
 import io.rowsync.e2e.fixture.Shared;
-import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.Engine;
-import io.rowsync.stack.Json;
 import io.rowsync.stack.Sql;
 import java.time.Duration;
 import java.util.Map;

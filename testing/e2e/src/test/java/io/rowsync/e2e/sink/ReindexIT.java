@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
 import io.rowsync.e2e.fixture.Shared;
-import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Elasticsearch;
-import io.rowsync.stack.Json;
 import io.rowsync.stack.WorkerSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package io.rowsync.e2e.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.rowsync.stack.ConnectorConfig;
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Stack;
 import io.rowsync.stack.Tuning;

@@ -6,13 +6,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.ConnectionConfig;
-import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.WorkerSpec;
 import java.net.URI;

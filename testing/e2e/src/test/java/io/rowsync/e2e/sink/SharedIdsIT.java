@@ -3,9 +3,9 @@ package io.rowsync.e2e.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Pipeline;
-import io.rowsync.stack.ConnectorConfig;
-import io.rowsync.stack.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

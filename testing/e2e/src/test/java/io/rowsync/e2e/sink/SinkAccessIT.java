@@ -3,10 +3,10 @@ package io.rowsync.e2e.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.Json;
+import io.rowsync.connect.ServerException;
 import io.rowsync.e2e.fixture.Pipeline;
-import io.rowsync.stack.ConnectorConfig;
-import io.rowsync.stack.Json;
-import io.rowsync.stack.StackException;
 import org.junit.jupiter.api.Test;
 
 class SinkAccessIT {
@@ -35,7 +35,7 @@ class SinkAccessIT {
         .containsOnlyKeys("write.metod", "kerberos.keytab.path")
         .containsEntry("write.metod", "write.metod is not a setting. Did you mean 'write.method'?");
     assertThatThrownBy(() -> pipeline.post(rig.config().with("write.metod", "upsert")))
-        .isInstanceOf(StackException.class)
+        .isInstanceOf(ServerException.class)
         .hasMessageContaining("Did you mean 'write.method'?");
   }
 

@@ -2,9 +2,9 @@ package io.rowsync.e2e.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
-import io.rowsync.stack.Json;
 import io.rowsync.stack.WorkerSpec;
 import java.time.Duration;
 import java.util.List;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.stack.Elasticsearch;
-import io.rowsync.stack.Json;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
 import io.rowsync.record.EntryHeader;
 import io.rowsync.record.TypesHeader;
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.ConnectorConfig;
-import io.rowsync.stack.Json;
 import io.rowsync.stack.SearchClient;
 import java.nio.ByteBuffer;
 import java.time.Duration;

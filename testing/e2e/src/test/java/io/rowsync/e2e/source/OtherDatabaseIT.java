@@ -2,11 +2,11 @@ package io.rowsync.e2e.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
 import io.rowsync.e2e.fixture.Shared;
-import io.rowsync.stack.ConnectorConfig;
-import io.rowsync.stack.Json;
 import io.rowsync.stack.WorkerSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;

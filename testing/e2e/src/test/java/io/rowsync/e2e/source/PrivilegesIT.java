@@ -2,11 +2,11 @@ package io.rowsync.e2e.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnPostgres;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
-import io.rowsync.stack.ConnectorConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

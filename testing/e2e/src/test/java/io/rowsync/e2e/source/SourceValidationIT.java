@@ -3,13 +3,13 @@ package io.rowsync.e2e.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.OnPostgres;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.e2e.fixture.Shop;
 import io.rowsync.stack.Broker;
-import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.WorkerSpec;
 import java.util.Map;

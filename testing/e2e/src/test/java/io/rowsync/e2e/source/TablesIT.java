@@ -2,10 +2,10 @@ package io.rowsync.e2e.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
-import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Sql;
 import java.util.ArrayList;
 import java.util.List;

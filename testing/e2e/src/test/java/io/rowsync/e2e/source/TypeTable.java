@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.connect.Json;
 import io.rowsync.stack.Engine;
-import io.rowsync.stack.Json;
 import io.rowsync.stack.Sql;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,12 +3,12 @@ package io.rowsync.e2e.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.OnPostgres;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
-import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Engine;
 import io.rowsync.stack.WorkerSpec;

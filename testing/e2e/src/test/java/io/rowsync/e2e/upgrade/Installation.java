@@ -2,11 +2,11 @@ package io.rowsync.e2e.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
 import io.rowsync.stack.Broker;
-import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Engine;

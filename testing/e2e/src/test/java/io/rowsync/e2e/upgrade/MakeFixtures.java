@@ -2,12 +2,12 @@ package io.rowsync.e2e.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.Http;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.upgrade.Installation.Host;
-import io.rowsync.stack.ConnectClient;
-import io.rowsync.stack.Http;
-import io.rowsync.stack.Json;
 import io.rowsync.stack.Worker;
 import java.io.IOException;
 import java.nio.file.Files;

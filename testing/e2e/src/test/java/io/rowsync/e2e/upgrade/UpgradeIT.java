@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Project;
 import io.rowsync.e2e.fixture.Topics;
 import io.rowsync.e2e.upgrade.Installation.Host;
-import io.rowsync.stack.Json;
 import io.rowsync.stack.Worker;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -3,11 +3,11 @@ package io.rowsync.e2e.verify;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
-import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.WorkerSpec;
 import java.io.IOException;
 import java.net.InetAddress;

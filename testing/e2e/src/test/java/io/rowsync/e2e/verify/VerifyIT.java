@@ -3,15 +3,15 @@ package io.rowsync.e2e.verify;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.connect.Http;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.e2e.fixture.Shop;
 import io.rowsync.e2e.sink.FaultProxy;
-import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Elasticsearch;
-import io.rowsync.stack.Http;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

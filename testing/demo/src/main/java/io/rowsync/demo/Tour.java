@@ -1,9 +1,9 @@
-package io.rowsync.cli;
+package io.rowsync.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.Wait;
 import io.rowsync.stack.SearchClient;
 import io.rowsync.stack.Sql;
-import io.rowsync.stack.Wait;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

@@ -1,4 +1,4 @@
-package io.rowsync.stack;
+package io.rowsync.connect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;

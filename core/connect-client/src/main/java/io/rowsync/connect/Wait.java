@@ -1,4 +1,4 @@
-package io.rowsync.stack;
+package io.rowsync.connect;
 
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
@@ -17,7 +17,7 @@ public final class Wait {
     while (!condition.getAsBoolean()) {
       Duration waited = Duration.ofNanos(System.nanoTime() - start);
       if (waited.compareTo(limit) > 0) {
-        throw new StackException("After " + limit.toSeconds() + " s: " + failure.get());
+        throw new ServerException("After " + limit.toSeconds() + " s: " + failure.get());
       }
       long pause = Math.max(SHORTEST_PAUSE_MS, Math.min(waited.toMillis() / 20, LONGEST_PAUSE_MS));
       Unchecked.run("wait", () -> Thread.sleep(pause));

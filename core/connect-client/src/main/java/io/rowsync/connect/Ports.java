@@ -1,4 +1,4 @@
-package io.rowsync.stack;
+package io.rowsync.connect;
 
 import java.io.IOException;
 import java.net.DatagramSocket;
@@ -12,7 +12,7 @@ import java.util.concurrent.ThreadLocalRandom;
 /**
  * Hands out ports that stay free while their server starts or is down. They lie below the range
  * that outgoing connections use, and the UDP port of the same number is held as a claim that other
- * stacks on this machine see.
+ * processes on this machine see.
  */
 public final class Ports implements AutoCloseable {
   public static final String HOST = "127.0.0.1";
@@ -23,12 +23,12 @@ public final class Ports implements AutoCloseable {
   private final List<DatagramSocket> claims = new ArrayList<>();
 
   @SuppressWarnings("AddressSelection") // The host is a literal address, so there is only one.
-  static InetSocketAddress address(int port) {
+  private static InetSocketAddress address(int port) {
     return new InetSocketAddress(HOST, port);
   }
 
   /** Throws unless something listens on the port. */
-  static void reach(String name, int port) {
+  public static void reach(String name, int port) {
     Unchecked.run("reach " + name, () -> SocketChannel.open(address(port)).close());
   }
 
@@ -41,7 +41,7 @@ public final class Ports implements AutoCloseable {
         return address.getPort();
       } catch (IOException e) {
         if (attempt == ATTEMPTS) {
-          throw new StackException("Found no free port on " + HOST, e);
+          throw new ServerException("Found no free port on " + HOST, e);
         }
       }
     }

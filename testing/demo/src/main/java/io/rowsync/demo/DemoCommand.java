@@ -1,10 +1,11 @@
-package io.rowsync.cli;
+package io.rowsync.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.rowsync.cli.Main;
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.stack.Broker;
-import io.rowsync.stack.ConnectorConfig;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Engine;
@@ -38,7 +39,7 @@ import picocli.CommandLine.Option;
       "Starts a database, Kafka, a Connect worker and Elasticsearch on 127.0.0.1, and installs those that are missing into ~/.cache/rowsync. Their data is deleted at the end."
     },
     footer = "%nExample: ./rowsync demo --once --database mariadb")
-final class DemoCommand implements Callable<Integer> {
+public final class DemoCommand implements Callable<Integer> {
   private static final Path HOME = Path.of(System.getProperty("rowsync.home", "."));
   private static final String SHOP = "shop";
 
@@ -53,13 +54,16 @@ final class DemoCommand implements Callable<Integer> {
       description = "mysql (the default) or mariadb.")
   Engine engine = Engine.MYSQL;
 
+  public static void main(String[] args) {
+    Main.run(args, new DemoCommand());
+  }
+
+  private DemoCommand() {}
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     if (!engine.isLikeMySql()) {
       throw Failure.badInput("The demo runs on mysql or mariadb.");
-    }
-    if (!Files.exists(HOME.resolve("pom.xml"))) {
-      throw Failure.of("The demo needs a checkout of Rowsync, where Maven installs its servers.");
     }
     try (Stack stack = Stack.create(Tuning.FRUGAL)) {
       Database database = stack.database(engine);

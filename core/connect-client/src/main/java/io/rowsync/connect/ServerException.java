@@ -1,14 +1,14 @@
-package io.rowsync.stack;
+package io.rowsync.connect;
 
 /** A server could not be installed, started or asked. The message is meant for the user. */
-public final class StackException extends RuntimeException {
+public final class ServerException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  public StackException(String message) {
+  public ServerException(String message) {
     super(message);
   }
 
-  public StackException(String message, Throwable cause) {
+  public ServerException(String message, Throwable cause) {
     super(message + ": " + cause, cause);
   }
 }

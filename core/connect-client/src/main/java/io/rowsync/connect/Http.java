@@ -1,4 +1,4 @@
-package io.rowsync.stack;
+package io.rowsync.connect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -33,7 +33,7 @@ public final class Http {
     /** The body of a successful reply. */
     public JsonNode orThrow() {
       if (!isSuccess()) {
-        throw new StackException(request + " answered " + status + ": " + body);
+        throw new ServerException(request + " answered " + status + ": " + body);
       }
       return json();
     }

@@ -1,32 +1,32 @@
-package io.rowsync.stack;
+package io.rowsync.connect;
 
 import java.io.IOException;
 import java.sql.SQLException;
 
-/** Turns checked failures into a {@link StackException} that says what was being done. */
-final class Unchecked {
-  interface Call<T> {
+/** Turns checked failures into a {@link ServerException} that says what was being done. */
+public final class Unchecked {
+  public interface Call<T> {
     T call() throws IOException, SQLException, InterruptedException;
   }
 
-  interface Action {
+  public interface Action {
     void run() throws IOException, SQLException, InterruptedException;
   }
 
   private Unchecked() {}
 
-  static <T> T get(String what, Call<T> call) {
+  public static <T> T get(String what, Call<T> call) {
     try {
       return call.call();
     } catch (IOException | SQLException e) {
-      throw new StackException("Could not " + what, e);
+      throw new ServerException("Could not " + what, e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new StackException("Interrupted while trying to " + what, e);
+      throw new ServerException("Interrupted while trying to " + what, e);
     }
   }
 
-  static void run(String what, Action action) {
+  public static void run(String what, Action action) {
     get(
         what,
         () -> {

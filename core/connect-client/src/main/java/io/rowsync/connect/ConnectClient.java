@@ -1,4 +1,4 @@
-package io.rowsync.stack;
+package io.rowsync.connect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
@@ -100,7 +100,7 @@ public final class ConnectClient {
     failure(name)
         .ifPresent(
             trace -> {
-              throw new StackException("Connector " + name + " failed: " + trace);
+              throw new ServerException("Connector " + name + " failed: " + trace);
             });
   }
 
