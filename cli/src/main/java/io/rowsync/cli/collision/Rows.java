@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.partitioningBy;
 import io.rowsync.cli.flow.Flow;
 import io.rowsync.database.SqlErrors;
 import io.rowsync.documents.build.Document;
-import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.documents.build.Page;
+import io.rowsync.source.inspect.Documents;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,7 +93,7 @@ final class Rows {
   private List<Row> read(List<String> keys) throws SQLException {
     List<Row> rows = new ArrayList<>();
     for (int done = 0; done < keys.size(); ) {
-      DocumentBuilder.Built built = flow.documents().buildSome(keys.subList(done, keys.size()));
+      Documents.Batch built = flow.documents().buildSome(keys.subList(done, keys.size()));
       rows.addAll(rowsOf(built.documents()));
       done += built.keysRead().size();
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.connect.ConnectClient;
 import io.rowsync.connect.Json;
-import io.rowsync.source.sync.Progress;
+import io.rowsync.source.inspect.SourceOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,12 +16,14 @@ public final class SourceOffsets {
 
   private SourceOffsets() {}
 
-  public static Map<String, Map<String, Object>> byDocument(ConnectClient client, String source) {
-    var offsets = new TreeMap<String, Map<String, Object>>();
+  public static Map<String, SourceOffset> byDocument(ConnectClient client, String source) {
+    var offsets = new TreeMap<String, SourceOffset>();
     for (JsonNode entry : client.offsets(source)) {
       JsonNode document = entry.at("/partition/document");
       if (document.isTextual() && entry.path("offset").isObject()) {
-        offsets.put(document.asText(), Json.MAPPER.convertValue(entry.path("offset"), MAP));
+        String name = document.asText();
+        offsets.put(
+            name, new SourceOffset(name, Json.MAPPER.convertValue(entry.path("offset"), MAP)));
       }
     }
     return offsets;
@@ -29,14 +31,11 @@ public final class SourceOffsets {
 
   /** Changes each offset of a stopped source. */
   public static void rewrite(
-      ConnectClient client, String source, UnaryOperator<Map<String, Object>> change) {
-    List<Map<String, Object>> changes =
-        byDocument(client, source).entrySet().stream()
-            .map(
-                stored ->
-                    Map.<String, Object>of(
-                        "partition", Progress.partition(stored.getKey()),
-                        "offset", change.apply(stored.getValue())))
+      ConnectClient client, String source, UnaryOperator<SourceOffset> change) {
+    List<?> changes =
+        byDocument(client, source).values().stream()
+            .map(change)
+            .map(one -> Map.of("partition", one.partition(), "offset", one.offset()))
             .toList();
     if (!changes.isEmpty()) {
       client.request("PATCH", ConnectClient.path(source) + "/offsets", Map.of("offsets", changes));

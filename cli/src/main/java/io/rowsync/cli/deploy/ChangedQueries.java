@@ -6,8 +6,8 @@ import io.rowsync.cli.files.ConnectorFiles;
 import io.rowsync.cli.files.Kind;
 import io.rowsync.connect.ConnectClient;
 import io.rowsync.connect.ConnectorConfig;
-import io.rowsync.source.sync.Progress;
-import io.rowsync.source.sync.Report;
+import io.rowsync.source.inspect.DocumentStatus;
+import io.rowsync.source.inspect.SourceOffset;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,9 +46,10 @@ final class ChangedQueries {
     SourceOffsets.byDocument(client, present.name())
         .forEach(
             (document, offset) ->
-                Report.parse(offset)
+                offset
+                    .status()
                     .filter(report -> report.rows() > 0 && isRedefined(document, present, wanted))
-                    .map(Report::topic)
+                    .map(DocumentStatus::topic)
                     .filter(topic -> !sinks(topic).isEmpty())
                     .ifPresent(
                         topic ->
@@ -56,7 +57,7 @@ final class ChangedQueries {
                                 new Changed(
                                     present.name(),
                                     document,
-                                    Progress.parse(offset).generation(),
+                                    offset.generation(),
                                     topic,
                                     indexed(topic)))));
   }
@@ -95,13 +96,14 @@ final class ChangedQueries {
 
   private boolean hasShownItsTypes(Changed one) {
     long indexed = indexed(one.topic());
-    Map<String, Object> offset = SourceOffsets.byDocument(client, one.source()).get(one.document());
+    SourceOffset offset = SourceOffsets.byDocument(client, one.source()).get(one.document());
     return indexed != one.indexed()
         || offset == null
         || !client.status(one.source()).at("/connector/state").asText().equals("RUNNING")
-        || (!Progress.parse(offset).generation().equals(one.generation())
-            && Report.parse(offset)
-                .filter(report -> report.phase() == Report.Phase.FOLLOWING)
+        || (!offset.generation().equals(one.generation())
+            && offset
+                .status()
+                .filter(DocumentStatus::isFollowing)
                 .filter(
                     report ->
                         !report.topic().equals(one.topic())

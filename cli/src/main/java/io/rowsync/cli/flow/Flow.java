@@ -3,7 +3,6 @@ package io.rowsync.cli.flow;
 import io.rowsync.documents.build.Document;
 import io.rowsync.sink.inspect.Indexed;
 import io.rowsync.source.inspect.Documents;
-import io.rowsync.source.ledger.TransformErrors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -118,9 +117,7 @@ public final class Flow {
     if (sent == null) {
       return null;
     }
-    if (!sent.topic().equals(record.topic())) {
-      throw TransformErrors.changedTopic(record.topic(), sent.topic());
-    }
+    documents.requireOwnTopic(sent);
     SinkRecord received = sink.transforms.apply(converters.carry(sent, position), lookups);
     return received == null ? null : sink.destination().translate(received);
   }

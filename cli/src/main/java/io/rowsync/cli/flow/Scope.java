@@ -3,7 +3,6 @@ package io.rowsync.cli.flow;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.database.SqlErrors;
 import io.rowsync.documents.build.Document;
-import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.documents.build.Page;
 import io.rowsync.source.inspect.Documents;
 import io.rowsync.source.inspect.Selection;
@@ -56,8 +55,7 @@ public final class Scope {
   }
 
   /** Walks the rows that meet the condition, with the keys of those that give no document. */
-  public void walkRows(Flow flow, Visitor<DocumentBuilder.Built> visitor)
-      throws InterruptedException {
+  public void walkRows(Flow flow, Visitor<Documents.Batch> visitor) throws InterruptedException {
     Documents documents = flow.documents();
     Selection rows =
         flow.source().ask(() -> documents.where(condition == null ? "1=1" : condition));
@@ -67,7 +65,7 @@ public final class Scope {
       Page<String> page = flow.source().ask(() -> keysAfter(documents, rows, from));
       for (List<String> left = page.items(); !left.isEmpty(); ) {
         List<String> keys = left;
-        DocumentBuilder.Built built = flow.source().ask(() -> documents.buildSome(keys));
+        Documents.Batch built = flow.source().ask(() -> documents.buildSome(keys));
         if (!visitor.visit(built)) {
           return;
         }

@@ -13,8 +13,7 @@ import io.rowsync.database.SqlErrors;
 import io.rowsync.database.Syntax;
 import io.rowsync.database.Table;
 import io.rowsync.database.TableName;
-import io.rowsync.documents.plan.TableFinder;
-import io.rowsync.source.config.TableSelection;
+import io.rowsync.source.inspect.Tables;
 import java.io.Console;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -93,10 +92,9 @@ record Init(InitCommand options) {
     List<TableName> chosen =
         options.tables.isEmpty()
             ? all.stream().filter(table -> table.database().equals(home)).toList()
-            : new TableSelection(options.tables, List.of())
-                .named(all, home).stream().distinct().toList();
+            : Tables.named(options.tables, all, home);
     for (String name : options.tables) {
-      if (new TableSelection(List.of(name), List.of()).hasPatterns()) {
+      if (Tables.isPattern(name)) {
         throw Failure.badInput("'" + name + "' is not a table's name. For all tables, name none.");
       }
     }
@@ -105,7 +103,7 @@ record Init(InitCommand options) {
     Proposer proposer = new Proposer(database, options.flat ? List.of() : keys, secrets);
     List<Proposal> proposals = new ArrayList<>();
     for (TableName name : chosen) {
-      Table table = new TableFinder(catalog).find(name, "TABLE");
+      Table table = Tables.describe(catalog, name);
       Optional<String> problem = keyProblem(table, secrets).map(reason -> name + " " + reason);
       if (problem.isEmpty()) {
         proposals.add(proposer.propose(table));

@@ -9,7 +9,7 @@ import io.rowsync.elasticsearch.ConnectionConfig;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
-import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.inspect.SourceSettings;
 import java.time.Duration;
 import java.util.Optional;
 import org.apache.kafka.common.KafkaException;
@@ -36,7 +36,7 @@ final class Outage {
   }
 
   private static Optional<String> ofDatabase(ConnectorFile source) {
-    return DatabaseProbe.failure(new SourceConfig(source.resolved()).connection())
+    return DatabaseProbe.failure(SourceSettings.connection(source.resolved()))
         .filter(SqlErrors::isTransient)
         .map(error -> "Cannot reach the database: " + SqlErrors.describe(error) + ".");
   }

@@ -3,9 +3,7 @@ package io.rowsync.cli.run;
 import io.rowsync.cli.connect.SourceOffsets;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.connect.ConnectClient;
-import io.rowsync.source.sync.Progress;
-import io.rowsync.source.sync.Report;
-import java.util.HashMap;
+import io.rowsync.source.inspect.SourceOffset;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -14,22 +12,16 @@ final class SourceStart {
   private SourceStart() {}
 
   static void resuming(ConnectClient client, ConnectorFile source) {
-    start(client, source, SourceStart::withoutStatus);
+    start(client, source, SourceOffset::withoutStatus);
   }
 
   /** A feed may miss changes, and the sweep takes its time. A first load does neither. */
   static void withFullWalk(ConnectClient client, ConnectorFile source) {
-    start(client, source, offset -> Progress.parse(offset).toOffsetThatLoadsAgain());
-  }
-
-  private static Map<String, Object> withoutStatus(Map<String, Object> offset) {
-    var rest = new HashMap<>(offset);
-    rest.keySet().removeIf(key -> key.startsWith(Report.PREFIX));
-    return rest;
+    start(client, source, SourceOffset::loadingAgain);
   }
 
   private static void start(
-      ConnectClient client, ConnectorFile source, UnaryOperator<Map<String, Object>> rewrite) {
+      ConnectClient client, ConnectorFile source, UnaryOperator<SourceOffset> rewrite) {
     client.request(
         "POST",
         "/connectors",

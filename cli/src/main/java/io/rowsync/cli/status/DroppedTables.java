@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.rowsync.cli.files.ConnectorFile;
-import io.rowsync.source.config.SourceKeys;
-import io.rowsync.source.config.TableSelection;
-import io.rowsync.source.sync.Report;
+import io.rowsync.source.inspect.DocumentStatus;
+import io.rowsync.source.inspect.SourceOffset;
+import io.rowsync.source.inspect.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,14 +25,14 @@ final class DroppedTables {
    */
   static List<Row> of(
       ConnectorFile source,
-      Map<String, Map<String, Object>> offsets,
+      Map<String, SourceOffset> offsets,
       Set<String> synced,
       List<SinkProgress> sinks) {
-    var tables =
-        new TableSelection(list(source, SourceKeys.INCLUDE), list(source, SourceKeys.EXCLUDE));
-    Map<String, Report> reports = new TreeMap<>();
+    List<String> includes = list(source, Tables.INCLUDE_KEY);
+    List<String> excludes = list(source, Tables.EXCLUDE_KEY);
+    Map<String, DocumentStatus> reports = new TreeMap<>();
     offsets.forEach(
-        (name, offset) -> Report.parse(offset).ifPresent(report -> reports.put(name, report)));
+        (name, offset) -> offset.status().ifPresent(report -> reports.put(name, report)));
     // In a topic that is still written, the source deletes what no query gives.
     Set<String> written =
         synced.stream()
@@ -44,11 +44,11 @@ final class DroppedTables {
         (name, report) -> {
           if (!written.contains(report.topic())
               && report.rows() > 0
-              && tables.wouldMatch(name)
+              && Tables.wouldMatch(includes, excludes, name)
               && sinks.stream().anyMatch(sink -> sink.takes(report.topic()))) {
             String cause =
                 "The table %s is gone, and its documents are kept in case it returns. If it will not, list it in %s."
-                    .formatted(name, SourceKeys.EXCLUDE);
+                    .formatted(name, Tables.EXCLUDE_KEY);
             rows.add(
                 new Row(
                     source.name(),

@@ -8,7 +8,7 @@ import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectClient;
 import io.rowsync.connect.ServerException;
 import io.rowsync.sink.inspect.IndexReport;
-import io.rowsync.source.sync.Report;
+import io.rowsync.source.inspect.DocumentStatus;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -30,12 +30,12 @@ final class IndexAudit {
   private final Map<String, List<Problem>> problems = new HashMap<>();
 
   /** A wrong count, and all that it was worked out from. */
-  private record Miscount(String sink, Problem problem, List<Report> reports) {}
+  private record Miscount(String sink, Problem problem, List<DocumentStatus> reports) {}
 
   private final Set<Miscount> miscounts = new LinkedHashSet<>();
 
   /** The last report of one table or query. */
-  record Sent(ConnectorFile source, Report report) {}
+  record Sent(ConnectorFile source, DocumentStatus report) {}
 
   IndexAudit(ConnectClient client, List<Sent> sent, List<SinkProgress> sinks, boolean refreshes) {
     this.sent = sent;
@@ -81,12 +81,12 @@ final class IndexAudit {
   private void count(SinkProgress sink, IndexReport index) {
     List<Sent> own =
         sent.stream().filter(one -> index.topics().contains(one.report().topic())).toList();
-    List<Report> reports = own.stream().map(Sent::report).toList();
-    long expected = reports.stream().mapToLong(Report::rows).sum();
+    List<DocumentStatus> reports = own.stream().map(Sent::report).toList();
+    long expected = reports.stream().mapToLong(DocumentStatus::rows).sum();
     Long held = index.documents();
     if (held != null
         && held != expected
-        && reports.stream().map(Report::topic).collect(toSet()).equals(index.topics())
+        && reports.stream().map(DocumentStatus::topic).collect(toSet()).equals(index.topics())
         && own.stream().allMatch(this::isAtRest)) {
       miscounts.add(
           new Miscount(sink.name(), IndexProblems.ofCount(index.index(), held, expected), reports));
@@ -94,8 +94,8 @@ final class IndexAudit {
   }
 
   private boolean isAtRest(Sent one) {
-    Report report = one.report();
-    return report.phase() == Report.Phase.FOLLOWING
+    DocumentStatus report = one.report();
+    return report.isFollowing()
         && keepsRecords(one.source())
         && sinks.stream()
             .filter(sink -> sink.takes(report.topic()))

@@ -2,7 +2,7 @@ package io.rowsync.cli.status;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.cli.files.ConnectorFile;
-import io.rowsync.source.sync.Report;
+import io.rowsync.source.inspect.DocumentStatus;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -32,7 +32,7 @@ final class SinkProgress {
   }
 
   /** Whether it has indexed all that the report counts, and nothing that came later. */
-  boolean standsAt(Report report) {
+  boolean standsAt(DocumentStatus report) {
     Map<Integer, Long> reached = committed.getOrDefault(report.topic(), Map.of());
     return waiting(report) == 0
         && reached.entrySet().stream()
@@ -50,7 +50,7 @@ final class SinkProgress {
     return hasPlaceholder ? committed.containsKey(topic) : sink.takes(topic);
   }
 
-  long waiting(Report report) {
+  long waiting(DocumentStatus report) {
     Map<Integer, Long> reached = committed.getOrDefault(report.topic(), Map.of());
     long waiting = 0;
     for (int partition = 0; partition < report.written().size(); partition++) {

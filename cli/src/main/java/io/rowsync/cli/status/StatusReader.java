@@ -10,8 +10,9 @@ import io.rowsync.cli.status.Row.State;
 import io.rowsync.connect.ConnectClient;
 import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.connect.ServerException;
-import io.rowsync.source.Assignment;
-import io.rowsync.source.sync.Report;
+import io.rowsync.source.inspect.DocumentStatus;
+import io.rowsync.source.inspect.SourceOffset;
+import io.rowsync.source.inspect.SourceSettings;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -99,11 +101,14 @@ public final class StatusReader {
       String name = connector.file().name();
       Map<String, Health> documents = Map.of();
       if (connector.file().kind() == Kind.SOURCE) {
-        Map<String, Map<String, Object>> offsets = SourceOffsets.byDocument(client, name);
+        Map<String, SourceOffset> offsets = SourceOffsets.byDocument(client, name);
         documents = documents(connector, offsets);
         documents.forEach(
             (document, health) -> {
-              Report report = Report.parse(offsets.getOrDefault(document, Map.of())).orElse(null);
+              DocumentStatus report =
+                  Optional.ofNullable(offsets.get(document))
+                      .flatMap(SourceOffset::status)
+                      .orElse(null);
               rows.add(documentRow(name, document, health, report, sinks));
               if (report != null) {
                 sent.add(new IndexAudit.Sent(connector.file(), report));
@@ -144,8 +149,7 @@ public final class StatusReader {
     List<ConnectorConfig> tasks = client.taskConfigs(source.file().name());
     for (int id = 0; id < tasks.size(); id++) {
       Health health = Health.ofTask(source.status(), id);
-      Assignment.fromTaskConfig(tasks.get(id).config())
-          .names()
+      SourceSettings.documentsOfTask(tasks.get(id).config())
           .forEach(document -> documents.put(document, health));
     }
     Health whole = Health.ofConnector(source.status());
@@ -160,7 +164,7 @@ public final class StatusReader {
       String connector,
       String document,
       Health health,
-      @Nullable Report report,
+      @Nullable DocumentStatus report,
       List<SinkProgress> sinks) {
     boolean runs = health.state() == State.RUNNING;
     if (report == null) {
@@ -175,7 +179,7 @@ public final class StatusReader {
         shown.state(),
         report.topic(),
         report.rows(),
-        report.phase() == Report.Phase.FOLLOWING ? null : report.estimatedRows(),
+        report.isFollowing() ? null : report.estimatedRows(),
         runs ? Math.max(0, behind) : null,
         sinks.stream()
             .filter(sink -> sink.takes(report.topic()))
@@ -186,9 +190,9 @@ public final class StatusReader {
         List.of());
   }
 
-  private static Health healthOf(Report report) {
-    return report.trouble() != null
-        ? new Health(State.RETRYING, report.trouble())
+  private static Health healthOf(DocumentStatus report) {
+    return report.retriedError() != null
+        ? new Health(State.RETRYING, report.retriedError())
         : new Health(State.valueOf(report.phase().name()), null);
   }
 

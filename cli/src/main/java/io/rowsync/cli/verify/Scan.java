@@ -1,9 +1,9 @@
 package io.rowsync.cli.verify;
 
 import io.rowsync.cli.flow.Scope;
-import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.elasticsearch.search.Hit;
 import io.rowsync.record.DocumentIds;
+import io.rowsync.source.inspect.Documents;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -113,7 +113,7 @@ final class Scan implements AutoCloseable {
     return sightings.size() == 2 && second.writer() == Sighting.INDEX && first.matches(second);
   }
 
-  private Set<String> sightRows(Writer writer, DocumentBuilder.Built built) {
+  private Set<String> sightRows(Writer writer, Documents.Batch built) {
     Set<String> ids = new HashSet<>();
     for (Expected expected : writer.expect(built.documents())) {
       sight(expected);

@@ -11,6 +11,7 @@ import io.rowsync.record.EntryHeader;
 import io.rowsync.record.RoutedId;
 import io.rowsync.record.TypesHeader;
 import io.rowsync.source.ledger.Entry;
+import io.rowsync.source.ledger.TransformErrors;
 import io.rowsync.source.sync.Definition;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class Documents {
   /** The header of a record that no ledger knows, and whose version is 0. */
   private static final String NO_ENTRY = new Entry(0, 0, 0, 0, "", "", "", "").toHeader();
+
+  /** The documents of some keys. A key that was read and has none is gone. */
+  public record Batch(List<String> keysRead, List<Document> documents) {}
 
   private final Definition definition;
   private final Database database;
@@ -66,15 +70,16 @@ public final class Documents {
   }
 
   /** The documents of as many of the keys as fit in memory, from the first on. */
-  public DocumentBuilder.Built buildSome(List<String> keys) throws SQLException {
-    return builder.build(keys);
+  public Batch buildSome(List<String> keys) throws SQLException {
+    DocumentBuilder.Built built = builder.build(keys);
+    return new Batch(built.keysRead(), built.documents());
   }
 
   /** The documents of keys that are known to fit in memory together. */
   public List<Document> build(List<String> keys) throws SQLException {
     List<Document> documents = new ArrayList<>();
     for (int done = 0; done < keys.size(); ) {
-      DocumentBuilder.Built built = builder.build(keys.subList(done, keys.size()));
+      Batch built = buildSome(keys.subList(done, keys.size()));
       documents.addAll(built.documents());
       done += built.keysRead().size();
     }
@@ -120,6 +125,13 @@ public final class Documents {
 
   public SourceRecord tombstone(String id) {
     return record(id, "", null);
+  }
+
+  /** Throws as the source would if a transform has sent one of these records to another topic. */
+  public void requireOwnTopic(SourceRecord transformed) {
+    if (!transformed.topic().equals(topic())) {
+      throw TransformErrors.changedTopic(topic(), transformed.topic());
+    }
   }
 
   private SourceRecord record(String id, String routing, @Nullable JsonDocument value) {

@@ -1,4 +1,4 @@
-/** A source's documents, read without Kafka or Connect, for tools that preview or check them. */
+/** The source's public face: its documents, settings and offsets, for tools outside a worker. */
 @NullMarked
 package io.rowsync.source.inspect;
 

@@ -10,7 +10,7 @@ import io.rowsync.cli.migrate.input.Place;
 import io.rowsync.cli.migrate.input.Query;
 import io.rowsync.cli.migrate.input.Settings;
 import io.rowsync.documents.spec.ReadOption;
-import io.rowsync.source.time.Schedule;
+import io.rowsync.source.inspect.SourceSettings;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
@@ -156,7 +156,7 @@ final class JdbcInput {
           .unneeded(settings.place("schedule"), "schedule: Changes are sent as they happen.");
     } else if (!schedule.isEmpty()) {
       try {
-        Schedule unused = Schedule.parse(schedule, ZoneOffset.UTC);
+        SourceSettings.requireSchedule(schedule);
       } catch (IllegalArgumentException e) {
         throw settings
             .place("schedule")

@@ -1,0 +1,29 @@
+package io.rowsync.source.inspect;
+
+import io.rowsync.database.ConnectionSettings;
+import io.rowsync.source.Assignment;
+import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.time.Schedule;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+
+/** Reads a source's settings as the source does, without its database. */
+public final class SourceSettings {
+  private SourceSettings() {}
+
+  /** Throws a ConfigException if any of the settings is bad. */
+  public static ConnectionSettings connection(Map<String, String> config) {
+    return new SourceConfig(config).connection();
+  }
+
+  /** The names of one task's tables and queries. */
+  public static List<String> documentsOfTask(Map<String, String> taskConfig) {
+    return Assignment.fromTaskConfig(taskConfig).names();
+  }
+
+  /** Throws IllegalArgumentException, with the reason, if the cron expression is malformed. */
+  public static void requireSchedule(String expression) {
+    Schedule unused = Schedule.parse(expression, ZoneOffset.UTC);
+  }
+}
