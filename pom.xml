@@ -28,6 +28,7 @@
     <module>connect-source-elasticsearch</module>
     <module>connect-smt-enrich</module>
     <module>dist</module>
+    <module>migrate</module>
     <module>cli</module>
     <module>testing/stack</module>
     <module>testing/demo</module>
@@ -108,6 +109,11 @@
       <dependency>
         <groupId>io.rowsync</groupId>
         <artifactId>rowsync-connect-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rowsync</groupId>
+        <artifactId>rowsync-migrate</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

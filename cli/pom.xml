@@ -22,8 +22,8 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-yaml</artifactId>
+      <groupId>io.rowsync</groupId>
+      <artifactId>rowsync-migrate</artifactId>
     </dependency>
     <dependency>
       <groupId>io.rowsync</groupId>
@@ -117,11 +117,6 @@
       <artifactId>slf4j-jdk14</artifactId>
       <version>2.0.20</version>
       <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.migrate.generate.Connector;
+import io.rowsync.migrate.generate.Passwords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -75,6 +77,17 @@ public final class OutputOptions {
       }
     } catch (IOException e) {
       throw Failure.badInput("Cannot write to " + folder, e);
+    }
+  }
+
+  /** Tells the user which variables the files refer to. */
+  public static void printVariables(Passwords passwords) {
+    if (!passwords.variables().isEmpty()) {
+      System.out.println();
+      System.out.println("No file holds a password. Set these in the environment:");
+      passwords
+          .variables()
+          .forEach((name, origin) -> System.out.println("  " + name + "  " + origin));
     }
   }
 

@@ -1,8 +1,6 @@
 package io.rowsync.cli.init;
 
-import io.rowsync.cli.generate.Connector;
-import io.rowsync.cli.generate.Login;
-import io.rowsync.cli.generate.Passwords;
+import io.rowsync.cli.generate.OutputOptions;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.database.Catalog;
 import io.rowsync.database.Column;
@@ -13,6 +11,9 @@ import io.rowsync.database.SqlErrors;
 import io.rowsync.database.Syntax;
 import io.rowsync.database.Table;
 import io.rowsync.database.TableName;
+import io.rowsync.migrate.generate.Connector;
+import io.rowsync.migrate.generate.Login;
+import io.rowsync.migrate.generate.Passwords;
 import io.rowsync.source.inspect.Tables;
 import java.io.Console;
 import java.sql.SQLException;
@@ -159,7 +160,7 @@ record Init(InitCommand options) {
     options.output.write(List.of(source, sink));
     System.out.println();
     summary.forEach(System.out::println);
-    passwords.print();
+    OutputOptions.printVariables(passwords);
     System.out.printf(
         "%nNext: rowsync preview %1$s, then rowsync run %1$s%n", options.output.folder());
   }

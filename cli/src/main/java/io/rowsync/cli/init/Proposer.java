@@ -2,7 +2,6 @@ package io.rowsync.cli.init;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rowsync.cli.generate.Connector;
 import io.rowsync.database.Catalog;
 import io.rowsync.database.Column;
 import io.rowsync.database.Database;
@@ -10,6 +9,7 @@ import io.rowsync.database.Sql;
 import io.rowsync.database.SqlType;
 import io.rowsync.database.Table;
 import io.rowsync.database.TableName;
+import io.rowsync.migrate.generate.Connector;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -2,7 +2,6 @@ package io.rowsync.cli.init;
 
 import static java.util.stream.Collectors.joining;
 
-import io.rowsync.cli.generate.SecretNames;
 import io.rowsync.database.Catalog;
 import io.rowsync.database.Column;
 import io.rowsync.database.Database;
@@ -12,6 +11,7 @@ import io.rowsync.database.SqlType;
 import io.rowsync.database.Syntax;
 import io.rowsync.database.Table;
 import io.rowsync.database.TableName;
+import io.rowsync.migrate.generate.SecretNames;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;

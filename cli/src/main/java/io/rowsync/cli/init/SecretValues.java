@@ -1,6 +1,6 @@
 package io.rowsync.cli.init;
 
-import io.rowsync.cli.generate.SecretNames;
+import io.rowsync.migrate.generate.SecretNames;
 import java.util.regex.Pattern;
 
 /** Recognises password hashes and keys. Bare hex is not one: it could as well be a checksum. */

@@ -1,9 +1,11 @@
 package io.rowsync.cli.migrate;
 
 import io.rowsync.cli.generate.OutputOptions;
-import io.rowsync.cli.migrate.input.Migration;
-import io.rowsync.cli.migrate.input.Report;
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.migrate.ImportException;
+import io.rowsync.migrate.Imported;
+import io.rowsync.migrate.Importer;
+import io.rowsync.migrate.generate.Choices;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
@@ -49,12 +51,8 @@ public final class ImportCommand implements Runnable {
 
   @Override
   public void run() {
-    Migration migration =
-        new Migration(
-            new Migration.Choices(output.kafka(), zone, elasticsearch, output.capture()),
-            System.getenv());
-    new Importer(migration).run(paths);
-    List<String> errors = migration.report().lines(Report.Kind.ERROR);
+    Imported imported = read();
+    List<String> errors = imported.errors();
     if (!errors.isEmpty()) {
       errors.forEach(error -> System.err.println(Failure.oneLine(error)));
       throw Failure.badInput(
@@ -62,10 +60,21 @@ public final class ImportCommand implements Runnable {
               + (errors.size() == 1 ? "line" : errors.size() + " lines")
               + " above.");
     }
-    output.write(migration.connectors());
-    print("No longer needed:", migration.report().lines(Report.Kind.UNNEEDED));
-    print("Check before you switch:", migration.report().lines(Report.Kind.CHECK));
-    migration.passwords().print();
+    output.write(imported.connectors());
+    print("No longer needed:", imported.unneeded());
+    print("Check before you switch:", imported.checks());
+    OutputOptions.printVariables(imported.passwords());
+  }
+
+  private Imported read() {
+    try {
+      return Importer.run(
+          paths,
+          new Choices(output.kafka(), zone, elasticsearch, output.capture()),
+          System.getenv());
+    } catch (ImportException e) {
+      throw Failure.badInput(String.valueOf(e.getMessage()), e);
+    }
   }
 
   private static void print(String heading, List<String> lines) {

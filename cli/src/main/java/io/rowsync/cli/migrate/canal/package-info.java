@@ -1,5 +1,0 @@
-/** Imports the files of Canal's adapter and of its server. */
-@NullMarked
-package io.rowsync.cli.migrate.canal;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Imports Logstash pipelines. */
-@NullMarked
-package io.rowsync.cli.migrate.logstash;
-
-import org.jspecify.annotations.NullMarked;

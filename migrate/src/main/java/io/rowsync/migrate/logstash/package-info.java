@@ -1,0 +1,5 @@
+/** Imports Logstash pipelines. */
+@NullMarked
+package io.rowsync.migrate.logstash;
+
+import org.jspecify.annotations.NullMarked;

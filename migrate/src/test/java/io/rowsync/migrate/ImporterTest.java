@@ -1,0 +1,440 @@
+package io.rowsync.migrate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowsync.migrate.generate.Choices;
+import io.rowsync.migrate.generate.Connector;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ImporterTest {
+  private static final String PIPELINE =
+      """
+      input { jdbc { jdbc_connection_string => "jdbc:mysql://db/shop" jdbc_password => "hush" type => "a"
+        statement => "SELECT id, Name, extra FROM t" } }
+      filter { }
+      output { elasticsearch { index => "i" document_id => "%{id}" } }
+      """;
+
+  private static final String WITH_TEMPLATE =
+      PIPELINE.replace("index =>", "template => '/on/another/machine/t.tpl' index =>");
+
+  private static final String SORTED_INDEX =
+      "{'i': {'mappings': {},\n'settings': {'index.sort.field': '@timestamp'}}}";
+
+  private static final String APPLICATION =
+      """
+      canal.conf:
+        srcDataSources:
+          ds: {url: "jdbc:mysql://db/shop?serverTimezone=GMT%2B8", username: u, password: 007}
+        canalAdapters:
+        - instance: x
+          groups:
+          - outerAdapters:
+            - {name: es7, key: k, hosts: "es:9300", properties: {mode: transport, security.auth: "e:hush:2"}}
+      """;
+
+  private static final String MAPPING =
+      """
+      dataSourceKey: ds
+      esMapping:
+        _index: i
+        _id: id
+        sql: select id, tags from t
+      """;
+
+  private static final String JOB =
+      """
+      {"job": {"content": {"writer": {"name": "streamwriter"},
+        "reader": {"name": "elasticsearchreader", "parameter": {"endpoint": "http://es:9200", "index": "i",
+          "accessId": "u", "accessKey": "hush", "headers": {"X-Key": "hush"}, "timeout": 5, "scroll": "3m",
+          "column": ["b", "a"], "search": [{"size": 50, "query": {"term": {"n": 12345678901234567890.10}}}]}}}}}
+      """;
+
+  @TempDir Path folder;
+
+  private Imported imported;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          %{id} | %{Name} | 4: document_id gives every row the same id, as rows have no field 'Name'. Logstash lower-cases
+          %{id} | %{KeyId} | 4: document_id gives every row the same id
+          "i" | "i-%{+YYYY.MM}" | 4: %{+YYYY.MM} is not the same for all rows
+          "i" | "Items" | 4: Elasticsearch takes no index called 'Items'
+          index => | indx => | 4: The setting indx is unknown, or cannot be carried over. Did you mean 'index'?
+          index => | action => "delete" index => | 4: The action delete
+          index => | routing => "%{name}" index => | 4: routing cannot
+          index => | ilm_rollover_alias => "other" index => | 4: Documents are replaced and deleted by id
+          output { | output { elasticsearch { index => "i" } | 4: Several inputs fill this index, and rows with equal keys
+          output { | output { file { path => "a" } | 4: The file output
+          type => "a" | lowercase_columns_names => false | 1: The setting lowercase_columns_names is unknown
+          type => "a" | schedule => "61 2 * * *" | 1: Cannot read the schedule
+          db/shop | ${NOWHERE} | 1: ${NOWHERE} has no value
+          db/shop | ${db-host} | 1: ${db-host} has no value. Set DB_HOST
+          mysql | oracle | 1: Queries run on MySQL
+          FROM t | FROM t WHERE a = :b | 2: The statement's :b is not among its parameters
+          FROM t | FROM t WHERE a > ':sql_last_value' | 2: The statement has a parameter inside quotes
+          SELECT id, Name, extra FROM t | CALL everything() | 2: The query must be exactly one SELECT
+          filter { | filter { if [name] == "x" { drop {} } | 3: This branch depends on each row's name
+          filter { | filter { mutate { gsub => ["name", "a", "b"] } | 3: gsub cannot
+          filter { | filter { mutate { convert => { "name" => "flaot" } } | 3: Converting name to flaot
+          filter { | filter { mutate { rename => { "name" => "[a][b]" } } | 3: '[a][b]' cannot
+          filter { | filter { mutate { copy => { "@timestamp" => "at" } } | 3: @timestamp, the time
+          filter { | filter { mutate { convert => { "@timestamp" => "string" } } | 3: @timestamp, the time
+          filter { | filter { if [@timestamp] { drop {} } | 3: @timestamp, the time
+          %{id} | %{id}-%{@timestamp} | 4: @timestamp, the time
+          filter { | filter { mutate { add_field => { "a" => "%{name}" } } | 3: %{name} is not the same
+          filter { | filter { json { source => extra target => j } if "_jsonparsefailure" in [tags] { drop {} } | 3: This branch depends on each row's tags
+          filter { | filter { json { source => extra target => j tag_on_failure => [bad] } if ![tags] { mutate {} } | 3: This branch depends on each row's tags
+          filter { | filter { jdbc_streaming { jdbc_connection_string => "jdbc:mysql://db/shop" statement => "SELECT 1" target => s } if "_jdbcstreamingdefaultsused" in [tags] { drop {} } | 3: This branch depends on each row's tags
+          filter { | filter { jdbc_streaming { jdbc_connection_string => "jdbc:mysql://db/shop?currentSchema=x" statement => "SELECT 1" target => s } | 3: The lookup uses another database
+          FROM t | FROM t WHERE at > :sql_last_value ORDER BY score DESC LIMIT 10 | 2: Beside :sql_last_value a LIMIT
+          filter { | filter { json { source => "extra" } | 3: json can only be carried over
+          """)
+  void refusesWhatAPipelineCannotCarryOver(String from, String to, String error)
+      throws IOException {
+    run("a.conf", PIPELINE.replace(from, to));
+
+    assertError("a.conf:" + error);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          type => "a" | schedule => "0 2 * * *" | schedule | 0 2 * * *
+          type => "a" | schedule => "0 2 * * *" jdbc_default_timezone => "Asia/Tokyo" | schedule | 0 2 * * * UTC
+          type => "a" | schedule => "0 2 * * * Europe/Oslo" jdbc_default_timezone => "Asia/Tokyo" | schedule | 0 2 * * * Europe/Oslo
+          type => "a" | schedule => "*/5 * * * * *" | schedule |
+          type => "a" | jdbc_default_timezone => "Asia/Tokyo" | db.timezone | Asia/Tokyo
+          db/shop | db/shop?tinyInt1isBit=false | documents.i.options | lowercase_names,json_as_text,set_as_text
+          "hush" | "${db.pass-word}" | connection.password | ${env:DB_PASS_WORD}
+          "hush" | "${MINE:hush}" | connection.password | ${env:MINE}
+          FROM t | FROM t WHERE at > NOW() - INTERVAL 1 DAY | delete.enabled | false
+          FROM t | FROM (SELECT * FROM t WHERE at > NOW() - INTERVAL 1 DAY) x | delete.enabled | false
+          FROM t | FROM t JOIN u ON u.id = t.u AND u.at > CURDATE() | delete.enabled | false
+          FROM t | FROM t HAVING extra > LOCALTIMESTAMP - INTERVAL 1 DAY | delete.enabled | false
+          extra | NOW() AS extra | delete.enabled |
+          FROM t | FROM t WHERE at > :sql_last_value AND at < NOW() | delete.enabled |
+          FROM t" | FROM t WHERE a = ? AND b = '?:x'" prepared_statement_bind_values => [5] | documents.i.query | SELECT id, Name, extra FROM t WHERE a = 5 AND b = '?:x'
+          FROM t" | FROM t LIMIT :size OFFSET :offset" jdbc_paging_mode => explicit | documents.i.query | SELECT id, Name, extra FROM t
+          FROM t | FROM t WHERE at BETWEEN :sql_last_value AND NOW() | delete.enabled |
+          FROM t | FROM t WHERE at > :sql_last_value AND NOW() > at | delete.enabled |
+          FROM t | FROM t WHERE at > :sql_last_value AND at < DATE_SUB(NOW(), INTERVAL 5 SECOND) | delete.enabled |
+          extra | AES_DECRYPT(x, '${CARD_SECRET:hush}') | documents.i.query | SELECT id, Name, AES_DECRYPT(x, '${env:CARD_SECRET}') FROM t
+          FROM t" | FROM t WHERE k = :k" parameters => { k => "${API_KEY:hush}" } | documents.i.query | SELECT id, Name, extra FROM t WHERE k = '${env:API_KEY}'
+          db/shop | db/shop?secretKey=hush&useSSL=true | connection.url | jdbc:mysql://db/shop?secretKey=${env:DB_SECRETKEY}&useSSL=true
+          filter { | filter { json { source => extra target => j } if "mine" in [tags] { drop {} } | documents | i
+          extra | type | transforms.constants.text.type |
+          filter { | filter { mutate { rename => ["name", "extra"] } | transforms | dates,exclude,renames,constants
+          filter { | filter { if "a" in [tags] or [type] =~ /^b/ { ruby {} } else { mutate { remove_field => "[extra]" } } | transforms.exclude.exclude | extra
+          index => | hosts => "${HOSTS}" index => | connection.url | http://a:9200,http://b:1
+          index => | hosts => ["https://u:hush@a/es", "http://[::1]", "https://u:hush@c:443"] index => | connection.url | https://a:9200/es,http://[::1]:9200,https://c:443
+          index => | ilm_enabled => false ilm_rollover_alias => "other" index => | index | i
+          index => | action => update doc_as_upsert => true index => | write.method | upsert
+          index => | hosts => "https://u:hush@es" index => | connection.password | ${env:ES_PASSWORD}
+          """)
+  void carriesAPipelineOver(String from, String to, String key, String expected)
+      throws IOException {
+    run("a.conf", PIPELINE.replace(from, to));
+
+    assertThat(config(from.startsWith("index") ? "i-sink" : "i-source").get(key))
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'settings': {'index': {'sort': {'field': ['id', '@timestamp']}}}",
+        "'aliases': {'recent': {'filter': {'range': {'@timestamp': {'gte': 'now-1d'}}}}}",
+        "'mappings': {'properties': {'at': {'type': 'alias', 'path': '@timestamp'}}}",
+        "'data_stream': {}"
+      })
+  void refusesATemplateThatNeedsLogstashsTime(String member) throws IOException {
+    run("a.conf", WITH_TEMPLATE, "t.tpl", "{\n" + member + "}");
+
+    assertError("t.tpl:2: @timestamp, the time");
+  }
+
+  @Test
+  void refusesAnIndexThatNeedsLogstashsTime() throws IOException {
+    run("a.conf", PIPELINE, "indices.json", SORTED_INDEX);
+
+    assertError("indices.json:2: @timestamp, the time");
+  }
+
+  @Test
+  void takesSuchAnIndexOnceAColumnGivesTheTime() throws IOException {
+    run("a.conf", PIPELINE.replace("extra", "at AS `@timestamp`"), "indices.json", SORTED_INDEX);
+
+    assertThat(config("i-sink")).containsEntry("index", "i");
+  }
+
+  @Test
+  void onlyTellsOfLogstashsTimeWhereNothingIsKnownToNeedIt() throws IOException {
+    run(
+        "a.conf",
+        WITH_TEMPLATE.replace("index =>", "pipeline => p index =>"),
+        "t.tpl",
+        "{'mappings': {'properties': {'@timestamp': {'type': 'date'}}}}");
+
+    assertThat(config("i-sink")).containsEntry("ingest.pipeline", "p");
+    assertThat(imported.checks())
+        .anyMatch(line -> line.contains("a.conf:1: @timestamp is no longer written"))
+        .anyMatch(line -> line.contains("a.conf:4: The ingest pipeline no longer gets"));
+  }
+
+  @Test
+  void followsAnIdThroughMetadata() throws IOException {
+    run(
+        "a.conf",
+        PIPELINE
+            .replace("%{id}", "%{[@metadata][_id]}")
+            .replace(
+                "filter {",
+                "filter { mutate { copy => { id => '[@metadata][_id]' } remove_field => [id, '@version', '@timestamp'] }"));
+
+    assertThat(config("i-source"))
+        .containsEntry("documents.i.id", "id")
+        .containsEntry("transforms.exclude.exclude", "id")
+        .doesNotContainKey("transforms.constants.text.@version");
+    assertThat(imported.checks()).noneMatch(line -> line.contains("@timestamp"));
+  }
+
+  @Test
+  void readsAStatementInTheDialectOfItsDatabase() throws IOException {
+    run(
+        "a.conf",
+        PIPELINE
+            .replace("mysql", "postgresql")
+            .replace("extra", "extra #>> '{a}' AS more, at::date AS day")
+            .replace("%{id}", "%{day}"));
+
+    assertThat(config("i-source")).containsEntry("documents.i.id", "day");
+  }
+
+  @Test
+  void makesAnIdOfSeveralPartsInPostgres() throws IOException {
+    Files.writeString(
+        folder.resolve("a.sql"),
+        "SELECT id AS Num, \"Shop\", d #>> '{a}' FROM t WHERE n = :n AND d ? ';'; -- all");
+    run(
+        "a.conf",
+        PIPELINE
+            .replace("mysql", "postgresql")
+            .replaceFirst(
+                "statement => \".*\"", "statement_filepath => 'a.sql' parameters => { n => 1 }")
+            .replace("%{id}", "%{shop}-%{num}"));
+
+    assertThat(config("i-source").get("documents.i.query"))
+        .isEqualTo(
+            """
+            SELECT q.*, CONCAT(q."Shop", '-', q."num") AS _id FROM (
+            SELECT id AS Num, "Shop", d #>> '{a}' FROM t WHERE n = 1 AND d ? ';' -- all
+            ) q""");
+  }
+
+  @Test
+  void refusesTextThatTheWorkerWouldReplace() throws IOException {
+    run(
+        "a.sql",
+        "SELECT id, '${env:HOME}' AS template FROM t",
+        "a.conf",
+        PIPELINE.replaceFirst("statement => \".*\"", "statement_filepath => 'a.sql'"));
+
+    assertError("a.conf:2: Kafka Connect would replace");
+  }
+
+  @Test
+  void namesTheValuesThatWillDiffer() throws IOException {
+    run("a.conf", PIPELINE.replace("filter {", "filter { mutate { convert => [extra, integer] }"));
+
+    assertThat(imported.checks())
+        .anyMatch(line -> line.contains("A TIME column"))
+        .anyMatch(line -> line.contains("a.conf:3: Text that convert cannot read"));
+  }
+
+  @Test
+  void joinsThePartsOfAPipeline() throws IOException {
+    int cut = PIPELINE.indexOf("filter");
+
+    run("1.conf", PIPELINE.substring(0, cut), "2.conf", PIPELINE.substring(cut));
+
+    assertThat(config("i-sink")).containsEntry("topics.regex", "rowsync\\.i");
+  }
+
+  @Test
+  void carriesAnAdapterOver() throws IOException {
+    run(
+        "application.yml",
+        APPLICATION,
+        "a.yml",
+        MAPPING.replace("_id:", "pk:") + "  upsert: true\n  commitBatch: 30",
+        "b.YML",
+        MAPPING + "  upsert: true");
+
+    assertThat(config("i-source"))
+        .containsEntry("db.timezone", "GMT+08:00")
+        .containsEntry("documents.a.id", "id")
+        .doesNotContainKey("documents.a.fields.id")
+        .containsEntry("documents.b.fields.id", "skip");
+    assertThat(config("i-sink"))
+        .containsEntry("connection.url", "http://es:9200")
+        .containsEntry("connection.username", "e")
+        .containsEntry("topics.regex", "rowsync\\.i-a|rowsync\\.i-b")
+        .containsEntry("write.method", "upsert")
+        .containsEntry("batch.size", "30");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+          Key: ds # Key: dz # a.yml:1: srcDataSources has no dz. Did you mean 'ds'?
+          _id: id # _id: _id # a.yml:4: sql has no column _id
+          from t # from t~  objFields: {tags: "array:|"} # a.yml:6: Write object, or array:
+          from t # from t~  skip: [tags] # a.yml:6: The setting skip is unknown, or cannot be carried over. Did you mean 'skips'?
+          from t # from t~  relations: {r: {name: c, parent: tags}} # a.yml:2: A child needs the mapping file of its parent
+          _id: id # _id: id~ sql: hush # a.yml:5: Not valid YAML
+          es:9300 # es:9301 # application.yml:8: These are transport addresses
+          name: es7 # name: rdb # application.yml:8: The rdb adapter
+          """)
+  void refusesWhatAnAdapterCannotCarryOver(String from, String to, String error)
+      throws IOException {
+    run(
+        "application.yml",
+        APPLICATION.replace(from, to),
+        "a.yml",
+        MAPPING.replace(from, to.replace('~', '\n')));
+
+    assertError(error);
+  }
+
+  @Test
+  void readsAnAdapterAsCanalDoes() throws IOException {
+    run(
+        "application.yml",
+        APPLICATION.replace("mode: transport, ", "").replace("hush:2", "hush}:2"),
+        "a.yml",
+        MAPPING.replace("tags", "tags, notes") + "  skips: tags, notes");
+
+    assertThat(config("i-sink"))
+        .containsEntry("connection.url", "http://es:9200")
+        .containsEntry("connection.username", "e");
+    assertThat(config("i-source"))
+        .containsEntry("documents.a.fields.tags", "skip")
+        .containsEntry("documents.a.fields.notes", "skip");
+  }
+
+  @Test
+  void refusesAnEtlConditionThatHeldRowsBack() throws IOException {
+    String condition = "  etlCondition: where at >= {} AND hidden = 0";
+    run("application.yml", APPLICATION, "m.yml", MAPPING + condition);
+
+    assertError("m.yml:6: etlCondition held rows back from Canal's full loads, with hidden = 0.");
+  }
+
+  @Test
+  void refusesColumnsThatCanalsServerKeptFromItsAdapter() throws IOException {
+    String server =
+        "canal.instance.master.address=db:1\ncanal.instance.filter.black.field=shop.t:tags";
+    run("application.yml", APPLICATION, "m.yml", MAPPING, "instance.properties", server);
+
+    assertError("instance.properties:2: canal.instance.filter.black.field cannot");
+  }
+
+  @Test
+  void pointsAtPropertiesThatRanTogether() throws IOException {
+    run(
+        "instance.properties",
+        "#\ncanal.instance.master.address=db:1canal.instance.dbPassword=hush");
+
+    assertError("instance.properties:2: Several settings have run together");
+  }
+
+  @Test
+  void carriesAJobOver() throws IOException {
+    run("job.json", JOB);
+
+    assertThat(config("i-reader"))
+        .containsEntry("search", "[{\"query\":{\"term\":{\"n\":12345678901234567890.10}}}]")
+        .containsEntry("columns", "b,a")
+        .containsEntry("batch.size", "50")
+        .containsEntry("keep.alive.ms", "180000")
+        .containsEntry("read.timeout.ms", "5000")
+        .containsEntry("connection.header.X-Key", "${env:ES_HEADER_X_KEY}");
+    assertThat(imported.checks())
+        .anyMatch(line -> line.contains(" --user 'u' --header 'X-Key: '\"${ES_HEADER_X_KEY}\" "));
+  }
+
+  @Test
+  void fillsAJobsVariablesThatHaveNoBraces() throws IOException {
+    run("job.json", JOB.replace("12345678901234567890.10", "\"$HOSTS\"").replace("hush", "a$hush"));
+
+    assertThat(config("i-reader"))
+        .containsEntry("search", "[{\"query\":{\"term\":{\"n\":\"a b:1\"}}}]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          "scroll": "3m" | "multiThread": true | 4: size cannot be carried over
+          "timeout": 5 | "filter": "a > 1" | 3: filter cannot
+          "timeout": 5 | "searchType": "count" | 3: The search type count
+          "index": "i" | "index": "i-$day" | 2: ${day} has no value
+          "size": 50 | "_source": ["a"] | 4: _source may hide some
+          "size": 50 | "_source": {"excludes": ["a"]} | 4: _source may hide some
+          "size": 50 | "sort": ["a"] | 4: sort cannot
+          streamwriter | mysqlwriter | 1: The mysqlwriter cannot
+          "hush", | hush, | 3: Not valid JSON
+          """)
+  void refusesWhatAJobCannotCarryOver(String from, String to, String error) throws IOException {
+    run("job.json", JOB.replace(from, to));
+
+    assertError("job.json:" + error);
+  }
+
+  private void run(String... namesAndTexts) throws IOException {
+    for (int i = 0; i < namesAndTexts.length; i += 2) {
+      Files.writeString(folder.resolve(namesAndTexts[i]), namesAndTexts[i + 1]);
+    }
+    var choices = new Choices("k:1", ZoneOffset.UTC, List.of(), Optional.empty());
+    imported = Importer.run(List.of(folder), choices, Map.of("HOSTS", "a b:1"));
+    assertThat(List.of(imported.errors(), imported.checks(), imported.unneeded()).toString())
+        .doesNotContain("hush");
+    assertThat(imported.connectors().stream().map(Connector::config).toList().toString())
+        .doesNotContain("hush");
+  }
+
+  private void assertError(String start) {
+    assertThat(imported.errors()).anyMatch(line -> line.startsWith(folder + "/" + start));
+  }
+
+  private Map<String, String> config(String name) {
+    assertThat(imported.errors()).isEmpty();
+    return imported.connectors().stream()
+        .filter(connector -> connector.name().equals(name))
+        .findFirst()
+        .orElseThrow()
+        .config();
+  }
+}
