@@ -65,7 +65,8 @@ final class Mapping {
 
   /** Whether the document can have this field, with no rule that decides its type. */
   boolean showsPlainly(String field) {
-    return (query.open() || query.labels().contains(field)) && !keys.containsKey("fields." + field);
+    return (query.outline().open() || query.outline().labels().contains(field))
+        && !keys.containsKey("fields." + field);
   }
 
   /** Canal adds it to a full load only, so a test without a parameter may or may not be meant. */
@@ -140,13 +141,14 @@ final class Mapping {
               at,
               name
                   + ": No effect, as sql has no such column."
-                  + Nearest.hint(name, query.labels()));
+                  + Nearest.hint(name, query.outline().labels()));
     }
   }
 
   private String column(String name, Place at) {
     if (!query.mayHave(name)) {
-      throw at.refuse("sql has no column " + name + "." + Nearest.hint(name, query.labels()));
+      throw at.refuse(
+          "sql has no column " + name + "." + Nearest.hint(name, query.outline().labels()));
     }
     return name;
   }

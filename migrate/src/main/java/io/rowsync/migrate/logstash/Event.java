@@ -65,7 +65,7 @@ final class Event {
     this.lowercase = lowercase;
     fields.put(TIMESTAMP, new Derived());
     fields.put("@version", new Constant("1"));
-    query.labels().forEach(label -> fields.put(spelt(label), new Column(label)));
+    query.outline().labels().forEach(label -> fields.put(spelt(label), new Column(label)));
   }
 
   /** A field's one name, whether it is written as {@code a} or {@code [a]}. */
@@ -86,7 +86,7 @@ final class Event {
   /** Behind {@code SELECT *}, any name that could be a column's is taken for one. */
   Optional<Field> find(String name) {
     boolean possible =
-        query.open()
+        query.outline().open()
             && !touched.contains(name)
             && !name.matches("\\[?@.*")
             && name.equals(spelt(name));
@@ -212,7 +212,7 @@ final class Event {
     if (field == null || name.startsWith(METADATA) || (name.equals(TIMESTAMP) && hasRunTime())) {
       return false;
     }
-    return !(field instanceof Constant) || (query.open() && !name.startsWith("@"));
+    return !(field instanceof Constant) || (query.outline().open() && !name.startsWith("@"));
   }
 
   private String spelt(String label) {

@@ -177,14 +177,14 @@ final class JdbcInput {
               "Without a schedule Logstash ran once. The source keeps running, unless you use rowsync run --once.");
     }
     // Logstash never deleted, so a window on the clock only said which rows were new.
-    if (CLOCK.matcher(BEFORE_NOW.matcher(query.condition()).replaceAll("")).find()) {
+    if (CLOCK.matcher(BEFORE_NOW.matcher(query.outline().condition()).replaceAll("")).find()) {
       sourceKeys.put("delete.enabled", "false");
       migration
           .report()
           .check(
               settings.place(),
               "The statement picks rows by the clock. Rows that it no longer picks would lose their documents, so delete.enabled is false. If the condition only finds new rows, remove it and that key.");
-    } else if (BEFORE_NOW.matcher(query.condition()).find()) {
+    } else if (BEFORE_NOW.matcher(query.outline().condition()).find()) {
       migration
           .report()
           .check(
@@ -255,7 +255,7 @@ final class JdbcInput {
                         "type never took effect, as the statement has a column of that name.");
               } else {
                 event.put("type", new Event.Constant(type));
-                if (query.open()) {
+                if (query.outline().open()) {
                   migration
                       .report()
                       .check(

@@ -1,5 +1,8 @@
 package io.rowsync.migrate.logstash;
 
+import static java.util.stream.Collectors.joining;
+
+import io.rowsync.documents.sql.SqlSpan;
 import io.rowsync.migrate.generate.Login;
 import io.rowsync.migrate.input.Node;
 import io.rowsync.migrate.input.Place;
@@ -18,6 +21,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,10 +33,7 @@ final class Statements {
   static final String LAST_VALUE = "sql_last_value";
 
   private static final Pattern PARAMETER = Pattern.compile("(?<![:\\w]):([A-Za-z_]\\w*)");
-  private static final Pattern MYSQL_TOKEN =
-      token("'(?:[^'\\\\]++|\\\\.)*+'|`[^`]*+`|(?:--\\s|#)[^\\n]*+");
-  private static final Pattern POSTGRES_TOKEN =
-      token("\\b[eE]'(?:[^'\\\\]++|\\\\.|'')*+'|'[^']*+'|--[^\\n]*+");
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\?|" + PARAMETER.pattern());
   private static final Pattern OWN_PAGING =
       Pattern.compile("(?i)\\bLIMIT\\s+(?::size\\s+OFFSET\\s+:offset|:offset\\s*,\\s*:size)\\b");
 
@@ -62,7 +63,7 @@ final class Statements {
                         : literal(value, jdbc))
             .toList();
     Query query = Query.of(fill(sql, database, named, positional, place), database, place);
-    if (query.takesTopRows() && query.condition().contains(":" + LAST_VALUE)) {
+    if (query.outline().takesTopRows() && query.outline().condition().contains(":" + LAST_VALUE)) {
       throw place.refuse(
           "Beside :sql_last_value a LIMIT is taken for paging and dropped, but in descending order it holds rows back. Remove the LIMIT for all rows, or the condition for the top rows alone.");
     }
@@ -77,59 +78,60 @@ final class Statements {
         database.isPostgres() && positional.isEmpty()
             ? Stream.generate(() -> "?").iterator()
             : positional.iterator();
-    return tokens(sql, database)
-        .replaceAll(found -> Matcher.quoteReplacement(replacement(found, named, next, place)));
+    var filled = new StringBuilder();
+    for (SqlSpan span : SqlSpan.split(sql, database.isPostgres())) {
+      if (span.kind() == SqlSpan.Kind.QUOTED) {
+        refuseParameters(span.text(), named.keySet(), place);
+      }
+      filled.append(
+          span.kind() != SqlSpan.Kind.CODE
+              ? span.text()
+              : PLACEHOLDER
+                  .matcher(span.text())
+                  .replaceAll(found -> Matcher.quoteReplacement(value(found, named, next, place))));
+    }
+    return filled.toString();
   }
 
   /** The statement as a subquery can hold it: a comment may follow its semicolon. */
   static String withoutSemicolon(Query query, Login database) {
-    return tokens(query.sql(), database).replaceAll(found -> found.group().equals(";") ? "" : "$0");
+    return SqlSpan.split(query.sql(), database.isPostgres()).stream()
+        .map(span -> span.kind() == SqlSpan.Kind.CODE ? span.text().replace(";", "") : span.text())
+        .collect(joining());
   }
 
-  private static Matcher tokens(String sql, Login database) {
-    return (database.isPostgres() ? POSTGRES_TOKEN : MYSQL_TOKEN).matcher(sql);
-  }
-
-  /** Finds parameters and semicolons, and the quotes and comments in which they are neither. */
-  private static Pattern token(String ofDialect) {
-    return Pattern.compile(
-        ofDialect + "|\"[^\"]*+\"|/\\*.*?\\*/|[?;]|" + PARAMETER.pattern(), Pattern.DOTALL);
-  }
-
-  private static String replacement(
-      MatchResult found, Map<String, String> named, Iterator<String> positional, Place place) {
-    String token = found.group();
-    if (token.equals("?")) {
+  private static String value(
+      MatchResult placeholder,
+      Map<String, String> named,
+      Iterator<String> positional,
+      Place place) {
+    String name = placeholder.group(1);
+    if (name == null) {
       if (!positional.hasNext()) {
         throw place.refuse(
             "The statement has more ? than prepared_statement_bind_values has items.");
       }
       return positional.next();
     }
-    if (found.group(1) != null) {
-      String value = named.get(found.group(1));
-      if (value == null) {
-        throw place.refuse(
-            "The statement's "
-                + token
-                + " is not among its parameters."
-                + Nearest.hint(found.group(1), named.keySet()));
-      }
-      return value;
+    String value = named.get(name);
+    if (value == null) {
+      throw place.refuse(
+          "The statement's :"
+              + name
+              + " is not among its parameters."
+              + Nearest.hint(name, named.keySet()));
     }
-    // Logstash fills in parameters inside quotes too.
-    boolean quoted = token.startsWith("'") || token.startsWith("\"");
-    if (quoted
-        && PARAMETER
-            .matcher(token)
-            .results()
-            .anyMatch(inner -> named.containsKey(inner.group(1)))) {
+    return value;
+  }
+
+  /** Logstash fills in parameters inside quotes too. */
+  private static void refuseParameters(String quoted, Set<String> names, Place place) {
+    if (PARAMETER.matcher(quoted).results().anyMatch(found -> names.contains(found.group(1)))) {
       throw place.refuse(
           "The statement has a parameter inside quotes, in "
-              + token
+              + quoted
               + ". Take the quotes away, or use CONCAT.");
     }
-    return token;
   }
 
   static String literal(Node value, Settings settings) {
