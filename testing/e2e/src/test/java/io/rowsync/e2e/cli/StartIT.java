@@ -8,6 +8,7 @@ import io.rowsync.e2e.fixture.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,10 +28,18 @@ class StartIT {
   }
 
   @Test
+  void commandsThatStartServersNeedACheckout() throws IOException {
+    Cli cli = copyOfLauncher();
+
+    assertThat(new Cli(folder).run("--help").succeeded()).contains("  demo  ", "  bench  ");
+    for (String command : List.of("demo", "--verbose demo", "bench", "chaos --help")) {
+      assertThat(cli.run(command.split(" ")).failed(3)).contains("needs a checkout");
+    }
+  }
+
+  @Test
   void theLaunchersBuildPrintsNoEscapeCodes() throws IOException {
-    Path script =
-        Files.copy(Project.HOME.resolve("rowsync"), folder.resolve("rowsync"), COPY_ATTRIBUTES);
-    Cli cli = new Cli(folder).launcher(script);
+    Cli cli = copyOfLauncher();
     // Maven gives up on this at once.
     cli.write("pom.xml", "");
 
@@ -57,5 +66,11 @@ class StartIT {
 
     assertThat(cli.run("run", cli.write(Project.example("sink.json"))).failed(3))
         .contains(".rowsync has format 2");
+  }
+
+  private Cli copyOfLauncher() throws IOException {
+    Path script =
+        Files.copy(Project.HOME.resolve("rowsync"), folder.resolve("rowsync"), COPY_ATTRIBUTES);
+    return new Cli(folder).launcher(script);
   }
 }
