@@ -1,8 +1,11 @@
 package io.rowsync.binlog;
 
 import io.rowsync.binlog.debezium.BinlogEvent;
+import io.rowsync.database.Catalog;
 import io.rowsync.database.Column;
 import io.rowsync.database.Database;
+import io.rowsync.database.ForeignKey;
+import io.rowsync.database.ForeignKey.Action;
 import io.rowsync.database.SqlType;
 import io.rowsync.database.TableName;
 import io.rowsync.documents.plan.TableRead;
@@ -37,9 +40,13 @@ record CascadeWatch(TableName table, @Nullable Unnamed onDelete, List<Column> ca
     }
     Set<TableName> seen = new HashSet<>(Set.of(read.table().name()));
     Deque<CascadeWatch> open = new ArrayDeque<>();
-    for (ForeignKey key : ForeignKey.cascading(database, read.table().name())) {
+    for (ForeignKey key : cascading(database, read.table().name())) {
       CascadeWatch watch =
-          of(key, read.isMain() && key.deletesRows() ? Unnamed.DELETES : Unnamed.CHANGES);
+          of(
+              key,
+              read.isMain() && key.onDelete() == Action.CASCADE
+                  ? Unnamed.DELETES
+                  : Unnamed.CHANGES);
       if (!isOwnLink(read, key)) {
         watches.add(watch);
       }
@@ -48,11 +55,11 @@ record CascadeWatch(TableName table, @Nullable Unnamed onDelete, List<Column> ca
     while (!open.isEmpty()) {
       CascadeWatch child = open.remove();
       if (seen.add(child.table())) {
-        for (ForeignKey key : ForeignKey.cascading(database, child.table())) {
+        for (ForeignKey key : cascading(database, child.table())) {
           CascadeWatch watch =
               of(
                   key,
-                  child.onDelete() == Unnamed.DELETES && key.deletesRows()
+                  child.onDelete() == Unnamed.DELETES && key.onDelete() == Action.CASCADE
                       ? Unnamed.DELETES
                       : Unnamed.CHANGES);
           watches.add(watch);
@@ -74,12 +81,20 @@ record CascadeWatch(TableName table, @Nullable Unnamed onDelete, List<Column> ca
     }
   }
 
+  private static List<ForeignKey> cascading(Database database, TableName child)
+      throws SQLException {
+    return new Catalog(database)
+        .foreignKeys(List.of(child)).stream()
+            .filter(key -> key.onDelete() != Action.NONE || key.onUpdate() != Action.NONE)
+            .toList();
+  }
+
   private static CascadeWatch of(ForeignKey key, Unnamed onDelete) {
     List<Column> columns =
-        key.actsOnUpdate()
+        key.onUpdate() != Action.NONE
             ? key.parentColumns().stream().map(name -> Column.of(name, SqlType.STRING)).toList()
             : List.of();
-    return new CascadeWatch(key.parent(), key.actsOnDelete() ? onDelete : null, columns);
+    return new CascadeWatch(key.parent(), key.onDelete() != Action.NONE ? onDelete : null, columns);
   }
 
   /** The parent's own event then names the same documents as its children's would. */

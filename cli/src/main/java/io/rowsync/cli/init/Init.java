@@ -6,9 +6,9 @@ import io.rowsync.database.Catalog;
 import io.rowsync.database.Column;
 import io.rowsync.database.ConnectionSettings;
 import io.rowsync.database.Database;
+import io.rowsync.database.ForeignKey;
 import io.rowsync.database.SetupException;
 import io.rowsync.database.SqlErrors;
-import io.rowsync.database.Syntax;
 import io.rowsync.database.Table;
 import io.rowsync.database.TableName;
 import io.rowsync.migrate.generate.Connector;
@@ -19,6 +19,7 @@ import java.io.Console;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -78,8 +79,20 @@ record Init(InitCommand options) {
     return typed != null ? new String(typed) : Objects.toString(set, "");
   }
 
+  /** Constraints that differ only in their names or rules are one link. */
+  private static List<ForeignKey> linksAmong(List<TableName> tables, Catalog catalog)
+      throws SQLException {
+    Set<TableName> visible = Set.copyOf(tables);
+    Set<List<Object>> seen = new HashSet<>();
+    return catalog.foreignKeys(tables).stream()
+        .filter(key -> visible.contains(key.parent()))
+        .filter(
+            key -> seen.add(List.of(key.child(), key.columns(), key.parent(), key.parentColumns())))
+        .toList();
+  }
+
   private List<Proposal> propose(Database database) throws SQLException {
-    if (database.syntax() == Syntax.STANDARD) {
+    if (!database.syntax().takesQueries()) {
       throw Failure.badInput("Documents can be proposed for MySQL, MariaDB and PostgreSQL only.");
     }
     Catalog catalog = new Catalog(database);
@@ -99,7 +112,7 @@ record Init(InitCommand options) {
         throw Failure.badInput("'" + name + "' is not a table's name. For all tables, name none.");
       }
     }
-    List<ForeignKey> keys = ForeignKey.all(database, all);
+    List<ForeignKey> keys = linksAmong(all, catalog);
     SecretColumns secrets = new SecretColumns(database, keys);
     Proposer proposer = new Proposer(database, options.flat ? List.of() : keys, secrets);
     List<Proposal> proposals = new ArrayList<>();

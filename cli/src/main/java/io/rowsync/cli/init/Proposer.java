@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.rowsync.database.Catalog;
 import io.rowsync.database.Column;
 import io.rowsync.database.Database;
+import io.rowsync.database.ForeignKey;
 import io.rowsync.database.Sql;
 import io.rowsync.database.SqlType;
 import io.rowsync.database.Table;
@@ -64,7 +65,7 @@ final class Proposer {
         boolean single =
             key.parentColumns().containsAll(parent.key().stream().map(Column::name).toList())
                 || mostRows(key.parent(), key.parentColumns()) <= 1;
-        nest(proposal, names, new Nesting(key.role(), single, parent, List.of(), from, ""));
+        nest(proposal, names, new Nesting(role(key), single, parent, List.of(), from, ""));
       }
     }
     for (ForeignKey key : keys) {
@@ -115,7 +116,7 @@ final class Proposer {
           proposal,
           names,
           new Nesting(
-              link.role(),
+              role(link),
               false,
               catalog.table(link.parent()),
               List.of(),
@@ -132,7 +133,7 @@ final class Proposer {
                         && other.parent().equals(key.parent()));
     String name =
         child.name().name()
-            + (ambiguous || key.child().equals(key.parent()) ? "_by_" + key.role() : "");
+            + (ambiguous || key.child().equals(key.parent()) ? "_by_" + role(key) : "");
     boolean single =
         !child.key().isEmpty()
             && key.columns().containsAll(child.key().stream().map(Column::name).toList());
@@ -146,6 +147,13 @@ final class Proposer {
             key.columns(),
             spell(key.child()) + " t WHERE " + equal("t", key.columns(), ":", key.parentColumns()),
             ""));
+  }
+
+  /** What the parent is to the child: {@code author} for {@code author_id}. */
+  private static String role(ForeignKey key) {
+    String column = key.columns().get(0);
+    String role = column.replaceFirst("(?<=.)(_[iI][dD]|I[dD])$", "");
+    return key.columns().size() == 1 && !role.equals(column) ? role : key.parent().name();
   }
 
   /** The other key of a link table: one with two keys, and beyond them only an id and times. */

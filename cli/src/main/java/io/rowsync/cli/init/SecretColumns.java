@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.rowsync.database.Catalog;
 import io.rowsync.database.Column;
 import io.rowsync.database.Database;
+import io.rowsync.database.ForeignKey;
 import io.rowsync.database.KeyColumns;
 import io.rowsync.database.Sql;
 import io.rowsync.database.SqlType;
-import io.rowsync.database.Syntax;
 import io.rowsync.database.Table;
 import io.rowsync.database.TableName;
 import io.rowsync.migrate.generate.SecretNames;
@@ -147,8 +147,7 @@ final class SecretColumns {
   }
 
   private String start(Column column) {
-    boolean needsCast = database.syntax() == Syntax.POSTGRESQL && column.type() != SqlType.BINARY;
-    return "SUBSTRING(t.%s%s, 1, %d)"
-        .formatted(Sql.quote(column.name()), needsCast ? "::text" : "", SAMPLED_CHARACTERS);
+    String text = database.syntax().asText("t." + Sql.quote(column.name()), column.type());
+    return "SUBSTRING(%s, 1, %d)".formatted(text, SAMPLED_CHARACTERS);
   }
 }

@@ -2,7 +2,7 @@ package io.rowsync.source.plan;
 
 import io.rowsync.database.Database;
 import io.rowsync.database.SetupException;
-import io.rowsync.database.Syntax;
+import io.rowsync.database.mysql.MySqlSyntax;
 import io.rowsync.documents.plan.TableRead;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.SourceKeys;
@@ -51,7 +51,7 @@ public interface Capture extends AutoCloseable {
   }
 
   static Capture open(Database database, SourceConfig config, Time time, Runnable wake) {
-    if (config.capture().equals("binlog") && database.syntax() != Syntax.MYSQL) {
+    if (config.capture().equals("binlog") && !(database.syntax() instanceof MySqlSyntax)) {
       throw new SetupException(
           SourceKeys.CAPTURE,
           "Only MySQL and MariaDB have a binlog. For this database, set capture=poll.");

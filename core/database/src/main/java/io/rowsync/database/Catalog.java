@@ -80,6 +80,14 @@ public final class Catalog {
     return fingerprints;
   }
 
+  /**
+   * The keys by which these tables point at others. A table that is missing or forbidden has none,
+   * and neither has any in a database without a dialect of its own.
+   */
+  public List<ForeignKey> foreignKeys(List<TableName> children) throws SQLException {
+    return dictionary.foreignKeys(children);
+  }
+
   /** The statistics' figure, which can be far off. */
   public long estimatedRows(TableName name) throws SQLException {
     return dictionary.estimatedRows(name);

@@ -32,14 +32,14 @@ public record Column(String name, SqlType type, List<String> labels, Set<Trait> 
   }
 
   /** This column, with a trait added if it holds. */
-  Column with(Trait trait, boolean holds) {
+  public Column with(Trait trait, boolean holds) {
     Set<Trait> more = EnumSet.of(trait);
     more.addAll(traits);
     return holds ? new Column(name, type, labels, more) : this;
   }
 
   /** For a database with no ON UPDATE, where a trigger or the application sets such a column. */
-  Column stampedIfSoNamed() {
+  public Column stampedIfSoNamed() {
     return with(Trait.STAMPED_ON_UPDATE, type.isClock() && STAMP_NAME.matcher(name).matches());
   }
 

@@ -25,7 +25,7 @@ public record ConnectionSettings(
   private static final int NETWORK_SLACK_MILLIS = 1000;
 
   /** The word after {@code jdbc:}, in lower case. */
-  String scheme() {
+  public String scheme() {
     Matcher scheme = SCHEME.matcher(url);
     if (!scheme.lookingAt()) {
       throw badUrl();
@@ -34,7 +34,7 @@ public record ConnectionSettings(
   }
 
   /** Connects with a bundled driver. In each, an option's last mention wins over the user's. */
-  Connection connect(Driver driver, String options) throws SQLException {
+  public Connection connect(Driver driver, String options) throws SQLException {
     String prefix = "jdbc:" + scheme();
     Connection connection =
         driver.connect(
@@ -46,7 +46,7 @@ public record ConnectionSettings(
     return connection;
   }
 
-  Properties credentials() {
+  public Properties credentials() {
     Properties credentials = new Properties();
     if (user != null) {
       credentials.setProperty("user", user);
@@ -57,19 +57,19 @@ public record ConnectionSettings(
     return credentials;
   }
 
-  long connectMillis() {
+  public long connectMillis() {
     return Math.min(timeout.toMillis(), LONGEST_CONNECT.toMillis());
   }
 
-  long lockWaitSeconds() {
+  public long lockWaitSeconds() {
     return Math.max(1, Math.min(LONGEST_LOCK_WAIT_SECONDS, timeout.toSeconds() / 2));
   }
 
-  void limitNetworkWait(Connection connection) throws SQLException {
+  public void limitNetworkWait(Connection connection) throws SQLException {
     connection.setNetworkTimeout(Runnable::run, (int) timeout.toMillis() + NETWORK_SLACK_MILLIS);
   }
 
-  static SetupException badUrl() {
+  public static SetupException badUrl() {
     return new SetupException(
         "connection.url",
         "The URL must look like jdbc:mysql://HOST:3306/DATABASE, jdbc:mariadb://HOST:3306/DATABASE"

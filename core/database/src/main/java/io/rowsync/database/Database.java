@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -28,7 +29,7 @@ public final class Database implements AutoCloseable {
 
   /** Work on the connection itself. */
   @FunctionalInterface
-  interface Use<T> {
+  public interface Use<T> {
     T on(Connection connection) throws SQLException;
   }
 
@@ -76,6 +77,11 @@ public final class Database implements AutoCloseable {
     return dialect.syntax;
   }
 
+  /** With a zone, it writes DATETIME values with that zone's offset. */
+  public ValueWriter newValueWriter(@Nullable ZoneId dateTimeZone) {
+    return new ValueWriter(dialect.wire, dateTimeZone);
+  }
+
   /** All rows of a result that is known to be small. */
   public List<Row> rows(Sql sql) throws SQLException {
     List<Row> rows = new ArrayList<>();
@@ -84,7 +90,7 @@ public final class Database implements AutoCloseable {
   }
 
   /** The one value that a query returns; empty for NULL. */
-  String text(Sql sql) throws SQLException {
+  public String text(Sql sql) throws SQLException {
     return rows(sql).get(0).text(0);
   }
 
@@ -134,19 +140,19 @@ public final class Database implements AutoCloseable {
   }
 
   public boolean isMariaDb() throws SQLException {
-    return MySqlSession.isMariaDb(connection());
+    return dialect.session.isMariaDb(connection());
   }
 
-  /** The {@code sql_mode} of a MySQL session. */
+  /** The settings that decide how the server reads SQL, such as MySQL's {@code sql_mode}. */
   public Set<String> modes() throws SQLException {
-    return Set.of(text(Sql.of("SELECT @@sql_mode")).split(","));
+    return dialect.session.modes(this);
   }
 
   Dictionary dictionary() {
     return dialect.dictionary.apply(this);
   }
 
-  void execute(String sql) throws SQLException {
+  public void execute(String sql) throws SQLException {
     use(
         open -> {
           Session.execute(open, sql);
@@ -154,7 +160,7 @@ public final class Database implements AutoCloseable {
         });
   }
 
-  <T> T use(Use<T> use) throws SQLException {
+  public <T> T use(Use<T> use) throws SQLException {
     Connection open = connection();
     try {
       return use.on(open);

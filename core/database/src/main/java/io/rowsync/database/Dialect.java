@@ -2,20 +2,42 @@ package io.rowsync.database;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
  * What differs between databases, in four parts. It may remember things about one server, so each
- * URL gets its own.
+ * URL gets its own. The threads of a pool share it, so each part must be thread-safe.
  */
-final class Dialect {
+public final class Dialect {
+  /** The entry to a dialect's package, found as a service so that imports point one way. */
+  public interface Provider {
+    /**
+     * The words after {@code jdbc:} that name the dialect; none for the one that takes the rest.
+     */
+    Set<String> schemes();
+
+    Dialect create(ConnectionSettings settings);
+
+    ErrorCodes errorCodes();
+  }
+
+  static final List<Provider> PROVIDERS =
+      ServiceLoader.load(Provider.class, Dialect.class.getClassLoader()).stream()
+          .map(ServiceLoader.Provider::get)
+          .sorted(Comparator.comparing(provider -> provider.schemes().isEmpty()))
+          .toList();
+
   final Syntax syntax;
   final Session session;
   final Wire wire;
   final Function<Database, Dictionary> dictionary;
   private final ConnectionSettings settings;
 
-  private Dialect(
+  public Dialect(
       ConnectionSettings settings,
       Syntax syntax,
       Session session,
@@ -30,33 +52,12 @@ final class Dialect {
 
   /** The dialect that the URL names. Nothing is connected to yet. */
   static Dialect of(ConnectionSettings settings) {
-    return switch (settings.scheme()) {
-      case "mysql" -> mySql(settings, MySqlDriver.MYSQL);
-      case "mariadb" -> mySql(settings, MySqlDriver.MARIADB);
-      case "postgresql" ->
-          new Dialect(
-              settings,
-              Syntax.POSTGRESQL,
-              new PostgresSession(),
-              new PostgresWire(),
-              PostgresDictionary::new);
-      default ->
-          new Dialect(
-              settings,
-              Syntax.STANDARD,
-              new StandardSession(),
-              new StandardWire(settings.timeout()),
-              StandardDictionary::new);
-    };
-  }
-
-  private static Dialect mySql(ConnectionSettings settings, MySqlDriver driver) {
-    return new Dialect(
-        settings,
-        Syntax.MYSQL,
-        new MySqlSession(driver),
-        new MySqlWire(driver),
-        MySqlDictionary::new);
+    String scheme = settings.scheme();
+    return PROVIDERS.stream()
+        .filter(provider -> provider.schemes().contains(scheme) || provider.schemes().isEmpty())
+        .findFirst()
+        .orElseThrow()
+        .create(settings);
   }
 
   /** A connection that only reads, and that no server default can make lose data. */

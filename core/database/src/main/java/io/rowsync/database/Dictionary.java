@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** The part of a dialect that asks the server about its tables. */
-interface Dictionary {
+public interface Dictionary {
   /**
    * An index, whose expressions are listed as empty names.
    *
@@ -33,6 +33,10 @@ interface Dictionary {
 
   /** As {@link Catalog#fingerprints}, for some tables of one database. */
   Map<String, String> fingerprints(String database, List<String> tables) throws SQLException;
+
+  default List<ForeignKey> foreignKeys(List<TableName> children) throws SQLException {
+    return List.of();
+  }
 
   default Map<TableName, LastWrite> lastWrites(Set<TableName> tables) throws SQLException {
     return Map.of();

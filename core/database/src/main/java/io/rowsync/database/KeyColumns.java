@@ -69,28 +69,10 @@ public record KeyColumns(List<Column> columns, List<String> expressions) {
 
   /** Rows past {@code after} up to and including {@code through}; null leaves a side open. */
   public Sql between(Syntax syntax, @Nullable String after, @Nullable String through) {
-    Sql lower = after == null ? Sql.TRUE : compare(syntax, after, ">", ">");
-    return through == null ? lower : lower.and(compare(syntax, through, "<", "<="));
-  }
-
-  /** PostgreSQL uses an index only for {@code (a,b) > (?,?)}, and MySQL only for it written out. */
-  private Sql compare(Syntax syntax, String key, String operator, String lastOperator) {
-    List<Object> parameters = parameters(key);
-    if (syntax == Syntax.POSTGRESQL) {
-      return Sql.of("(" + list() + ")" + lastOperator).plus(Sql.list(parameters).parenthesised());
-    }
-    List<Sql> alternatives = new ArrayList<>();
-    StringBuilder equalSoFar = new StringBuilder();
-    for (int i = 0; i < size(); i++) {
-      String comparison = expressions.get(i) + (i == size() - 1 ? lastOperator : operator) + "?";
-      alternatives.add(new Sql(equalSoFar + comparison, parameters.subList(0, i + 1)));
-      equalSoFar.append(expressions.get(i)).append("=? AND ");
-    }
-    Sql writtenOut = Sql.join(" OR ", alternatives).parenthesised();
-    // Any server can start an index scan from a bound on the first column.
-    return syntax == Syntax.STANDARD
-        ? Sql.of(expressions.get(0) + operator + "=?", parameters.get(0)).and(writtenOut)
-        : writtenOut;
+    Sql lower = after == null ? Sql.TRUE : syntax.compareRows(expressions, ">", parameters(after));
+    return through == null
+        ? lower
+        : lower.and(syntax.compareRows(expressions, "<=", parameters(through)));
   }
 
   private List<Object> parameters(String key) {

@@ -23,7 +23,7 @@ public record Parameter(SqlType type, @Nullable String text) {
   }
 
   /** Numbers are bound as numbers: against text a server would compare them as doubles. */
-  @Nullable Object forDriver() {
+  public @Nullable Object forDriver() {
     if (text == null) {
       return null;
     }

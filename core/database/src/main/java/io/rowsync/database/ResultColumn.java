@@ -8,7 +8,7 @@ package io.rowsync.database;
  */
 public record ResultColumn(
     String label, SqlType type, Typing typing, boolean sortable, boolean tinyintOne) {
-  static ResultColumn exact(String label, SqlType type, boolean sortable) {
+  public static ResultColumn exact(String label, SqlType type, boolean sortable) {
     return new ResultColumn(label, type, Typing.EXACT, sortable, false);
   }
 

@@ -6,7 +6,7 @@ import java.sql.SQLException;
 public final class ServerLimitException extends SQLException {
   private static final long serialVersionUID = 1L;
 
-  ServerLimitException(String message) {
+  public ServerLimitException(String message) {
     super(message);
   }
 }

@@ -3,9 +3,10 @@ package io.rowsync.database;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Set;
 
 /** The part of a dialect that opens connections and keeps their reads whole. */
-interface Session {
+public interface Session {
   Connection connect(ConnectionSettings settings) throws SQLException;
 
   /** Makes a new connection read-only, and sets its timeouts and formats. */
@@ -27,6 +28,15 @@ interface Session {
   /** See {@link Database#requireLastResultWhole}. */
   default boolean requireLastResultWhole(Database database) throws SQLException {
     return true;
+  }
+
+  default boolean isMariaDb(Connection connection) throws SQLException {
+    return false;
+  }
+
+  /** See {@link Database#modes}. */
+  default Set<String> modes(Database database) throws SQLException {
+    return Set.of();
   }
 
   /** The error to report for a query that failed with this one. */

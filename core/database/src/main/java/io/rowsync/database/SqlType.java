@@ -64,7 +64,7 @@ public enum SqlType {
   }
 
   /** The type of an array of these. */
-  SqlType array() {
+  public SqlType array() {
     return Stream.of(values())
         .filter(array -> array.element == this)
         .findFirst()

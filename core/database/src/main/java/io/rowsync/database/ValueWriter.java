@@ -33,11 +33,12 @@ public final class ValueWriter {
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .build();
 
+  private final Wire wire;
   private final DateWriter dates;
   private char[] digits = {};
 
-  /** With a zone, DATETIME values are written with that zone's offset. */
-  public ValueWriter(@Nullable ZoneId dateTimeZone) {
+  ValueWriter(Wire wire, @Nullable ZoneId dateTimeZone) {
+    this.wire = wire;
     this.dates = new DateWriter(dateTimeZone);
   }
 
@@ -74,18 +75,10 @@ public final class ValueWriter {
     json.writeEndArray();
   }
 
-  /** A field's type says that it holds a list of values, so it cannot hold a list of lists. */
   private void writeArray(SqlType element, byte[] array, JsonGenerator json) throws IOException {
-    if (!PostgresText.hasOneDimension(array)) {
-      throw new SetupException(
-          "documents",
-          ("The column %1$s holds an array of several dimensions. To keep them, select it in a query as"
-                  + " to_jsonb(%1$s) AS %1$s.")
-              .formatted(
-                  Syntax.POSTGRESQL.spell(Sql.quote(json.getOutputContext().getCurrentName()))));
-    }
+    String column = json.getOutputContext().getCurrentName();
     json.writeStartArray();
-    for (byte[] value : PostgresText.elements(element, array)) {
+    for (byte[] value : wire.elements(element, array, column)) {
       if (value == null) {
         json.writeNull();
       } else {

@@ -52,7 +52,7 @@ public final class Values {
   }
 
   /** An instant as the text of a time in UTC, with no zeros at the end of its fraction. */
-  static String text(Instant instant) {
+  public static String text(Instant instant) {
     return DateTimeFormatter.ISO_LOCAL_DATE_TIME
         .format(instant.atOffset(ZoneOffset.UTC))
         .replace('T', ' ');

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a dialect that sends statements through a driver and takes results from it. */
-interface Wire {
+public interface Wire {
   /** Binds the values, and has the result fetched in parts. */
   void bind(PreparedStatement statement, List<Object> values) throws SQLException;
 
@@ -16,6 +16,11 @@ interface Wire {
 
   /** A value in the form that {@link Row} holds. */
   byte @Nullable [] read(ResultSet result, int column, SqlType type) throws SQLException;
+
+  /** The values in an array's cell, which only a wire that reads arrays is asked for. */
+  default List<byte @Nullable []> elements(SqlType element, byte[] array, String column) {
+    throw new IllegalArgumentException(column + " is no array");
+  }
 
   /** Whether the driver holds a whole result in memory unless a transaction is open. */
   default boolean streamsOnlyInTransaction() {

@@ -43,7 +43,7 @@ public record RootReader(Database database, Root root, @Nullable ZoneId dateTime
   }
 
   List<Document> write(List<RowTree> trees, MemoryBudget budget) {
-    RowTreeWriter writer = new RowTreeWriter(dateTimeZone);
+    RowTreeWriter writer = new RowTreeWriter(database.newValueWriter(dateTimeZone));
     Identity identity = root.identity();
     List<Document> documents = new ArrayList<>(trees.size());
     for (RowTree tree : trees) {

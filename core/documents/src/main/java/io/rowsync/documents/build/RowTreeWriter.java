@@ -10,9 +10,7 @@ import io.rowsync.database.ValueWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.ZoneId;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Writes rows as the JSON that Elasticsearch will store. Not thread-safe. */
 public final class RowTreeWriter {
@@ -27,8 +25,8 @@ public final class RowTreeWriter {
   private final JsonGenerator json;
 
   /** Use one writer for one batch: after an exception it holds half a document. */
-  public RowTreeWriter(@Nullable ZoneId dateTimeZone) {
-    values = new ValueWriter(dateTimeZone);
+  public RowTreeWriter(ValueWriter values) {
+    this.values = values;
     try {
       json = JSON.createGenerator(bytes);
     } catch (IOException e) {

@@ -5,7 +5,6 @@ import io.rowsync.database.ResultColumn;
 import io.rowsync.database.SetupException;
 import io.rowsync.database.Sql;
 import io.rowsync.database.SqlErrors;
-import io.rowsync.database.Syntax;
 import io.rowsync.database.Table;
 import io.rowsync.database.TableName;
 import io.rowsync.documents.spec.QuerySpec;
@@ -42,7 +41,7 @@ final class Analysis {
   }
 
   Select parse(QuerySpec query) throws SQLException {
-    if (database.syntax() == Syntax.STANDARD) {
+    if (!database.syntax().takesQueries()) {
       throw new SetupException(
           query.sqlKey(),
           "Documents from SQL and Enrich need MySQL, MariaDB or PostgreSQL. From this database,"

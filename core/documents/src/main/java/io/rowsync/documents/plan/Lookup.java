@@ -65,7 +65,7 @@ public record Lookup(List<String> parameters, Schema schema, Shape.Nested nested
     try {
       List<RowTree> rows =
           RowTree.read(database, nested.query().select(List.of(bound)), nested.shape(), budget);
-      return new RowTreeWriter(dateTimeZone).write(nested, rows);
+      return new RowTreeWriter(database.newValueWriter(dateTimeZone)).write(nested, rows);
     } catch (BatchTooLargeException e) {
       throw new SetupException(
           "query", "The rows for one record cannot be read. " + e.getMessage());

@@ -1,5 +1,11 @@
-package io.rowsync.database;
+package io.rowsync.database.postgres;
 
+import io.rowsync.database.Parameter;
+import io.rowsync.database.ResultColumn;
+import io.rowsync.database.SetupException;
+import io.rowsync.database.Sql;
+import io.rowsync.database.SqlType;
+import io.rowsync.database.Wire;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -64,6 +70,19 @@ final class PostgresWire implements Wire {
     return type == SqlType.STRING && oid(result, column) == Oid.BPCHAR
         ? PostgresText.withoutPadding(value)
         : PostgresText.cell(type, value);
+  }
+
+  /** A field's type says that it holds a list of values, so it cannot hold a list of lists. */
+  @Override
+  public List<byte @Nullable []> elements(SqlType element, byte[] array, String column) {
+    if (!PostgresText.hasOneDimension(array)) {
+      throw new SetupException(
+          "documents",
+          ("The column %1$s holds an array of several dimensions. To keep them, select it in a query as"
+                  + " to_jsonb(%1$s) AS %1$s.")
+              .formatted(PostgresSyntax.INSTANCE.spell(Sql.quote(column))));
+    }
+    return PostgresText.elements(element, array);
   }
 
   @Override

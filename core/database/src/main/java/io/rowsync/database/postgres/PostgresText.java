@@ -1,7 +1,8 @@
-package io.rowsync.database;
+package io.rowsync.database.postgres;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.rowsync.database.SqlType;
 import java.io.ByteArrayOutputStream;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;

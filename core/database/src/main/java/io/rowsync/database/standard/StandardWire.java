@@ -1,8 +1,13 @@
-package io.rowsync.database;
+package io.rowsync.database.standard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.rowsync.database.Parameter;
+import io.rowsync.database.ResultColumn;
+import io.rowsync.database.SqlType;
+import io.rowsync.database.Values;
+import io.rowsync.database.Wire;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.PreparedStatement;

@@ -1,11 +1,21 @@
-package io.rowsync.database;
+package io.rowsync.database.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import io.rowsync.database.Column;
 import io.rowsync.database.Column.Trait;
+import io.rowsync.database.Database;
+import io.rowsync.database.Dictionary;
+import io.rowsync.database.ForeignKey;
+import io.rowsync.database.ForeignKey.Action;
+import io.rowsync.database.ResultColumn;
+import io.rowsync.database.Row;
+import io.rowsync.database.Sql;
+import io.rowsync.database.SqlType;
+import io.rowsync.database.TableName;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +68,20 @@ record PostgresDictionary(Database database) implements Dictionary {
       GROUP BY indisprimary, i.relname ORDER BY indisprimary DESC, i.relname
       """;
 
+  /** The information_schema shows a constraint only to a user who may do more than read. */
+  private static final String FOREIGN_KEYS =
+      """
+      SELECT cs.nspname, c.relname, array_agg(ca.attname ORDER BY place),
+        ps.nspname, p.relname, array_agg(pa.attname ORDER BY place), confdeltype, confupdtype
+      FROM pg_catalog.pg_constraint CROSS JOIN unnest(conkey, confkey) WITH ORDINALITY part (child, parent, place)
+      JOIN pg_catalog.pg_class c ON c.oid = conrelid JOIN pg_catalog.pg_namespace cs ON cs.oid = c.relnamespace
+      JOIN pg_catalog.pg_class p ON p.oid = confrelid JOIN pg_catalog.pg_namespace ps ON ps.oid = p.relnamespace
+      JOIN pg_catalog.pg_attribute ca ON ca.attrelid = c.oid AND ca.attnum = part.child
+      JOIN pg_catalog.pg_attribute pa ON pa.attrelid = p.oid AND pa.attnum = part.parent
+      WHERE contype = 'f' AND has_table_privilege(c.oid, 'SELECT') AND has_table_privilege(p.oid, 'SELECT')
+      GROUP BY 1, 2, conname, 4, 5, 7, 8 ORDER BY 1, 2, conname
+      """;
+
   private static final String ESTIMATE =
       """
       SELECT COALESCE(sum(GREATEST(reltuples, 0)), 0)::bigint FROM pg_catalog.pg_class
@@ -84,7 +108,7 @@ record PostgresDictionary(Database database) implements Dictionary {
 
   @Override
   public String databaseOf(String table) throws SQLException {
-    return database.text(Sql.of(SCHEMA_ON_PATH, Syntax.POSTGRESQL.spell(Sql.quote(table))));
+    return database.text(Sql.of(SCHEMA_ON_PATH, PostgresSyntax.INSTANCE.spell(Sql.quote(table))));
   }
 
   @Override
@@ -117,6 +141,15 @@ record PostgresDictionary(Database database) implements Dictionary {
   }
 
   @Override
+  public List<ForeignKey> foreignKeys(List<TableName> children) throws SQLException {
+    Set<TableName> asked = Set.copyOf(children);
+    return database.rows(Sql.of(FOREIGN_KEYS)).stream()
+        .map(PostgresDictionary::foreignKey)
+        .filter(key -> asked.contains(key.child()))
+        .toList();
+  }
+
+  @Override
   public long estimatedRows(TableName table) throws SQLException {
     return Long.parseLong(database.text(Sql.of(ESTIMATE, nameOf(table), nameOf(table))));
   }
@@ -134,6 +167,24 @@ record PostgresDictionary(Database database) implements Dictionary {
         .stampedIfSoNamed();
   }
 
+  private static ForeignKey foreignKey(Row row) {
+    return new ForeignKey(
+        new TableName(row.text(0), row.text(1)),
+        texts(row, 2),
+        new TableName(row.text(3), row.text(4)),
+        texts(row, 5),
+        action(row.text(6)),
+        action(row.text(7)));
+  }
+
+  private static Action action(String code) {
+    return switch (code) {
+      case "c" -> Action.CASCADE;
+      case "n", "d" -> Action.RESET;
+      default -> Action.NONE;
+    };
+  }
+
   private static List<String> texts(Row row, int cell) {
     return PostgresText.elements(SqlType.STRING, requireNonNull(row.bytes(cell))).stream()
         .map(text -> new String(requireNonNull(text), UTF_8))
@@ -141,6 +192,6 @@ record PostgresDictionary(Database database) implements Dictionary {
   }
 
   private static String nameOf(TableName table) {
-    return Syntax.POSTGRESQL.spell(table.quoted());
+    return PostgresSyntax.INSTANCE.spell(table.quoted());
   }
 }

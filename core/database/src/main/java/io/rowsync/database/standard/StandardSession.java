@@ -1,5 +1,8 @@
-package io.rowsync.database;
+package io.rowsync.database.standard;
 
+import io.rowsync.database.ConnectionSettings;
+import io.rowsync.database.Session;
+import io.rowsync.database.SetupException;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;

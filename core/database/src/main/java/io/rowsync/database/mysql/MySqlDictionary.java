@@ -1,8 +1,17 @@
-package io.rowsync.database;
+package io.rowsync.database.mysql;
 
 import static java.util.function.Predicate.not;
 
+import io.rowsync.database.Column;
 import io.rowsync.database.Column.Trait;
+import io.rowsync.database.Database;
+import io.rowsync.database.Dictionary;
+import io.rowsync.database.ForeignKey;
+import io.rowsync.database.LastWrite;
+import io.rowsync.database.Row;
+import io.rowsync.database.Sql;
+import io.rowsync.database.SqlType;
+import io.rowsync.database.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,6 +79,11 @@ record MySqlDictionary(Database database) implements Dictionary {
                     parts.stream()
                         .allMatch(part -> part.text(1).equals("0") && part.text(9).isEmpty())))
         .toList();
+  }
+
+  @Override
+  public List<ForeignKey> foreignKeys(List<TableName> children) throws SQLException {
+    return new MySqlForeignKeys(database).of(children);
   }
 
   @Override

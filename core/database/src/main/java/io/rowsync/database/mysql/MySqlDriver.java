@@ -1,5 +1,6 @@
-package io.rowsync.database;
+package io.rowsync.database.mysql;
 
+import io.rowsync.database.ConnectionSettings;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.ResultSet;

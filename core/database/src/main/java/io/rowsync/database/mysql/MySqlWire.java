@@ -1,6 +1,10 @@
-package io.rowsync.database;
+package io.rowsync.database.mysql;
 
+import io.rowsync.database.Parameter;
+import io.rowsync.database.ResultColumn;
 import io.rowsync.database.ResultColumn.Typing;
+import io.rowsync.database.SqlType;
+import io.rowsync.database.Wire;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;

@@ -1,5 +1,6 @@
-package io.rowsync.database;
+package io.rowsync.database.mysql;
 
+import io.rowsync.database.SqlType;
 import java.util.Locale;
 import java.util.regex.Pattern;
 

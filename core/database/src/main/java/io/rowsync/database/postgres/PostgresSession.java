@@ -1,5 +1,10 @@
-package io.rowsync.database;
+package io.rowsync.database.postgres;
 
+import io.rowsync.database.ConnectionSettings;
+import io.rowsync.database.Database;
+import io.rowsync.database.Session;
+import io.rowsync.database.SetupException;
+import io.rowsync.database.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransactionRollbackException;

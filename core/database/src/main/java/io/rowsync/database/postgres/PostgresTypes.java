@@ -1,5 +1,7 @@
-package io.rowsync.database;
+package io.rowsync.database.postgres;
 
+import io.rowsync.database.SchemaChangedException;
+import io.rowsync.database.SqlType;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

@@ -1,4 +1,4 @@
-package io.rowsync.database;
+package io.rowsync.database.mysql;
 
 import java.sql.SQLDataException;
 import java.util.Calendar;

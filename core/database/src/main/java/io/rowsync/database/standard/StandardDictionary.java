@@ -1,6 +1,12 @@
-package io.rowsync.database;
+package io.rowsync.database.standard;
 
+import io.rowsync.database.Column;
 import io.rowsync.database.Column.Trait;
+import io.rowsync.database.Database;
+import io.rowsync.database.Dictionary;
+import io.rowsync.database.SqlErrors;
+import io.rowsync.database.SqlType;
+import io.rowsync.database.TableName;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -42,7 +48,7 @@ record StandardDictionary(Database database) implements Dictionary {
 
   @Override
   public List<Column> columns(TableName table) throws SQLException {
-    String probe = Syntax.STANDARD.spell("SELECT * FROM " + table.quoted() + " WHERE 1=0");
+    String probe = StandardSyntax.INSTANCE.spell("SELECT * FROM " + table.quoted() + " WHERE 1=0");
     return database.use(
         connection -> {
           try (Statement statement = connection.createStatement();

@@ -1,9 +1,18 @@
-package io.rowsync.database;
+package io.rowsync.database.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.mysql.cj.jdbc.exceptions.PacketTooBigException;
+import io.rowsync.database.ConnectionSettings;
+import io.rowsync.database.Database;
+import io.rowsync.database.Parameter;
+import io.rowsync.database.Row;
+import io.rowsync.database.ServerLimitException;
+import io.rowsync.database.Session;
+import io.rowsync.database.SetupException;
+import io.rowsync.database.Sql;
+import io.rowsync.database.SqlErrors;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -37,7 +46,13 @@ final class MySqlSession implements Session {
     this.driver = driver;
   }
 
-  static boolean isMariaDb(Connection connection) throws SQLException {
+  @Override
+  public Set<String> modes(Database database) throws SQLException {
+    return Set.of(database.text(Sql.of("SELECT @@sql_mode")).split(","));
+  }
+
+  @Override
+  public boolean isMariaDb(Connection connection) throws SQLException {
     return connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
   }
 

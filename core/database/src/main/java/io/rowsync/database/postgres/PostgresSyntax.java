@@ -1,0 +1,30 @@
+package io.rowsync.database.postgres;
+
+import io.rowsync.database.Sql;
+import io.rowsync.database.SqlType;
+import io.rowsync.database.Syntax;
+import java.util.List;
+
+/** The SQL of PostgreSQL. */
+public final class PostgresSyntax extends Syntax {
+  public static final Syntax INSTANCE = new PostgresSyntax();
+
+  private PostgresSyntax() {}
+
+  @Override
+  public int mostValues() {
+    return 65_535;
+  }
+
+  @Override
+  public String asText(String expression, SqlType type) {
+    return type == SqlType.BINARY ? expression : expression + "::text";
+  }
+
+  /** The server uses an index only for {@code (a,b) > (?,?)}, and not for that written out. */
+  @Override
+  protected Sql compareRows(List<String> columns, String operator, List<Object> values) {
+    return Sql.of("(" + String.join(", ", columns) + ")" + operator)
+        .plus(Sql.list(values).parenthesised());
+  }
+}
