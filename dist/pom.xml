@@ -165,6 +165,29 @@
                     <exclude>com/mysql/cj/protocol/x/**</exclude>
                   </excludes>
                 </filter>
+                <!-- A worker scans every class at its start. PluginJarIT checks that these are enough. -->
+                <filter>
+                  <artifact>co.elastic.clients:elasticsearch-java</artifact>
+                  <includes>
+                    <include>co/elastic/clients/json/**</include>
+                    <include>co/elastic/clients/util/**</include>
+                    <include>co/elastic/clients/transport/*Endpoint.class</include>
+                    <include>co/elastic/clients/transport/endpoints/**</include>
+                    <include>co/elastic/clients/elasticsearch/**/*Variant.class</include>
+                    <include>co/elastic/clients/elasticsearch/_types/*</include>
+                    <include>co/elastic/clients/elasticsearch/_types/mapping/FieldType.class</include>
+                    <include>co/elastic/clients/elasticsearch/_types/query_dsl/**</include>
+                    <include>co/elastic/clients/elasticsearch/core/*</include>
+                    <include>co/elastic/clients/elasticsearch/core/search/**</include>
+                    <include>co/elastic/clients/elasticsearch/indices/*</include>
+                    <include>co/elastic/clients/elasticsearch/indices/get_alias/**</include>
+                    <include>co/elastic/clients/elasticsearch/indices/get_mapping/**</include>
+                    <include>co/elastic/clients/elasticsearch/indices/update_aliases/**</include>
+                    <include>co/elastic/clients/elasticsearch/nodes/Nodes*</include>
+                    <include>co/elastic/clients/elasticsearch/nodes/info/NodesInfoMetric.class</include>
+                    <include>co/elastic/clients/elasticsearch/nodes/info/ResponseBase*</include>
+                  </includes>
+                </filter>
               </filters>
               <relocations>
                 <!-- MVStore shares its classes with H2's JDBC driver, which a user may put beside the plugin. -->

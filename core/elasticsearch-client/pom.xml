@@ -32,19 +32,35 @@
     </dependency>
     <dependency>
       <groupId>co.elastic.clients</groupId>
-      <artifactId>elasticsearch-rest5-client</artifactId>
+      <artifactId>elasticsearch-java</artifactId>
       <version>9.5.6</version>
-      <!-- Only the client's node sniffer reads JSON. -->
+      <!-- Requests are written with Jackson 2, and sent without the library's traced transport. -->
       <exclusions>
         <exclusion>
-          <groupId>jakarta.json</groupId>
-          <artifactId>jakarta.json-api</artifactId>
+          <groupId>com.google.code.findbugs</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.opentelemetry.semconv</groupId>
+          <artifactId>*</artifactId>
         </exclusion>
         <exclusion>
           <groupId>org.eclipse.parsson</groupId>
-          <artifactId>parsson</artifactId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>tools.jackson.core</groupId>
+          <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.httpcomponents.client5</groupId>

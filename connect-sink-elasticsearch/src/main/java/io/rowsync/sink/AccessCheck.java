@@ -7,7 +7,7 @@ import io.rowsync.plugin.Validation;
 import io.rowsync.sink.config.IndexNames;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.config.SinkKeys;
-import io.rowsync.sink.index.Indices;
+import io.rowsync.sink.index.IndexDefinition;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -30,7 +30,7 @@ final class AccessCheck {
         cluster -> {
           for (String index :
               indices.isEmpty() ? List.of(config.indexNames().of("topic")) : indices) {
-            Reply reply = cluster.get(index, Indices.IDENTITY);
+            Reply reply = IndexDefinition.identify(cluster, index);
             if (check.reached(reply)
                 && reply.status() == 403
                 && reply.verdict() == Verdict.FATAL

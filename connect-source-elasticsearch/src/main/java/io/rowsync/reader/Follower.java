@@ -1,7 +1,12 @@
 package io.rowsync.reader;
 
+import co.elastic.clients.elasticsearch._types.SortOptions;
+import co.elastic.clients.elasticsearch._types.SortOrder;
+import co.elastic.clients.elasticsearch._types.mapping.FieldType;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.Queries;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
@@ -11,7 +16,6 @@ import io.rowsync.elasticsearch.search.Pager;
 import io.rowsync.elasticsearch.search.Search;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /**
@@ -43,14 +47,16 @@ final class Follower implements PartReader {
     this.search = search;
     newestFirst =
         part.narrow(Search.of(config.index()))
-            .with("_source", false)
-            .with("sort", Map.of(Part.SEQUENCE, "desc"));
+            .with(s -> s.source(source -> source.fetch(false)))
+            .with(
+                s -> s.sort(sort -> sort.field(f -> f.field(Part.SEQUENCE).order(SortOrder.Desc))));
     settling = new Settling(config.lateWindow().plus(shard.refreshInterval()));
   }
 
   /** Another index behind the same name may not map the field. */
-  static Map<String, ?> ascending(String field) {
-    return Map.of(field, Map.of("order", "asc", "unmapped_type", "long"));
+  static SortOptions ascending(String field) {
+    return SortOptions.of(
+        sort -> sort.field(f -> f.field(field).order(SortOrder.Asc).unmappedType(FieldType.Long)));
   }
 
   @Override
@@ -107,7 +113,7 @@ final class Follower implements PartReader {
     if (!position.sent.isFull()) {
       return false;
     }
-    Reply reply = cluster.post(shard.index(), "/_refresh", null);
+    Reply reply = cluster.indices().refresh(shard.index());
     String action = "refresh index '" + shard.index() + "'";
     if (reply.status() == 403 && reply.verdict() == Verdict.FATAL) {
       throw new ConnectException(
@@ -121,16 +127,21 @@ final class Follower implements PartReader {
 
   private Page fetchUnsent() {
     long upTo = position.sent.isFull() ? position.passEnd : Position.END;
-    Map<String, ?> bool =
-        Map.of("filter", Part.writes(position.floor, upTo), "must_not", position.sent.queries());
-    Search unsent = search.withFilter(Map.of("bool", bool));
+    Search unsent =
+        search.withFilter(
+            Query.of(
+                q ->
+                    q.bool(
+                        bool ->
+                            bool.filter(Part.writes(position.floor, upTo))
+                                .mustNot(position.sent.queries()))));
     JsonNode after = position.after;
     if (cursor.isEmpty() || cursor.equals(Part.SEQUENCE)) {
       long last = after == null ? position.floor : after.path(0).asLong();
       return bySequence.fetch(unsent, last, null);
     }
-    Search sorted = unsent.with("sort", List.of(ascending(cursor), Part.SEQUENCE));
-    return pager.fetch(after == null ? sorted : sorted.with("search_after", after), null);
+    Search sorted = unsent.with(s -> s.sort(ascending(cursor), Queries.ascending(Part.SEQUENCE)));
+    return pager.fetch(after == null ? sorted : sorted.withSearchAfter(after), null);
   }
 
   @Override

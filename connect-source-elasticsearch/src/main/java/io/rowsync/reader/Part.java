@@ -1,5 +1,6 @@
 package io.rowsync.reader;
 
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import io.rowsync.elasticsearch.search.Search;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,12 +30,12 @@ record Part(Shard shard, int search) {
   Search narrow(Search whole) {
     return (shard.mayHideVectors() ? whole.withVectors() : whole)
         .withShard(shard.number(), shard.primaryNode())
-        .withFilter(Map.of("term", Map.of("_index", shard.index())))
-        .with("seq_no_primary_term", true);
+        .withFilter(Query.of(q -> q.term(term -> term.field("_index").value(shard.index()))))
+        .with(s -> s.seqNoPrimaryTerm(true));
   }
 
   /** A query for the writes after the first number, up to and including the second. */
-  static Map<String, ?> writes(long after, long upTo) {
-    return Map.of("range", Map.of(SEQUENCE, Map.of("gt", after, "lte", upTo)));
+  static Query writes(long after, long upTo) {
+    return Query.of(q -> q.range(r -> r.longNumber(n -> n.field(SEQUENCE).gt(after).lte(upTo))));
   }
 }

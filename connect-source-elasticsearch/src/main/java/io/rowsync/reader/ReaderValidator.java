@@ -1,5 +1,6 @@
 package io.rowsync.reader;
 
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.ConnectionCheck;
 import io.rowsync.elasticsearch.ConnectionConfig;
@@ -9,7 +10,6 @@ import io.rowsync.elasticsearch.search.Hit;
 import io.rowsync.elasticsearch.search.Pager;
 import io.rowsync.elasticsearch.search.Search;
 import io.rowsync.plugin.Validation;
-import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -31,7 +31,7 @@ final class ReaderValidator {
   static Config validate(Map<String, String> properties) {
     Validation validation = new Validation(ReaderConfig.definition(), properties);
     validation.rejectMisspeltKeys(USER_OF_JDBC::equals);
-    // Passing over these would read the wrong documents, or none.
+    // Ignoring these would read the wrong documents, or none.
     Map.of(USER_OF_JDBC, ConnectionConfig.USERNAME, "query", ReaderConfig.SEARCH)
         .forEach(
             (wrong, meant) -> {
@@ -81,8 +81,8 @@ final class ReaderValidator {
     String cursor = config.cursorField();
     if (!cursor.isEmpty()) {
       Search withCursor =
-          all.withFilter(Map.of("exists", Map.of("field", cursor)))
-              .with("sort", List.of(Follower.ascending(cursor)));
+          all.withFilter(Query.of(q -> q.exists(exists -> exists.field(cursor))))
+              .with(s -> s.sort(Follower.ascending(cursor)));
       attempt(
           ReaderConfig.CURSOR_FIELD,
           () -> {

@@ -2,6 +2,7 @@ package io.rowsync.reader;
 
 import static java.util.stream.Collectors.joining;
 
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -48,9 +49,9 @@ final class SentRanges {
   }
 
   /** A query for each range. */
-  List<Map<String, ?>> queries() {
+  List<Query> queries() {
     return lastByFirst.entrySet().stream()
-        .<Map<String, ?>>map(range -> Part.writes(range.getKey() - 1, range.getValue()))
+        .map(range -> Part.writes(range.getKey() - 1, range.getValue()))
         .toList();
   }
 

@@ -40,11 +40,10 @@ record Shard(
           "d", ChronoUnit.DAYS);
 
   static Reply describe(Cluster cluster, String name) {
-    return cluster.get(
-        name,
-        "/_settings/index.uuid,index.number_of_shards,index.refresh_interval,"
-            + HIDES_VECTORS
-            + "?flat_settings=true&include_defaults=true&expand_wildcards=open");
+    return cluster
+        .indices()
+        .settingsOfOpen(
+            name, "index.uuid", "index.number_of_shards", "index.refresh_interval", HIDES_VECTORS);
   }
 
   /** The shards behind a name. An index that is gone is waited for. */
@@ -74,7 +73,7 @@ record Shard(
 
   /** A search finds nothing in an index that has left the name, which must not pass for its end. */
   void requireBehind(Cluster cluster, String name) {
-    Reply reply = cluster.get(name, "/_settings/index.uuid?expand_wildcards=open");
+    Reply reply = cluster.indices().settingsOfOpen(name, "index.uuid");
     if (reply.status() == 404 || !reply.require("read index '" + name + "'").has(index)) {
       throw new TransientFault(404, "Index '" + index + "' has left '" + name + "'.");
     }
@@ -82,7 +81,7 @@ record Shard(
 
   /** Node ids by index and shard number. */
   private static Map<String, String> primaries(Cluster cluster, String name) {
-    Reply reply = cluster.get(name, "/_search_shards?ignore_unavailable=true");
+    Reply reply = cluster.indices().shards(name);
     Map<String, String> nodes = new HashMap<>();
     for (JsonNode copies : reply.require("find the shards of '" + name + "'").path("shards")) {
       for (JsonNode copy : copies) {

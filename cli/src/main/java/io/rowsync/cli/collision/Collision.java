@@ -3,7 +3,7 @@ package io.rowsync.cli.collision;
 import io.rowsync.cli.collision.Rows.Row;
 import io.rowsync.cli.flow.Flow;
 import io.rowsync.cli.terminal.Failure;
-import io.rowsync.sink.config.SinkKeys;
+import io.rowsync.sink.inspect.SinkSettings;
 
 /** Two rows, of different tables or queries, that give one id. */
 record Collision(Target target, Row first, Row second) {
@@ -16,8 +16,9 @@ record Collision(Target target, Row first, Row second) {
 
   private String advice() {
     Flow flow = second.origin().flow;
-    if (!target.isTopic() && flow.sink().destination().config().template(SinkKeys.ID) != null) {
-      return "Add a field that tells them apart to %s in %s.".formatted(SinkKeys.ID, flow.sink());
+    if (!target.isTopic() && flow.sink().destination().settings().hasIdTemplate()) {
+      return "Add a field that tells them apart to %s in %s."
+          .formatted(SinkSettings.ID_KEY, flow.sink());
     }
     return "Give one of them other ids, as a document whose query selects the like of"
         + " CONCAT('%s-', id) AS _id.".formatted(flow.documents().name());

@@ -2,8 +2,8 @@ package io.rowsync.cli.collision;
 
 import io.rowsync.cli.flow.Flow;
 import io.rowsync.documents.build.Document;
-import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.inspect.Indexed;
+import io.rowsync.sink.inspect.SinkSettings;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,10 +20,10 @@ import org.apache.kafka.connect.errors.DataException;
 record Target(String name, Set<String> nodes) {
   /** The flow's index, if its sink replaces documents by their id. Otherwise its topic. */
   static Target of(Flow flow) {
-    SinkConfig sink = flow.sink().destination().config();
+    SinkSettings sink = flow.sink().destination().settings();
     // An ingest pipeline may give other ids.
     boolean replaces =
-        !sink.upserts() && !sink.ignoresKeys() && !sink.appends() && sink.pipeline().isEmpty();
+        !sink.upserts() && !sink.ignoresKeys() && !sink.appends() && !sink.hasIngestPipeline();
     return (replaces ? indexOf(flow) : Optional.<String>empty())
         .map(index -> new Target(index, nodes(sink)))
         .orElse(new Target(flow.documents().topic(), Set.of()));
@@ -59,8 +59,8 @@ record Target(String name, Set<String> nodes) {
     }
   }
 
-  private static Set<String> nodes(SinkConfig sink) {
-    return Stream.of(sink.given("connection.url").toLowerCase(Locale.ROOT).split(",", -1))
+  private static Set<String> nodes(SinkSettings sink) {
+    return Stream.of(sink.url().toLowerCase(Locale.ROOT).split(",", -1))
         .map(node -> node.strip().replaceFirst("/$", ""))
         .collect(Collectors.toSet());
   }

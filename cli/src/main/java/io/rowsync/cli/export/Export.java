@@ -90,7 +90,7 @@ final class Export {
         var out =
             new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), BUFFER_BYTES)) {
       Output output = output(cluster, out);
-      boolean takesVectors = IndexScan.takesVectors(cluster, command.index, paging.patience());
+      boolean takesVectors = IndexScan.takesVectors(cluster, command.index, paging.retryTimeout());
       for (Search search : searches) {
         export(cluster, takesVectors ? search.withVectors() : search, output);
       }

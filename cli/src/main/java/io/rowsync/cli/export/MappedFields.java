@@ -18,7 +18,7 @@ final class MappedFields {
         names.add(name);
         continue;
       }
-      Reply reply = cluster.get(index, "/_mapping?allow_no_indices=false");
+      Reply reply = cluster.indices().mappings(index);
       if (reply.status() == 403) {
         throw new ConnectException(
             "Name the columns with --columns. Taking them from the mapping needs the index privilege view_index_metadata.");

@@ -2,7 +2,6 @@ package io.rowsync.cli.flow;
 
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
-import io.rowsync.sink.config.IndexNames;
 import io.rowsync.sink.inspect.Destination;
 import java.util.List;
 import java.util.Map;
@@ -74,8 +73,9 @@ public final class SinkEnd implements AutoCloseable {
 
   /** Whether it could send the records of a topic that is not named after this index there. */
   public boolean mayGatherIn(String index) {
-    IndexNames names = destination.config().indexNames();
-    return names.dependsOnTopic() ? transforms.renameTopics() : names.of("").equals(index);
+    return destination.settings().hasIndexPerTopic()
+        ? transforms.renameTopics()
+        : destination.indexOf("").equals(index);
   }
 
   /** The index for a record, after the transforms; null if they drop it. */

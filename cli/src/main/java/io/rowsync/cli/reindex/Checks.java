@@ -5,8 +5,7 @@ import io.rowsync.cli.files.Kind;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectClient;
 import io.rowsync.elasticsearch.ConnectionConfig;
-import io.rowsync.sink.config.IndexNames;
-import io.rowsync.sink.config.SinkKeys;
+import io.rowsync.sink.inspect.SinkSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,24 +44,23 @@ record Checks(Scope scope, ConnectClient connect, Indices indices) {
   }
 
   private List<String> indicesOf(String sink, Map<String, String> config) {
-    var names = new IndexNames(config.getOrDefault(SinkKeys.INDEX, IndexNames.TOPIC).strip());
+    String template = config.getOrDefault(SinkSettings.INDEX_KEY, SinkSettings.TOPIC).strip();
     // A colon is a placeholder that only the worker can resolve.
-    if (!names.dependsOnTopic() || names.template().contains(":")) {
-      return List.of(names.template());
+    if (!template.contains(SinkSettings.TOPIC) || template.contains(":")) {
+      return List.of(template);
     }
     // A worker may keep no record of topics, and then refuses.
     JsonNode used = connect.http().send("GET", ConnectClient.path(sink) + "/topics", null).json();
-    return used.path(sink).path("topics").valueStream().map(t -> names.of(t.asText())).toList();
+    return used.path(sink)
+        .path("topics")
+        .valueStream()
+        .map(t -> SinkSettings.indexOf(template, t.asText()))
+        .toList();
   }
 
   /** A user without the cluster privilege to read templates sees none. */
   void requireSameTemplates(List<Replacement> replacements) {
-    var patterns = new HashMap<String, JsonNode>();
-    for (JsonNode template : templates("_index_template").path("index_templates")) {
-      patterns.put(template.path("name").asText(), template.at("/index_template/index_patterns"));
-    }
-    templates("_template")
-        .forEachEntry((name, template) -> patterns.put(name, template.path("index_patterns")));
+    Map<String, JsonNode> patterns = indices.cluster().indices().templatePatterns();
     for (Replacement replacement : replacements) {
       patterns.forEach(
           (template, globs) -> {
@@ -74,10 +72,6 @@ record Checks(Scope scope, ConnectClient connect, Indices indices) {
             }
           });
     }
-  }
-
-  private JsonNode templates(String endpoint) {
-    return indices.cluster().get(endpoint, "?filter_path=**.name,**.index_patterns").json();
   }
 
   private static boolean matches(JsonNode globs, String name) {

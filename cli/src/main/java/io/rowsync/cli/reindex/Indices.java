@@ -1,13 +1,12 @@
 package io.rowsync.cli.reindex;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.elasticsearch.AliasActions;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.Reply;
-import io.rowsync.sink.index.SideIndex;
+import io.rowsync.sink.inspect.Bookkeeping;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,25 +61,31 @@ record Indices(Cluster cluster, Suffix suffix) {
    * every second of its first 30, and then merge those.
    */
   void deferRefreshes() {
-    successors().forEach(index -> set(index, IDLE_AFTER, AT_ONCE, "?preserve_existing=true"));
+    successors()
+        .forEach(
+            index ->
+                cluster
+                    .indices()
+                    .putSettingsIfAbsent(index, setting(IDLE_AFTER, AT_ONCE))
+                    .require("set " + IDLE_AFTER + " of index '" + index + "'"));
   }
 
   void resumeRefreshes() {
     for (String index : successors()) {
       JsonNode settings =
           cluster
-              .get(index, "/_settings?flat_settings=true")
+              .indices()
+              .settings(index, IDLE_AFTER)
               .require("read the settings of '" + index + "'");
       if (settings.path(index).path("settings").path(IDLE_AFTER).asText().equals(AT_ONCE)) {
-        set(index, IDLE_AFTER, null, "");
+        set(index, IDLE_AFTER, null);
       }
     }
   }
 
   /** Moves every name in one request. Nothing may be writing. */
   void switchOver(boolean keepOld) {
-    ObjectNode body = Reply.JSON.createObjectNode();
-    ArrayNode actions = body.putArray("actions");
+    AliasActions actions = new AliasActions();
     for (Replacement replacement : replacements()) {
       refresh(replacement.successor());
       if (replacement.isPlainIndex() && keepOld) {
@@ -88,27 +93,24 @@ record Indices(Cluster cluster, Suffix suffix) {
       }
       replacement.addActions(actions);
     }
-    confirm(cluster.post("_aliases", "", body), "acknowledged", "move the aliases");
+    confirm(cluster.indices().updateAliases(actions), "acknowledged", "move the aliases");
     // The plain indices are gone.
-    successors().forEach(index -> SideIndex.deleteOrphans(cluster, suffix.nameOf(index), null));
+    successors().forEach(index -> Bookkeeping.deleteSideIndices(cluster, suffix.nameOf(index)));
   }
 
   /** A clone shares its files with the original, so it takes little time and space. */
   private void copy(Replacement plain) {
     delete(plain.former());
-    set(plain.name(), BLOCK, "true", "");
-    ObjectNode body = Reply.JSON.createObjectNode();
-    body.putObject("settings").putNull(BLOCK);
+    set(plain.name(), BLOCK, "true");
     confirm(
-        cluster.put(
-            plain.name(), "/_clone/" + Cluster.encode(plain.former()) + "?timeout=60s", body),
+        cluster.indices().clone(plain.name(), plain.former()),
         "shards_acknowledged",
         "copy index '" + plain.name() + "'");
   }
 
   /** Lets the indices that a switch has cloned take writes again. */
   void unblock() {
-    plainNames().forEach(name -> set(name, BLOCK, null, ""));
+    plainNames().forEach(name -> set(name, BLOCK, null));
   }
 
   /** Deletes the clones whose originals still exist. */
@@ -130,30 +132,35 @@ record Indices(Cluster cluster, Suffix suffix) {
 
   long count(String index) {
     refresh(index);
-    return cluster.get(index, "/_count").require("count '" + index + "'").path("count").asLong();
+    return cluster.documents().count(index).require("count '" + index + "'").path("count").asLong();
   }
 
   void delete(String index) {
-    Reply reply = cluster.delete(index, "", null);
+    Reply reply = cluster.indices().delete(index);
     if (reply.status() != 404) {
       reply.require("delete index '" + index + "'");
     }
-    SideIndex.deleteOrphans(cluster, index, null);
+    Bookkeeping.deleteSideIndices(cluster, index);
   }
 
   private void refresh(String index) {
-    cluster.post(index, "/_refresh", null).require("refresh index '" + index + "'");
+    cluster.indices().refresh(index).require("refresh index '" + index + "'");
   }
 
-  private void set(String index, String setting, @Nullable String value, String query) {
+  private static JsonNode setting(String key, @Nullable String value) {
+    return Reply.JSON.createObjectNode().put(key, value);
+  }
+
+  private void set(String index, String setting, @Nullable String value) {
     cluster
-        .put(index, "/_settings" + query, Reply.JSON.createObjectNode().put(setting, value))
+        .indices()
+        .putSettings(index, setting(setting, value))
         .require("set " + setting + " of index '" + index + "'");
   }
 
   /** The indices behind a name or a pattern, with their aliases. */
   private JsonNode resolve(String name) {
-    Reply reply = cluster.get(name, "/_alias");
+    Reply reply = cluster.indices().aliasesOf(name);
     return reply.status() == 404 && reply.isFromElasticsearch()
         ? MissingNode.getInstance()
         : reply.require("read the aliases of '" + name + "'");

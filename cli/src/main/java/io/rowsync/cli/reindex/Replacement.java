@@ -1,9 +1,9 @@
 package io.rowsync.cli.reindex;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.rowsync.sink.index.WriteAlias;
+import io.rowsync.elasticsearch.AliasActions;
+import io.rowsync.sink.inspect.Bookkeeping;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,31 +25,23 @@ record Replacement(
   }
 
   /** Adds what the switch needs to the actions of an {@code _aliases} request. */
-  void addActions(ArrayNode actions) {
+  void addActions(AliasActions actions) {
     for (Map.Entry<String, JsonNode> alias : aliases.properties()) {
       // The sink's own alias stays with its index, so that a write meant for that one fails.
-      if (!WriteAlias.isOne(alias.getKey()) && !Suffix.namesFormerIndex(alias.getKey())) {
-        add(actions, successor, alias.getKey()).setAll((ObjectNode) alias.getValue());
-        if (!isPlainIndex()) {
-          actions
-              .addObject()
-              .putObject("remove")
-              .put("index", present)
-              .put("alias", alias.getKey());
+      if (!Bookkeeping.isSinkAlias(alias.getKey()) && !Suffix.namesFormerIndex(alias.getKey())) {
+        actions.add(successor, alias.getKey(), (ObjectNode) alias.getValue());
+        if (present != null && !isPlainIndex()) {
+          actions.remove(present, alias.getKey());
         }
       }
     }
     if (isPlainIndex()) {
-      actions.addObject().putObject("remove_index").put("index", name);
+      actions.deleteIndex(name);
     } else if (present != null) {
-      add(actions, present, former);
+      actions.add(present, former);
     }
     if (!aliases.has(name)) {
-      add(actions, successor, name);
+      actions.add(successor, name);
     }
-  }
-
-  private static ObjectNode add(ArrayNode actions, String index, String alias) {
-    return actions.addObject().putObject("add").put("index", index).put("alias", alias);
   }
 }

@@ -6,12 +6,10 @@ import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectClient;
 import io.rowsync.connect.ConnectorConfig;
-import io.rowsync.sink.config.IndexNames;
-import io.rowsync.sink.config.SinkConfig;
-import io.rowsync.sink.config.SinkKeys;
 import io.rowsync.sink.inspect.Destination;
 import io.rowsync.sink.inspect.IndexReport;
 import io.rowsync.sink.inspect.IndexReports;
+import io.rowsync.sink.inspect.SinkSettings;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -42,12 +40,12 @@ final class Replay {
 
   private static ConnectorConfig copyOf(ConnectorFile file, List<String> topics, Suffix suffix) {
     String name = suffix.replayOf(file.name());
-    String index = file.raw().config().getOrDefault(SinkKeys.INDEX, IndexNames.TOPIC);
+    String index = file.raw().config().getOrDefault(SinkSettings.INDEX_KEY, SinkSettings.TOPIC);
     ConnectorConfig copy =
         file.raw()
             .named(name)
             .with("name", name)
-            .with(SinkKeys.INDEX, suffix.successorOf(index.strip()))
+            .with(SinkSettings.INDEX_KEY, suffix.successorOf(index.strip()))
             .without(CONSUMER + "group.id", CONSUMER + "group.instance.id", CONSUMER + "client.id");
     // Only where the worker is known to allow overrides. Connect's own default is the same.
     if (copy.config().keySet().stream().anyMatch(key -> key.startsWith(CONSUMER))) {
@@ -87,7 +85,8 @@ final class Replay {
   private List<IndexReport> retypedIndices() {
     Set<String> topics =
         target().byPartition().keySet().stream().map(TopicPartition::topic).collect(toSet());
-    return IndexReports.of(new SinkConfig(file.resolved()), new IndexReport.Request(topics, false))
+    return IndexReports.of(
+            new SinkSettings(file.resolved()), new IndexReport.Request(topics, false))
         .stream()
         .filter(
             index -> !index.retyped().isEmpty() && index.topics().stream().anyMatch(wanted::takes))

@@ -9,7 +9,6 @@ import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectClient;
 import io.rowsync.connect.ServerException;
-import io.rowsync.sink.index.MappingHistory;
 import io.rowsync.sink.inspect.IndexReport;
 import java.util.HashSet;
 import java.util.List;
@@ -38,7 +37,7 @@ public final class Retyping {
 
   public static String describe(IndexReport index) {
     return index.retyped().values().stream()
-        .map(MappingHistory.Retyped::reason)
+        .map(IndexReport.Retyped::reason)
         .map(Failure::oneLine)
         .distinct()
         .collect(joining(" ", index.index() + ": ", ""));

@@ -3,7 +3,7 @@ package io.rowsync.cli.reindex;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.elasticsearch.ConnectionConfig;
-import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.inspect.SinkSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -55,9 +55,9 @@ record Scope(List<ConnectorFile> sinks, List<String> topics, List<String> emptie
     return config(sinks.get(0)).connection();
   }
 
-  private static SinkConfig config(ConnectorFile sink) {
+  private static SinkSettings config(ConnectorFile sink) {
     try {
-      return new SinkConfig(sink.resolved());
+      return new SinkSettings(sink.resolved());
     } catch (ConfigException e) {
       throw Failure.badInput(sink.toString(), e);
     }
@@ -70,7 +70,7 @@ record Scope(List<ConnectorFile> sinks, List<String> topics, List<String> emptie
   }
 
   static boolean mayMergeTopics(ConnectorFile sink) {
-    return !config(sink).indexNames().dependsOnTopic()
+    return !config(sink).hasIndexPerTopic()
         || sink.resolved().entrySet().stream().anyMatch(Scope::namesRouter);
   }
 

@@ -43,7 +43,7 @@ final class Outage {
 
   private static Optional<String> ofElasticsearch(ConnectorFile file) {
     try (var cluster = new Cluster(new ConnectionConfig(file.resolved()), 1, "", READ_TIMEOUT)) {
-      Reply reply = cluster.get(NO_INDEX, "/_mapping");
+      Reply reply = cluster.indices().get(NO_INDEX);
       return reply.verdict() == Verdict.RETRY
           ? Optional.of("Elasticsearch is not ready: " + reply.describe())
           : Optional.empty();

@@ -5,33 +5,33 @@ import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
-import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.inspect.SinkSettings;
 import java.util.Map;
 
 /** The indices that a sink writes to. */
 final class SinkIndices implements AutoCloseable {
-  private final SinkConfig config;
+  private final SinkSettings config;
   private final Cluster cluster;
   private final boolean namesAreKnown;
 
   SinkIndices(ConnectorFile sink) {
     Map<String, String> settings = sink.resolved();
-    config = new SinkConfig(settings);
-    cluster = new Cluster(config.connection(), 1, SinkConfig.PRIVILEGES);
+    config = new SinkSettings(settings);
+    cluster = new Cluster(config.connection(), 1, SinkSettings.PRIVILEGES);
     namesAreKnown =
-        !config.indexNames().dependsOnTopic()
+        !config.hasIndexPerTopic()
             || settings.values().stream().noneMatch(value -> value.endsWith("Router"));
   }
 
   String of(String topic) {
-    return config.indexNames().of(topic);
+    return config.indexOf(topic);
   }
 
   boolean isMissing(String topic) {
     if (!namesAreKnown) {
       return false;
     }
-    Reply reply = cluster.get(of(topic), "/_mapping");
+    Reply reply = cluster.indices().mappings(of(topic));
     if (reply.verdict() == Verdict.RETRY) {
       throw reply.failure("look for the index " + of(topic));
     }
@@ -42,7 +42,7 @@ final class SinkIndices implements AutoCloseable {
   void refresh(String topic) {
     try {
       if (namesAreKnown) {
-        Reply unused = cluster.post(of(topic), "/_refresh", null);
+        Reply unused = cluster.indices().refresh(of(topic));
       }
     } catch (TransientFault ignored) {
       // Every record is indexed, so an outage that begins now must not end the run.

@@ -1,6 +1,5 @@
 package io.rowsync.cli.status;
 
-import io.rowsync.sink.holders.HolderNotes;
 import io.rowsync.sink.inspect.IndexReport;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +45,7 @@ final class IndexProblems {
               index,
               null,
               clashes,
-              examples + total + " " + HolderNotes.ADVICE));
+              examples + total + " " + IndexReport.Clashes.ADVICE));
     }
     report
         .retyped()

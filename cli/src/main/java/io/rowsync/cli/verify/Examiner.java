@@ -3,6 +3,7 @@ package io.rowsync.cli.verify;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.cli.verify.Difference.Kind;
 import io.rowsync.cli.verify.Suspect.Row;
+import io.rowsync.elasticsearch.DocumentApi.Address;
 import io.rowsync.sink.inspect.Indexed;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,12 +47,12 @@ final class Examiner {
 
   /** The index is read first. So the rows are no older than any version that a repair replaces. */
   List<Look> examine(List<Suspect> suspects) {
-    Map<Index.Place, Copy> copies =
+    Map<Address, Copy> copies =
         target
             .index()
             .get(
                 suspects.stream()
-                    .flatMap(one -> one.routings.stream().map(at -> new Index.Place(one.id(), at)))
+                    .flatMap(one -> one.routings.stream().map(at -> new Address(one.id(), at)))
                     .toList());
     Map<String, List<Expected>> expected = build(suspects);
     return suspects.stream()
@@ -83,10 +84,10 @@ final class Examiner {
     return byId;
   }
 
-  private Look compare(Suspect suspect, Map<Index.Place, Copy> copies, List<Expected> expected) {
+  private Look compare(Suspect suspect, Map<Address, Copy> copies, List<Expected> expected) {
     Map<String, Copy> unclaimed = new LinkedHashMap<>();
     for (String routing : suspect.routings) {
-      Copy copy = copies.get(new Index.Place(suspect.id(), routing));
+      Copy copy = copies.get(new Address(suspect.id(), routing));
       if (copy != null) {
         unclaimed.put(copy.routing(), copy);
       }
@@ -102,7 +103,7 @@ final class Examiner {
     byRouting.forEach(
         (routing, rows) -> {
           // Two routings can share a shard, and then a write under one replaces the other's copy.
-          Copy copy = copies.get(new Index.Place(suspect.id(), routing));
+          Copy copy = copies.get(new Address(suspect.id(), routing));
           if (copy != null) {
             unclaimed.remove(copy.routing());
           }

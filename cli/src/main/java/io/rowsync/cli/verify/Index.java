@@ -1,14 +1,12 @@
 package io.rowsync.cli.verify;
 
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.failsafe.Failsafe;
-import dev.failsafe.FailsafeExecutor;
-import dev.failsafe.RetryPolicy;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.DocumentApi.Address;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Retry;
 import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.elasticsearch.search.IndexScan;
@@ -17,7 +15,6 @@ import io.rowsync.sink.inspect.Destination;
 import io.rowsync.sink.inspect.VersionedWriter;
 import io.rowsync.sink.inspect.VersionedWriter.Change;
 import io.rowsync.sink.inspect.VersionedWriter.Outcome;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -30,16 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** The index that takes a sink's writes. One that is not there is empty; any fault is thrown. */
 final class Index {
   private static final int PAGE_BYTES = 8 << 20;
-  private static final FailsafeExecutor<Object> PATIENTLY =
-      Failsafe.with(
-          RetryPolicy.builder()
-              .handle(TransientFault.class)
-              .withBackoff(Duration.ofMillis(100), Duration.ofSeconds(5))
-              .withMaxRetries(8)
-              .build());
-
-  /** An id on the shard of a routing, which is empty for the id's own. */
-  record Place(String id, String routing) {}
+  private static final int RETRIES = 8;
 
   private final String name;
   private final Destination sink;
@@ -62,7 +50,7 @@ final class Index {
 
   /** Equal for two names of one index. */
   Object identity() {
-    return found == null ? List.of(sink.config().given("connection.url"), name) : found.uuid();
+    return found == null ? List.of(sink.settings().url(), name) : found.uuid();
   }
 
   Optional<String> remark() {
@@ -70,7 +58,7 @@ final class Index {
   }
 
   Map<String, String> mappingDifferences(List<Schema> schemas) {
-    return PATIENTLY.get(() -> sink.mappingDifferences(name, schemas));
+    return Retry.atMost(RETRIES, () -> sink.mappingDifferences(name, schemas));
   }
 
   void requireComparable() {
@@ -82,7 +70,7 @@ final class Index {
 
   /** What is known of one index says nothing about its successor. */
   void requireUnchanged() {
-    Resolution now = PATIENTLY.get(() -> Resolution.of(cluster, name));
+    Resolution now = Retry.atMost(RETRIES, () -> Resolution.of(cluster, name));
     if (found != null && (now == null || !now.uuid().equals(found.uuid()))) {
       throw Failure.of(name + " was deleted or moved to another index meanwhile. Start again.");
     }
@@ -95,7 +83,7 @@ final class Index {
     if (found == null) {
       return true;
     }
-    Reply reply = cluster.post(found.index(), "/_refresh", null);
+    Reply reply = cluster.indices().refresh(found.index());
     if (reply.status() != 403) {
       reply.require("refresh index '" + name + "'");
     }
@@ -103,21 +91,21 @@ final class Index {
   }
 
   Hits all(int typicalBytes) throws InterruptedException {
-    return search(Map.of("match_all", Map.of()), typicalBytes);
+    return search(Query.of(q -> q.matchAll(all -> all)), typicalBytes);
   }
 
   /** The copies of some ids on every shard. */
   Hits withIds(Collection<String> ids, int typicalBytes) throws InterruptedException {
     return ids.isEmpty()
         ? new Hits(null)
-        : search(Map.of("ids", Map.of("values", ids)), typicalBytes);
+        : search(Query.of(q -> q.ids(i -> i.values(List.copyOf(ids)))), typicalBytes);
   }
 
-  private Hits search(Map<String, ?> query, int typicalBytes) throws InterruptedException {
+  private Hits search(Query query, int typicalBytes) throws InterruptedException {
     if (found == null) {
       return new Hits(null);
     }
-    Search search = Search.of(found.index()).with("query", query);
+    Search search = Search.of(found.index()).with(s -> s.query(query));
     // A scroll cannot change the size of its pages once it has seen the documents.
     IndexScan.Options usual = IndexScan.Options.DEFAULT;
     int pageSize = Math.min(usual.pageSize(), 1 + PAGE_BYTES / (1 + typicalBytes));
@@ -125,29 +113,21 @@ final class Index {
         new IndexScan(
             cluster,
             search,
-            new IndexScan.Options(pageSize, 1, usual.keepAlive(), usual.patience())));
+            new IndexScan.Options(pageSize, 1, usual.keepAlive(), usual.retryTimeout())));
   }
 
   /** The copies as last written, whether or not a search would find them yet. */
-  Map<Place, Copy> get(List<Place> places) {
+  Map<Address, Copy> get(List<Address> places) {
     Resolution index = found;
-    return index == null ? Map.of() : PATIENTLY.get(() -> get(index.index(), places));
+    return index == null ? Map.of() : Retry.atMost(RETRIES, () -> get(index.index(), places));
   }
 
-  private Map<Place, Copy> get(String index, List<Place> places) {
-    ObjectNode request = Reply.JSON.createObjectNode();
-    ArrayNode wanted = request.putArray("docs");
-    for (Place place : places) {
-      ObjectNode one = wanted.addObject().put("_id", place.id());
-      if (!place.routing().isEmpty()) {
-        one.put("routing", place.routing());
-      }
-    }
+  private Map<Address, Copy> get(String index, List<Address> places) {
     String action = "read index '" + name + "'";
-    JsonNode answers = cluster.post(index, "/_mget", request).require(action).path("docs");
-    Map<Place, Copy> copies = new HashMap<>();
+    JsonNode answers = cluster.documents().get(index, places).require(action).path("docs");
+    Map<Address, Copy> copies = new HashMap<>();
     for (int i = 0; i < places.size(); i++) {
-      Place place = places.get(i);
+      Address place = places.get(i);
       JsonNode answer = answers.path(i);
       JsonNode error = answer.path("error");
       if (answer.path("found").asBoolean() && answer.path("_source").isObject()) {

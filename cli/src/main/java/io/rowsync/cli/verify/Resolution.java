@@ -23,7 +23,7 @@ record Resolution(String name, String index, JsonNode indices) {
 
   /** Null if there is nothing of that name. */
   static @Nullable Resolution of(Cluster cluster, String name) {
-    Reply reply = cluster.get(name, "?flat_settings=true");
+    Reply reply = cluster.indices().get(name);
     if (reply.status() == 404 && reply.isFromElasticsearch()) {
       return null;
     }

@@ -5,8 +5,8 @@ import io.rowsync.cli.flow.Lookups;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.documents.build.Document;
 import io.rowsync.record.DocumentIds;
-import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.inspect.Indexed;
+import io.rowsync.sink.inspect.SinkSettings;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -78,8 +78,8 @@ final class Writer {
     return index;
   }
 
-  SinkConfig sink() {
-    return flow.sink().destination().config();
+  SinkSettings sink() {
+    return flow.sink().destination().settings();
   }
 
   /** Refuses a flow whose documents the query does not determine. */
@@ -90,7 +90,7 @@ final class Writer {
     if (sink().ignoresKeys()) {
       throw refusal("key.ignore=true gives each record an id of its own");
     }
-    if (!sink().pipeline().isEmpty()) {
+    if (sink().hasIngestPipeline()) {
       throw refusal("ingest.pipeline changes its documents in Elasticsearch");
     }
     for (Document document : tried) {

@@ -13,20 +13,19 @@ import java.util.regex.Pattern;
 
 /** The bulk endpoint, and what is particular to its replies. */
 public final class BulkApi {
-  private static final String PATH = "/_bulk?filter_path=errors,error,items.*.status,items.*.error";
 
   private static final Pattern CURRENT_VERSION = Pattern.compile("current version \\[(\\d{1,19})]");
 
   private final Cluster cluster;
-  private final String path;
+  private final String pipeline;
 
   public BulkApi(Cluster cluster, String pipeline) {
     this.cluster = cluster;
-    path = pipeline.isEmpty() ? PATH : PATH + "&pipeline=" + Cluster.encode(pipeline);
+    this.pipeline = pipeline;
   }
 
   public Reply send(String defaultIndex, ByteBuffer body) {
-    return cluster.postLines(defaultIndex, path, body);
+    return cluster.documents().bulk(defaultIndex, pipeline, body);
   }
 
   /** Whether a request met no error, which the first field of its reply tells. */

@@ -20,17 +20,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The writes that Elasticsearch has not yet accepted, shared by the task's thread and the senders.
  *
- * <p>Each document has a lane, and a sender holds a lane until its write is settled. So writes to
- * one id stay in order through any number of retries, and others overtake them freely.
+ * <p>Each document has its own queue, which one sender holds until its write is settled. So writes
+ * to one id stay in order through any number of retries, and others overtake them freely.
  */
 public final class WriteQueue {
   private final int maxRecords;
   private final long maxBytes;
   private final SinkMetrics metrics;
-  private final Map<Key, Lane> lanes = new HashMap<>();
+  private final Map<Key, KeyQueue> byKey = new HashMap<>();
 
-  /** The lanes that no sender holds. Each has a write waiting. */
-  private final Deque<Lane> ready = new ArrayDeque<>();
+  /** The queues that no sender holds. Each has a write waiting. */
+  private final Deque<KeyQueue> ready = new ArrayDeque<>();
 
   private final Deque<Rejection> rejections = new ArrayDeque<>();
   private final Gathering gathering = new Gathering(System.nanoTime());
@@ -44,13 +44,13 @@ public final class WriteQueue {
   public record Rejection(Write write, String reason) {}
 
   /** One document's writes, oldest first. */
-  private static final class Lane {
+  private static final class KeyQueue {
     final Key key;
     final Deque<Write> waiting = new ArrayDeque<>(1);
     long waitingSince;
     @Nullable Claim claim;
 
-    Lane(Key key, long now) {
+    KeyQueue(Key key, long now) {
       this.key = key;
       waitingSince = now;
     }
@@ -58,13 +58,13 @@ public final class WriteQueue {
 
   /** A sender's hold on one write. */
   static final class Claim {
-    private final Lane lane;
+    private final KeyQueue queue;
     private final Write write;
     private boolean revoked;
     private boolean settled;
 
-    private Claim(Lane lane, Write write) {
-      this.lane = lane;
+    private Claim(KeyQueue queue, Write write) {
+      this.queue = queue;
       this.write = write;
     }
 
@@ -84,13 +84,13 @@ public final class WriteQueue {
     long now = System.nanoTime();
     for (Write write : writes) {
       Key key = new Key(write.index(), write.orderedAs());
-      Lane lane = lanes.get(key);
-      if (lane == null) {
-        lane = new Lane(key, now);
-        lanes.put(key, lane);
-        ready.add(lane);
+      KeyQueue queue = byKey.get(key);
+      if (queue == null) {
+        queue = new KeyQueue(key, now);
+        byKey.put(key, queue);
+        ready.add(queue);
       }
-      append(lane.waiting, write);
+      append(queue.waiting, write);
     }
     if (!writes.isEmpty()) {
       gathering.added(writes.size(), now);
@@ -128,9 +128,9 @@ public final class WriteQueue {
       if (requestBytes > maxRequestBytes && !claims.isEmpty()) {
         break;
       }
-      Lane lane = ready.removeFirst();
-      lane.claim = new Claim(lane, lane.waiting.removeFirst());
-      claims.add(lane.claim);
+      KeyQueue queue = ready.removeFirst();
+      queue.claim = new Claim(queue, queue.waiting.removeFirst());
+      claims.add(queue.claim);
     }
     return claims;
   }
@@ -157,7 +157,7 @@ public final class WriteQueue {
     notifyAll();
   }
 
-  /** Frees the lane; the write holds its offset until {@link #reported}. */
+  /** Frees the document's queue; the write holds its offset until {@link #reported}. */
   synchronized void reject(Claim claim, String reason) {
     if (claim.revoked) {
       forget(claim.write);
@@ -212,16 +212,16 @@ public final class WriteQueue {
     rejections.stream().map(Rejection::write).filter(revoked).forEach(this::forget);
     rejections.removeIf(rejection -> revoked.test(rejection.write()));
     List<Claim> held = new ArrayList<>();
-    for (Lane lane : lanes.values()) {
-      lane.waiting.stream().filter(revoked).forEach(this::forget);
-      lane.waiting.removeIf(revoked);
-      if (lane.claim != null && revoked.test(lane.claim.write)) {
-        lane.claim.revoked = true;
-        held.add(lane.claim);
+    for (KeyQueue queue : byKey.values()) {
+      queue.waiting.stream().filter(revoked).forEach(this::forget);
+      queue.waiting.removeIf(revoked);
+      if (queue.claim != null && revoked.test(queue.claim.write)) {
+        queue.claim.revoked = true;
+        held.add(queue.claim);
       }
     }
-    ready.removeIf(lane -> lane.waiting.isEmpty());
-    lanes.values().removeIf(lane -> lane.waiting.isEmpty() && lane.claim == null);
+    ready.removeIf(queue -> queue.waiting.isEmpty());
+    byKey.values().removeIf(queue -> queue.waiting.isEmpty() && queue.claim == null);
     notifyAll();
     waitQuietly(limit, () -> failure != null || held.stream().allMatch(claim -> claim.settled));
   }
@@ -231,10 +231,10 @@ public final class WriteQueue {
     Map<TopicPartition, Long> offsets = new HashMap<>();
     Consumer<Write> hold =
         write -> offsets.merge(write.partition(), write.firstOffset(), Math::min);
-    for (Lane lane : lanes.values()) {
-      lane.waiting.forEach(hold);
-      if (lane.claim != null && !lane.claim.revoked) {
-        hold.accept(lane.claim.write);
+    for (KeyQueue queue : byKey.values()) {
+      queue.waiting.forEach(hold);
+      if (queue.claim != null && !queue.claim.revoked) {
+        hold.accept(queue.claim.write);
       }
     }
     rejections.forEach(rejection -> hold.accept(rejection.write()));
@@ -268,18 +268,18 @@ public final class WriteQueue {
   synchronized long oldestAgeMillis() {
     long now = System.nanoTime();
     return TimeUnit.NANOSECONDS.toMillis(
-        lanes.values().stream().mapToLong(lane -> now - lane.waitingSince).max().orElse(0));
+        byKey.values().stream().mapToLong(queue -> now - queue.waitingSince).max().orElse(0));
   }
 
   private void release(Claim claim, long now) {
-    Lane lane = claim.lane;
+    KeyQueue queue = claim.queue;
     claim.settled = true;
-    lane.claim = null;
-    if (lane.waiting.isEmpty()) {
-      lanes.remove(lane.key);
+    queue.claim = null;
+    if (queue.waiting.isEmpty()) {
+      byKey.remove(queue.key);
     } else {
-      lane.waitingSince = now;
-      ready.add(lane);
+      queue.waitingSince = now;
+      ready.add(queue);
     }
   }
 

@@ -3,11 +3,12 @@ package io.rowsync.sink.holders;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.elasticsearch.Queries;
 import io.rowsync.sink.index.SideIndex;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** What is asked of an index's notes as a whole. */
@@ -27,9 +28,7 @@ public final class HolderNotes {
    *
    * @param examples a sentence for each of the first few
    */
-  public record Clashes(long count, List<String> examples) {
-    public static final Clashes NONE = new Clashes(0, List.of());
-  }
+  public record Clashes(long count, List<String> examples) {}
 
   public HolderNotes(SideIndex side) {
     this.side = side;
@@ -40,12 +39,12 @@ public final class HolderNotes {
    */
   public Clashes clashes(Set<String> retired, Duration lasted, int examples) {
     long latest = lasted.isZero() ? Long.MAX_VALUE : System.currentTimeMillis() - lasted.toMillis();
-    Map<String, ?> query =
-        SideIndex.where(
+    Query query =
+        Queries.allOf(
             SideIndex.isBetween("live", 2, Integer.MAX_VALUE),
             SideIndex.isBetween("changed", 0, latest),
-            Map.of("bool", Map.of("must_not", SideIndex.isOneOf("topics", retired))));
-    JsonNode hits = side.search(Map.of("query", query, "size", examples));
+            Queries.noneOf(List.of(SideIndex.isOneOf("topics", retired))));
+    JsonNode hits = side.search(s -> s.query(query).size(examples));
     return new Clashes(
         hits.at("/total/value").asLong(),
         hits.path("hits")
@@ -58,13 +57,14 @@ public final class HolderNotes {
    * Deletes some of the notes on ids that no row has given for long. Tells whether more are left.
    */
   public boolean purge() {
-    Map<String, ?> query =
-        SideIndex.where(
+    Query query =
+        Queries.allOf(
             SideIndex.isBetween("live", 0, 0),
             SideIndex.isBetween(
                 "changed", 0, System.currentTimeMillis() - KEEP_DELETED.toMillis()));
     JsonNode hits =
-        side.search(Map.of("query", query, "size", PAGE, "_source", false)).path("hits");
+        side.search(s -> s.query(query).size(PAGE).source(source -> source.fetch(false)))
+            .path("hits");
     side.write(
         hits.valueStream()
             .map(hit -> new SideIndex.Change(hit.path("_id").asText(), null, hit))

@@ -1,9 +1,9 @@
 package io.rowsync.sink.index;
 
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.elasticsearch.AliasActions;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.TransientFault;
@@ -95,10 +95,9 @@ public record Checkpoint(
 
   /** Stores checkpoints, given by their indices' own names, in one change of the cluster. */
   public static void store(Cluster cluster, Map<String, List<Checkpoint>> byIndex) {
-    ObjectNode body = Reply.JSON.createObjectNode();
-    ArrayNode actions = body.putArray("actions");
+    AliasActions actions = new AliasActions();
     byIndex.forEach((index, all) -> all.forEach(one -> one.addTo(actions, index)));
-    Reply reply = cluster.post("_aliases", "", body);
+    Reply reply = cluster.indices().updateAliases(actions);
     String action = "store the checkpoints of " + byIndex.keySet();
     if (reply.status() == 404) {
       throw new TransientFault(404, "Cannot " + action + ": " + reply.describe());
@@ -125,17 +124,13 @@ public record Checkpoint(
         format, connector, name, topic, partition, Role.RETIRED, 0, fill, "", time);
   }
 
-  private void addTo(ArrayNode actions, String index) {
+  private void addTo(AliasActions actions, String index) {
     String own =
         DocumentIds.sha256(topic).substring(0, 12) + "-" + (partition < 0 ? "all" : partition);
-    actions
-        .addObject()
-        .putObject("add")
-        .put("index", index)
-        .put("alias", index + IndexDefinition.INFIX + own)
-        .put("is_hidden", true)
-        .putObject("filter")
-        .putObject("match_none")
-        .put("_name", PREFIX + Reply.JSON.valueToTree(this));
+    String text = PREFIX + Reply.JSON.valueToTree(this);
+    actions.addHidden(
+        index,
+        index + IndexDefinition.INFIX + own,
+        Query.of(q -> q.matchNone(none -> none.queryName(text))));
   }
 }

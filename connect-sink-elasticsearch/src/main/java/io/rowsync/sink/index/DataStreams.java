@@ -12,7 +12,6 @@ import org.apache.kafka.connect.errors.ConnectException;
  * mapping is left to the stream's template, since a rollover drops any other.
  */
 final class DataStreams {
-  private static final String ENDPOINT = "_data_stream";
 
   private final Cluster cluster;
   private final Set<String> known = ConcurrentHashMap.newKeySet();
@@ -32,12 +31,12 @@ final class DataStreams {
 
   /** The name may also be an alias of data streams. */
   private boolean exists(String name) {
-    Reply reply = cluster.get(name, "?filter_path=*.data_stream");
+    Reply reply = cluster.indices().dataStreamsOf(name);
     return reply.status() != 404 && !reply.require("read data stream '" + name + "'").isEmpty();
   }
 
   private void create(String name) {
-    Reply created = cluster.put(ENDPOINT, "/" + Cluster.encode(name), null);
+    Reply created = cluster.indices().createDataStream(name);
     // A refusal does not matter if another task has just created it.
     if (created.verdict() == Verdict.OK || exists(name)) {
       return;

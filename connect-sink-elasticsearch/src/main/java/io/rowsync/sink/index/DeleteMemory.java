@@ -22,10 +22,9 @@ final class DeleteMemory {
   /** A value that the index already has, from its owner or a template, wins. */
   static void extend(Cluster cluster, String index) {
     Reply reply =
-        cluster.put(
-            index,
-            "/_settings?preserve_existing=true",
-            Reply.JSON.createObjectNode().put(SETTING, TIME));
+        cluster
+            .indices()
+            .putSettingsIfAbsent(index, Reply.JSON.createObjectNode().put(SETTING, TIME));
     if (reply.verdict() == Verdict.RETRY) {
       throw reply.failure("set " + SETTING + " of index '" + index + "'");
     }

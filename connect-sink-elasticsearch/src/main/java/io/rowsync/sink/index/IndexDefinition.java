@@ -46,7 +46,7 @@ public record IndexDefinition(
 
   /** The index that takes the writes to a name; null if there is none. */
   public static @Nullable IndexDefinition read(Cluster cluster, String name) {
-    Reply reply = cluster.get(name, "?flat_settings=true");
+    Reply reply = cluster.indices().get(name);
     if (reply.status() == 404 && reply.isFromElasticsearch()) {
       return null;
     }
@@ -65,7 +65,12 @@ public record IndexDefinition(
     throw new TransientFault(400, "Alias '" + name + "' has no write index.");
   }
 
-  /** The same for an index that has just been there. */
+  /** The answer changes when the index is made anew or restored, or an alias is moved. */
+  public static Reply identify(Cluster cluster, String name) {
+    return cluster.indices().settings(name, UUID, HISTORY);
+  }
+
+  /** As {@link #read}, for an index that has just been there. */
   static IndexDefinition require(Cluster cluster, String name) {
     IndexDefinition index = read(cluster, name);
     if (index == null) {

@@ -29,9 +29,6 @@ import org.slf4j.LoggerFactory;
  * then gets the fields that it still lacks. Reading the templates would take a cluster privilege.
  */
 public final class Indices {
-  /** Changes when the index is made anew or restored, or an alias is moved. */
-  public static final String IDENTITY =
-      "/_settings/" + IndexDefinition.UUID + "," + IndexDefinition.HISTORY;
 
   private static final Logger LOG = LoggerFactory.getLogger(Indices.class);
   private static final long CHECK_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -218,7 +215,7 @@ public final class Indices {
   }
 
   private void check(String name, Known index) {
-    Reply reply = cluster.get(name, IDENTITY);
+    Reply reply = IndexDefinition.identify(cluster, name);
     if (reply.status() == 404 && reply.isFromElasticsearch()) {
       reply = create(name);
     }
@@ -238,8 +235,8 @@ public final class Indices {
   }
 
   private Reply create(String name) {
-    Reply created = cluster.put(name, "", newIndex);
-    Reply identity = cluster.get(name, IDENTITY);
+    Reply created = cluster.indices().create(name, newIndex);
+    Reply identity = IndexDefinition.identify(cluster, name);
     if (created.verdict() == Verdict.OK) {
       LOG.info("Created index '{}'.", name);
     }

@@ -63,7 +63,7 @@ final class MappingUpdate {
 
   private void change(JsonNode mapping) {
     require(
-        cluster.put(index.name(), "/_mapping", mapping),
+        cluster.indices().putMapping(index.name(), mapping),
         "update the mapping of index '" + name + "'");
     index = IndexDefinition.require(cluster, name);
   }
@@ -89,7 +89,7 @@ final class MappingUpdate {
   private Optional<String> add(String index, List<NewField> fields) {
     ObjectNode mapping = Reply.JSON.createObjectNode();
     fields.forEach(field -> field.addTo(mapping));
-    Reply reply = cluster.put(index, "/_mapping", mapping);
+    Reply reply = cluster.indices().putMapping(index, mapping);
     if (reply.verdict() != Verdict.BAD_RECORD) {
       require(reply, "update the mapping of index '" + index + "'");
       return Optional.empty();
@@ -128,7 +128,7 @@ final class MappingUpdate {
     index.settings().fieldNames().forEachRemaining(limits::remove);
     if (!limits.isEmpty()) {
       require(
-          cluster.put(index.name(), "/_settings", limits),
+          cluster.indices().putSettings(index.name(), limits),
           "raise the limits of index '" + index.name() + "'");
     }
   }

@@ -3,10 +3,13 @@ package io.rowsync.sink.index;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import co.elastic.clients.elasticsearch.core.SearchRequest;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.elasticsearch.AliasActions;
 import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.Queries;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
@@ -17,6 +20,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
@@ -67,25 +71,30 @@ public final class SideIndex {
   public static void deleteOrphans(Cluster cluster, String index, @Nullable IndexDefinition now) {
     String kept = now == null ? "" : new SideIndex(cluster, now).name;
     Reply found =
-        cluster.get(
-            index + IndexDefinition.INFIX + "*" + SUFFIX,
-            "/_settings/index.uuid?expand_wildcards=all");
+        cluster
+            .indices()
+            .settingsOfAll(index + IndexDefinition.INFIX + "*" + SUFFIX, IndexDefinition.UUID);
     if (found.verdict() == Verdict.OK) {
       found
           .json()
           .propertyStream()
           .map(Map.Entry::getKey)
           .filter(side -> !side.equals(kept))
-          .forEach(side -> cluster.delete(side, "", null));
+          .forEach(cluster.indices()::delete);
     }
   }
 
   /** Empty if it does not exist. */
   public String uuid() {
-    Reply reply = cluster.get(name, "/_settings/index.uuid");
+    Reply reply = cluster.indices().settings(name, IndexDefinition.UUID);
     return reply.status() == 404
         ? ""
-        : reply.require(action("read")).path(name).at("/settings/index/uuid").asText();
+        : reply
+            .require(action("read"))
+            .path(name)
+            .path("settings")
+            .path(IndexDefinition.UUID)
+            .asText();
   }
 
   /** The note in an answer of {@link #get} or a hit of {@link #search}; null if there is none. */
@@ -96,11 +105,10 @@ public final class SideIndex {
 
   /** An answer for each id, as last written. */
   public Map<String, JsonNode> get(Collection<String> ids) {
-    ObjectNode request = Reply.JSON.createObjectNode();
-    ids.forEach(request.putArray("ids")::add);
+
     Map<String, JsonNode> answers = new HashMap<>();
     for (JsonNode answer :
-        cluster.post(name, "/_mget", request).require(action("read")).path("docs")) {
+        cluster.documents().getByIds(name, ids).require(action("read")).path("docs")) {
       JsonNode error = answer.path("error");
       if (error.isObject() && !isMissing(error)) {
         int status = error.path("type").asText().equals("security_exception") ? 403 : 503;
@@ -112,33 +120,31 @@ public final class SideIndex {
   }
 
   /** The hits of a search that sees every note so far. */
-  public JsonNode search(Map<String, ?> body) {
-    requireAllShards(cluster.post(name, "/_refresh", null));
-    return requireAllShards(
-            cluster.post(
-                name,
-                "/_search?track_total_hits=true&seq_no_primary_term=true",
-                Reply.JSON.valueToTree(body)))
-        .path("hits");
+  public JsonNode search(UnaryOperator<SearchRequest.Builder> search) {
+    requireAllShards(cluster.indices().refresh(name));
+    SearchRequest request =
+        SearchRequest.of(
+            s ->
+                search
+                    .apply(s)
+                    .index(name)
+                    .trackTotalHits(t -> t.enabled(true))
+                    .seqNoPrimaryTerm(true));
+    return requireAllShards(cluster.searches().search(request)).path("hits");
   }
 
-  /** A query for the notes that meet all conditions. */
-  public static Map<String, ?> where(Map<?, ?>... conditions) {
-    return Map.of("bool", Map.of("filter", List.of(conditions)));
+  public static Query isOneOf(String field, Collection<?> values) {
+    return Queries.isOneOf(NOTE + "." + field, values);
   }
 
-  public static Map<String, ?> isOneOf(String field, Collection<?> values) {
-    return Map.of("terms", Map.of(NOTE + "." + field, values));
-  }
-
-  public static Map<String, ?> isBetween(String field, long least, long most) {
-    return Map.of("range", Map.of(NOTE + "." + field, Map.of("gte", least, "lte", most)));
+  public static Query isBetween(String field, long least, long most) {
+    return Queries.isBetween(NOTE + "." + field, least, most);
   }
 
   /**
    * Makes the changes, or some of them if it throws.
    *
-   * @throws PassingFault also if a note is no longer as it was read
+   * @throws TransientFault also if a note is no longer as it was read
    * @throws DataException if the changes are too large for one request
    */
   public void write(List<Change> changes) {
@@ -161,8 +167,7 @@ public final class SideIndex {
   }
 
   private Reply bulk(ByteBuffer lines) {
-    return cluster.postLines(
-        alias, "/_bulk?filter_path=errors,error,items.*.status,items.*.error", lines.duplicate());
+    return cluster.documents().bulk(alias, "", lines.duplicate());
   }
 
   private static String lines(Change change) {
@@ -186,20 +191,15 @@ public final class SideIndex {
 
   private void create() {
     Reply created =
-        cluster.put(name, "", Reply.JSON.valueToTree(Json.parse(DEFINITION.getBytes(UTF_8))));
+        cluster
+            .indices()
+            .create(name, Reply.JSON.valueToTree(Json.parse(DEFINITION.getBytes(UTF_8))));
     // A refusal does not matter if another task has just created it.
-    Reply aliases = cluster.get(name, "/_alias");
+    Reply aliases = cluster.indices().aliasesOf(name);
     if (aliases.status() == 404) {
       throw created.failure(action("create"));
     }
-    ObjectNode body = Reply.JSON.createObjectNode();
-    ArrayNode actions = body.putArray("actions");
-    actions
-        .addObject()
-        .putObject("add")
-        .put("index", name)
-        .put("alias", alias)
-        .put("is_hidden", true);
+    AliasActions actions = new AliasActions().addHidden(name, alias, null);
     // Through a template's alias, searches would find the notes.
     aliases
         .require(action("read"))
@@ -208,10 +208,8 @@ public final class SideIndex {
         .propertyStream()
         .map(Map.Entry::getKey)
         .filter(other -> !other.equals(alias))
-        .forEach(
-            other ->
-                actions.addObject().putObject("remove").put("index", name).put("alias", other));
-    Reply added = cluster.post("_aliases", "", body);
+        .forEach(other -> actions.remove(name, other));
+    Reply added = cluster.indices().updateAliases(actions);
     if (added.status() != 404) {
       added.require(action("add an alias to"));
     }

@@ -1,7 +1,7 @@
 package io.rowsync.sink.index;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.elasticsearch.AliasActions;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.TransientFault;
@@ -14,14 +14,10 @@ import org.slf4j.LoggerFactory;
  * Finds an alias to write through. A write to a deleted index brings it back with guessed types,
  * whereas one that requires an alias fails, since the alias goes with its index.
  */
-public final class WriteAlias {
+final class WriteAlias {
   private static final Logger LOG = LoggerFactory.getLogger(WriteAlias.class);
 
   private WriteAlias() {}
-
-  public static boolean isOne(String alias) {
-    return alias.contains(IndexDefinition.INFIX);
-  }
 
   /** Null if the index can have none. */
   static @Nullable String of(
@@ -33,14 +29,7 @@ public final class WriteAlias {
     // With the epoch in it, a task that has not seen the new index cannot write before it is
     // mapped.
     String alias = name + IndexDefinition.INFIX + index.epoch();
-    ObjectNode body = Reply.JSON.createObjectNode();
-    body.putArray("actions")
-        .addObject()
-        .putObject("add")
-        .put("index", name)
-        .put("alias", alias)
-        .put("is_hidden", true);
-    Reply added = cluster.post("_aliases", "", body);
+    Reply added = cluster.indices().updateAliases(new AliasActions().addHidden(name, alias, null));
     if (added.verdict() == Verdict.RETRY) {
       throw added.failure("add an alias to index '" + name + "'");
     }
@@ -61,7 +50,7 @@ public final class WriteAlias {
   }
 
   private static JsonNode look(Cluster cluster, String name) {
-    Reply reply = cluster.get(name, Indices.IDENTITY);
+    Reply reply = IndexDefinition.identify(cluster, name);
     if (reply.verdict() == Verdict.RETRY) {
       throw reply.failure("read index '" + name + "'");
     }

@@ -10,7 +10,6 @@ import io.rowsync.sink.config.SinkKeys;
 import io.rowsync.sink.index.GeneratedMapping;
 import io.rowsync.sink.index.IndexDefinition;
 import io.rowsync.sink.index.Indices;
-import io.rowsync.sink.index.MappingHistory;
 import io.rowsync.sink.index.Sample;
 import io.rowsync.sink.write.Origin;
 import io.rowsync.sink.write.Shape;
@@ -30,12 +29,14 @@ public final class Destination implements AutoCloseable {
       "Comparing takes the index privileges read and manage, and repairing takes write too.";
   private static final int CONNECTIONS = 2;
 
+  private final SinkSettings settings;
   private final SinkConfig config;
   private final Translator translator;
   private @Nullable Cluster cluster;
 
   public Destination(Map<String, String> properties) {
-    config = new SinkConfig(properties);
+    settings = new SinkSettings(properties);
+    config = settings.config;
     config
         .conflicts()
         .forEach(
@@ -45,8 +46,8 @@ public final class Destination implements AutoCloseable {
     translator = new Translator(config, false);
   }
 
-  public SinkConfig config() {
-    return config;
+  public SinkSettings settings() {
+    return settings;
   }
 
   public String indexOf(String topic) {
@@ -103,7 +104,7 @@ public final class Destination implements AutoCloseable {
    * Creates the next index of one whose fields were retyped, and maps it by the new types. Else the
    * topic's oldest records would decide.
    */
-  public void mapAhead(String index, Map<String, MappingHistory.Retyped> retyped) {
+  public void mapAhead(String index, Map<String, IndexReport.Retyped> retyped) {
     Indices indices = new Indices(cluster(), config);
     retyped.forEach(
         (name, record) -> {

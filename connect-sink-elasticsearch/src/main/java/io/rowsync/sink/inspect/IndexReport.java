@@ -3,8 +3,10 @@ package io.rowsync.sink.inspect;
 import io.rowsync.sink.holders.HolderNotes;
 import io.rowsync.sink.index.MappingHistory;
 import io.rowsync.sink.recovery.Refusal;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +22,9 @@ public record IndexReport(
     String index,
     Set<String> topics,
     @Nullable Long documents,
-    Refusal.Listing refused,
-    HolderNotes.Clashes clashes,
-    Map<String, MappingHistory.Retyped> retyped,
+    Refused refused,
+    Clashes clashes,
+    Map<String, Retyped> retyped,
     @Nullable String error) {
 
   /**
@@ -39,9 +41,45 @@ public record IndexReport(
    */
   public record Request(Set<String> topics, boolean refreshes) {}
 
+  /** How many documents are set aside, and the first of them. */
+  public record Refused(long count, List<RefusedDocument> first) {
+    static final Refused NONE = new Refused(0, List.of());
+
+    static Refused of(Refusal.Listing listing) {
+      return new Refused(
+          listing.count(),
+          listing.first().stream()
+              .map(one -> new RefusedDocument(one.id(), one.reason()))
+              .toList());
+    }
+  }
+
+  public record RefusedDocument(String id, String reason) {}
+
+  /** How many ids are given by several rows, and a sentence for each of the first few. */
+  public record Clashes(long count, List<String> examples) {
+    public static final String ADVICE = HolderNotes.ADVICE;
+    static final Clashes NONE = new Clashes(0, List.of());
+
+    static Clashes of(HolderNotes.Clashes found) {
+      return new Clashes(found.count(), found.examples());
+    }
+  }
+
+  /** The version and the types header of a record that the mapping does not suit, and why. */
+  public record Retyped(long version, String types, String reason) {
+    static Map<String, Retyped> of(MappingHistory history) {
+      Map<String, Retyped> all = new TreeMap<>();
+      history
+          .retyped()
+          .forEach(
+              (name, one) -> all.put(name, new Retyped(one.version(), one.types(), one.reason())));
+      return all;
+    }
+  }
+
   static IndexReport of(
       String index, Set<String> topics, @Nullable Long documents, @Nullable String error) {
-    return new IndexReport(
-        index, topics, documents, Refusal.Listing.NONE, HolderNotes.Clashes.NONE, Map.of(), error);
+    return new IndexReport(index, topics, documents, Refused.NONE, Clashes.NONE, Map.of(), error);
   }
 }

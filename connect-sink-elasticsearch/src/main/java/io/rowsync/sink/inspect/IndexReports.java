@@ -13,7 +13,6 @@ import io.rowsync.sink.config.SinkKeys;
 import io.rowsync.sink.holders.HolderNotes;
 import io.rowsync.sink.index.Checkpoint;
 import io.rowsync.sink.index.IndexDefinition;
-import io.rowsync.sink.index.Indices;
 import io.rowsync.sink.index.MappingHistory;
 import io.rowsync.sink.index.SideIndex;
 import io.rowsync.sink.index.Target;
@@ -59,7 +58,11 @@ public final class IndexReports {
   }
 
   /** If the cluster cannot be read, there is one report, which says why. */
-  public static List<IndexReport> of(SinkConfig config, IndexReport.Request request) {
+  public static List<IndexReport> of(SinkSettings settings, IndexReport.Request request) {
+    return of(settings.config, request);
+  }
+
+  private static List<IndexReport> of(SinkConfig config, IndexReport.Request request) {
     if (!config.mirrorsTopics()) {
       return List.of();
     }
@@ -79,7 +82,7 @@ public final class IndexReports {
     List<IndexReport> reports = new ArrayList<>();
     byIndex.forEach(
         (index, topics) -> {
-          Reply probe = cluster.get(index, Indices.IDENTITY);
+          Reply probe = IndexDefinition.identify(cluster, index);
           // A sink that may only write keeps no notes, and fails on a refusal.
           if (probe.status() != 403) {
             reports.add(report(index, topics));
@@ -98,7 +101,7 @@ public final class IndexReports {
           .forEach(topic -> indices.put(topic, config.indexNames().of(topic)));
       return indices;
     }
-    Reply reply = cluster.get("_alias", "/*" + IndexDefinition.INFIX + "*");
+    Reply reply = cluster.indices().aliasesNamed("*" + IndexDefinition.INFIX + "*");
     if (reply.verdict() == Verdict.RETRY) {
       throw reply.failure("read the aliases");
     }
@@ -139,11 +142,14 @@ public final class IndexReports {
           name,
           topics,
           isCountable ? count(name) : null,
-          hasNotes ? Refusal.list(side, own, LISTED) : Refusal.Listing.NONE,
+          hasNotes
+              ? IndexReport.Refused.of(Refusal.list(side, own, LISTED))
+              : IndexReport.Refused.NONE,
           hasNotes && target.isArbitrated()
-              ? new HolderNotes(side).clashes(target.retired(), Duration.ZERO, CLASHES_LISTED)
-              : HolderNotes.Clashes.NONE,
-          MappingHistory.of(index).retyped(),
+              ? IndexReport.Clashes.of(
+                  new HolderNotes(side).clashes(target.retired(), Duration.ZERO, CLASHES_LISTED))
+              : IndexReport.Clashes.NONE,
+          IndexReport.Retyped.of(MappingHistory.of(index)),
           null);
     } catch (ConnectException e) {
       return IndexReport.of(name, own, null, Secrets.redact(String.valueOf(e.getMessage())));
@@ -159,9 +165,9 @@ public final class IndexReports {
   /** Null without the privilege. */
   private @Nullable Long count(String name) {
     if (request.refreshes()) {
-      Reply unused = cluster.post(name, "/_refresh", null);
+      Reply unused = cluster.indices().refresh(name);
     }
-    Reply reply = cluster.get(name, "/_count");
+    Reply reply = cluster.documents().count(name);
     if (reply.status() == 403) {
       return null;
     }

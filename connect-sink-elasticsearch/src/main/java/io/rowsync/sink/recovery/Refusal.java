@@ -2,7 +2,10 @@ package io.rowsync.sink.recovery;
 
 import static java.util.Objects.requireNonNull;
 
+import co.elastic.clients.elasticsearch._types.FieldValue;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.elasticsearch.Queries;
 import io.rowsync.record.DocumentIds;
 import io.rowsync.record.KeyText;
 import io.rowsync.sink.index.SideIndex;
@@ -10,10 +13,9 @@ import io.rowsync.sink.write.Origin;
 import io.rowsync.sink.write.Write;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The note on a document that is set aside. Its record stays in the topic, and is read from there
@@ -41,9 +43,7 @@ public record Refusal(
    *
    * @param count of all
    */
-  public record Listing(long count, List<Refusal> first) {
-    public static final Listing NONE = new Listing(0, List.of());
-  }
+  public record Listing(long count, List<Refusal> first) {}
 
   static Refusal of(Write write, Origin origin, String reason) {
     return new Refusal(
@@ -75,16 +75,16 @@ public record Refusal(
   }
 
   public static Listing list(SideIndex side, Collection<String> topics, int most) {
-    return page(side, SideIndex.where(isOf(topics)), most, List.of());
+    return page(side, isOf(topics), most, null);
   }
 
   static List<Refusal> all(SideIndex side, TopicPartition partition) {
-    Map<String, ?> query =
-        SideIndex.where(
+    Query query =
+        Queries.allOf(
             isOf(List.of(partition.topic())),
             SideIndex.isOneOf("partition", List.of(partition.partition())));
     List<Refusal> all = new ArrayList<>();
-    for (List<Long> after = List.of(); ; after = List.of(all.get(all.size() - 1).offset())) {
+    for (Long after = null; ; after = all.get(all.size() - 1).offset()) {
       List<Refusal> page = page(side, query, PAGE, after).first();
       all.addAll(page);
       if (page.size() < PAGE) {
@@ -93,18 +93,18 @@ public record Refusal(
     }
   }
 
-  private static Map<String, ?> isOf(Collection<String> topics) {
-    return SideIndex.where(
+  private static Query isOf(Collection<String> topics) {
+    return Queries.allOf(
         SideIndex.isOneOf("kind", List.of(KIND)), SideIndex.isOneOf("topics", topics));
   }
 
-  private static Listing page(SideIndex side, Map<String, ?> query, int size, List<Long> after) {
-    Map<String, Object> search =
-        new HashMap<>(Map.of("query", query, "size", size, "sort", SideIndex.NOTE + ".offset"));
-    if (!after.isEmpty()) {
-      search.put("search_after", after);
-    }
-    JsonNode hits = side.search(search);
+  private static Listing page(SideIndex side, Query query, int size, @Nullable Long after) {
+    JsonNode hits =
+        side.search(
+            s -> {
+              s.query(query).size(size).sort(Queries.ascending(SideIndex.NOTE + ".offset"));
+              return after == null ? s : s.searchAfter(FieldValue.of(after.longValue()));
+            });
     return new Listing(
         hits.at("/total/value").asLong(),
         hits.path("hits")

@@ -31,7 +31,7 @@ class LeaseTest {
   }
 
   @Test
-  void aNewAssignmentEndsTheDoubt() {
+  void aNewAssignmentEndsTheProbation() {
     pass(Duration.ofMinutes(2));
     lease.renew();
 

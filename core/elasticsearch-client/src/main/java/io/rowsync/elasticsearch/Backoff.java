@@ -1,24 +1,28 @@
 package io.rowsync.elasticsearch;
 
+import dev.failsafe.Execution;
+import dev.failsafe.RetryPolicy;
 import java.time.Duration;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Paces one thread's retries, and keeps their cause in the log. */
+/**
+ * Gives the pauses of {@link Retry} to a thread that must not block in them, and logs the cause.
+ */
 public final class Backoff {
   private static final Logger LOG = LoggerFactory.getLogger(Backoff.class);
-  private static final long LONGEST_PAUSE_MS = 5000;
+
   private static final long LOG_INTERVAL_NANOS = TimeUnit.SECONDS.toNanos(30);
 
-  private final long firstPauseMs;
-  private long pauseMs;
+  private final RetryPolicy<Object> policy;
+  private @Nullable Execution<Object> attempts;
   private long nextLog = System.nanoTime();
   private boolean recoveryIsNews;
 
   public Backoff(Duration firstPause) {
-    firstPauseMs = firstPause.toMillis();
+    policy = Retry.policy(firstPause).build();
   }
 
   /** The pause before the next attempt. It starts again when part of a request got through. */
@@ -28,14 +32,11 @@ public final class Backoff {
       recoveryIsNews = true;
       LOG.warn("{} Retrying until it succeeds.", fault.getMessage());
     }
-    return pause(progressed);
-  }
-
-  /** The same with nothing logged, for a caller that gives up in the end and reports that. */
-  public Duration pause(boolean progressed) {
-    pauseMs = Math.max(firstPauseMs, progressed ? 0 : Math.min(2 * pauseMs, LONGEST_PAUSE_MS));
-    // Jitter keeps the threads from coming back together.
-    return Duration.ofMillis(pauseMs - ThreadLocalRandom.current().nextLong(pauseMs / 4 + 1));
+    if (attempts == null || progressed) {
+      attempts = Execution.of(policy);
+    }
+    attempts.recordException(fault);
+    return attempts.getDelay();
   }
 
   public void succeeded() {
@@ -43,6 +44,6 @@ public final class Backoff {
       LOG.info("Elasticsearch accepts requests again.");
     }
     recoveryIsNews = false;
-    pauseMs = 0;
+    attempts = null;
   }
 }

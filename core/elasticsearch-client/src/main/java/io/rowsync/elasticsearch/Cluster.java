@@ -1,18 +1,15 @@
 package io.rowsync.elasticsearch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import co.elastic.clients.transport.Endpoint;
 import co.elastic.clients.transport.rest5_client.low_level.Node;
 import co.elastic.clients.transport.rest5_client.low_level.Request;
 import co.elastic.clients.transport.rest5_client.low_level.Response;
 import co.elastic.clients.transport.rest5_client.low_level.ResponseException;
 import co.elastic.clients.transport.rest5_client.low_level.Rest5Client;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -32,12 +29,11 @@ import org.jspecify.annotations.Nullable;
  * The connection to the cluster. It uses only index-level calls that Elasticsearch 7 to 9 and
  * OpenSearch share, in plain JSON, and so needs neither a version nor a cluster privilege.
  *
- * <p>A request goes to the path below an index or an endpoint such as {@code _aliases}. It returns
- * any reply, whatever its status, and throws {@link TransientFault} if there is none. Several
- * threads may make requests at once, and an interrupt cancels one.
+ * <p>A call returns any reply, whatever its status, and throws {@link TransientFault} if there is
+ * none. Replies stay untyped, since the typed ones require fields that older servers lack. Several
+ * threads may make calls at once, and an interrupt cancels one.
  */
 public final class Cluster implements AutoCloseable {
-  private static final ContentType NDJSON = ContentType.create("application/x-ndjson");
 
   /** Shorter than the time after which a firewall forgets an idle connection. */
   private static final TimeValue CONNECTION_LIFE = TimeValue.ofMinutes(1);
@@ -103,48 +99,35 @@ public final class Cluster implements AutoCloseable {
             .build();
   }
 
-  /** The text as one part of a path or a query string. */
-  public static String encode(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  public IndexApi indices() {
+    return new IndexApi(this);
   }
 
-  public Reply get(String index, String path) {
-    return send("GET", index, path, null);
+  public DocumentApi documents() {
+    return new DocumentApi(this);
   }
 
-  public Reply put(String index, String path, @Nullable JsonNode body) {
-    return send("PUT", index, path, json(body));
-  }
-
-  public Reply post(String index, String path, @Nullable JsonNode body) {
-    return send("POST", index, path, json(body));
-  }
-
-  public Reply delete(String index, String path, @Nullable JsonNode body) {
-    return send("DELETE", index, path, json(body));
-  }
-
-  /** Posts lines of JSON. The buffer must wrap an array from its start. */
-  public Reply postLines(String index, String path, ByteBuffer lines) {
-    return send("POST", index, path, entity(lines, NDJSON));
-  }
-
-  private @Nullable HttpEntity json(@Nullable JsonNode body) {
-    return body == null
-        ? null
-        : entity(ByteBuffer.wrap(body.toString().getBytes(UTF_8)), ContentType.APPLICATION_JSON);
+  public SearchApi searches() {
+    return new SearchApi(this);
   }
 
   private HttpEntity entity(ByteBuffer body, ContentType type) {
     return compresses ? BodyEntity.gzipped(body, type) : new BodyEntity(body, type, null);
   }
 
-  private Reply send(String method, String index, String path, @Nullable HttpEntity body) {
+  <R> Reply send(Endpoint<R, ?, ?> endpoint, R request) {
+    return send(Call.of(endpoint, request));
+  }
+
+  Reply send(Call call) {
     if (discovery != null) {
       discovery.nodesIfDue(this).ifPresent(this::use);
     }
-    Request request = new Request(method, "/" + encode(index) + path);
-    request.setEntity(body);
+    Request request = new Request(call.method(), call.path());
+    request.addParameters(call.parameters());
+    if (call.body() != null) {
+      request.setEntity(entity(call.body(), call.type()));
+    }
     try {
       Response response = perform(request);
       return new Reply(response.getStatusCode(), bytes(response.getEntity()), privileges);

@@ -1,5 +1,7 @@
 package io.rowsync.elasticsearch;
 
+import co.elastic.clients.elasticsearch.nodes.NodesInfoRequest;
+import co.elastic.clients.elasticsearch.nodes.info.NodesInfoMetric;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.util.List;
@@ -29,7 +31,9 @@ final class Discovery {
     if (now - due < 0 || !next.compareAndSet(due, now + INTERVAL_NANOS)) {
       return Optional.empty();
     }
-    Reply reply = cluster.get("_nodes", "/http");
+    Reply reply =
+        cluster.send(
+            NodesInfoRequest._ENDPOINT, NodesInfoRequest.of(r -> r.metric(NodesInfoMetric.Http)));
     if (reply.verdict() != Verdict.OK) {
       LOG.warn("Cannot discover nodes, which takes the privilege monitor: {}", reply.describe());
       return Optional.empty();

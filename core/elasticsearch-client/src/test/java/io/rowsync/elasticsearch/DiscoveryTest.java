@@ -36,7 +36,7 @@ class DiscoveryTest {
     try (var cluster = new Cluster(config, 1, "")) {
       assertThat(
               IntStream.range(0, 6)
-                  .mapToObj(n -> cluster.get("i", "").json().path("name").asText()))
+                  .mapToObj(n -> cluster.indices().get("i").json().path("name").asText()))
           .containsOnly("given", "data");
     }
   }

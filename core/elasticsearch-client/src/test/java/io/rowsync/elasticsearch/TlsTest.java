@@ -197,7 +197,7 @@ class TlsTest {
         .forEach(pair -> settings.put("elastic.https.ssl." + pair[0], pair[1]));
     var validation = new Validation(ConnectionConfig.definition(), settings);
     var check = new ConnectionCheck(new ConnectionConfig(settings), validation);
-    check.run("", cluster -> check.reached(cluster.get("items", "")));
+    check.run("", cluster -> check.reached(cluster.indices().get("items")));
     return validation.result().configValues().stream()
         .flatMap(value -> value.errorMessages().stream())
         .toList();

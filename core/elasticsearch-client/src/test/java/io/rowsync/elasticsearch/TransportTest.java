@@ -60,7 +60,7 @@ class TransportTest {
 
     try (var cluster = new Cluster(config, 1, "")) {
       assertThat(
-              cluster.postLines("items", "/_bulk", ByteBuffer.wrap("{}".getBytes(UTF_8))).status())
+              cluster.documents().bulk("items", "", ByteBuffer.wrap("{}".getBytes(UTF_8))).status())
           .isEqualTo(200);
     } finally {
       proxy.stop(0);

@@ -6,7 +6,7 @@ import io.rowsync.migrate.generate.Choices;
 import io.rowsync.migrate.generate.Connector;
 import io.rowsync.migrate.generate.Login;
 import io.rowsync.migrate.generate.Passwords;
-import io.rowsync.sink.config.IndexNames;
+import io.rowsync.sink.inspect.SinkSettings;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -165,7 +165,7 @@ public final class Migration {
 
   /** Checks a name that the sink is to write to. */
   public static String index(String name, Place place) {
-    if (!IndexNames.isValid(name)) {
+    if (!SinkSettings.isValidIndexName(name)) {
       throw place.refuse(
           "Elasticsearch takes no index called '" + name + "'. Use lower case, and no spaces.");
     }

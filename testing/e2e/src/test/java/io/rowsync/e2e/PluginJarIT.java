@@ -1,5 +1,6 @@
 package io.rowsync.e2e;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,10 +12,16 @@ import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.stack.Database;
 import io.rowsync.stack.WorkerSpec;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
@@ -29,9 +36,29 @@ class PluginJarIT {
         .filteredOn(
             name ->
                 name.matches(
-                        "(META-INF/versions/\\d+/)?(org/apache/kafka|org/slf4j|com/google/protobuf|com/mysql/cj/(x|xdevapi)|io/rowsync/stack)/.*")
+                        "(META-INF/versions/\\d+/)?(org/apache/kafka|org/slf4j|io/opentelemetry|tools/jackson|com/google/protobuf|com/mysql/cj/(x|xdevapi)|io/rowsync/stack)/.*")
                     || name.matches("META-INF/[^/]*\\.(SF|RSA|DSA)|.*module-info.class"))
         .isEmpty();
+  }
+
+  /** The build leaves out most of elasticsearch-java. */
+  @Test
+  void holdsEveryTypedRequestThatItUses() throws Exception {
+    Pattern typed = Pattern.compile("co/elastic/clients/[\\w/$]+");
+    Set<String> used = new TreeSet<>();
+    try (var zip = new ZipFile(Project.PLUGIN_JAR.toFile())) {
+      for (ZipEntry entry : Collections.list(zip.entries())) {
+        if (entry.getName().matches("io/rowsync/(elasticsearch|sink|reader)/.*class")) {
+          String code = new String(zip.getInputStream(entry).readAllBytes(), ISO_8859_1);
+          typed.matcher(code).results().forEach(name -> used.add(name.group().replace('/', '.')));
+        }
+      }
+    }
+    assertThat(used).contains("co.elastic.clients.elasticsearch.core.SearchRequest");
+    URL[] jar = {Project.PLUGIN_JAR.toUri().toURL()};
+    try (var alone = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader())) {
+      assertThat(used).allSatisfy(name -> Class.forName(name, true, alone));
+    }
   }
 
   @Test

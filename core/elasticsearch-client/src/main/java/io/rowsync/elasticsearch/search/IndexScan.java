@@ -1,18 +1,18 @@
 package io.rowsync.elasticsearch.search;
 
-import io.rowsync.elasticsearch.Backoff;
+import co.elastic.clients.elasticsearch.core.SearchRequest;
 import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.Queries;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Retry;
 import io.rowsync.elasticsearch.TransientFault;
 import io.rowsync.elasticsearch.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.SynchronousQueue;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * since its point in time has no order that is unique across shards.
  */
 public final class IndexScan implements AutoCloseable {
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+
   private static final long STOP_WAIT_MS = 2000;
   private static final String CREATED = "index.version.created";
 
@@ -35,9 +35,9 @@ public final class IndexScan implements AutoCloseable {
    * @param pageSize the most hits in a page
    * @param slices requests side by side, for which the cluster needs as many connections
    * @param keepAlive the longest that the caller may take between pages
-   * @param patience how long to repeat a request that meets a passing fault
+   * @param retryTimeout how long to repeat a request that meets a transient fault
    */
-  public record Options(int pageSize, int slices, Duration keepAlive, Duration patience) {
+  public record Options(int pageSize, int slices, Duration keepAlive, Duration retryTimeout) {
     public static final Options DEFAULT =
         new Options(2000, 1, Duration.ofMinutes(5), Duration.ofMinutes(1));
   }
@@ -45,7 +45,7 @@ public final class IndexScan implements AutoCloseable {
   /** A slice ends with no hits, or with a failure. */
   private record Fetched(List<Hit> hits, @Nullable Throwable failure) {}
 
-  private final Duration patience;
+  private final Duration retryTimeout;
   private final @Nullable PointInTime view;
   private final List<Slice> slices = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
@@ -56,15 +56,12 @@ public final class IndexScan implements AutoCloseable {
 
   /** Throws a {@link ConnectException} at once if the cluster does not answer. */
   public IndexScan(Cluster cluster, Search search, Options options) throws InterruptedException {
-    patience = options.patience();
+    retryTimeout = options.retryTimeout();
     unfinished = options.slices();
-    view = patiently(() -> open(cluster, search, options));
-    Search ordered = view == null ? search : patiently(() -> inCheapestOrder(cluster, search));
+    view = retrying(() -> open(cluster, search, options));
+    Search ordered = view == null ? search : retrying(() -> inCheapestOrder(cluster, search));
     for (int id = 0; id < options.slices(); id++) {
-      Search part =
-          options.slices() == 1
-              ? ordered
-              : ordered.with("slice", Map.of("id", id, "max", options.slices()));
+      Search part = options.slices() == 1 ? ordered : sliced(ordered, id, options.slices());
       Slice slice = new Slice(cluster, part, options, view);
       Thread thread = new Thread(() -> fetch(slice), "rowsync-scan-" + id);
       thread.setDaemon(true);
@@ -74,22 +71,29 @@ public final class IndexScan implements AutoCloseable {
     threads.forEach(Thread::start);
   }
 
+  private static Search sliced(Search search, int id, int slices) {
+    return search.with(s -> s.slice(slice -> slice.id(Integer.toString(id)).max(slices)));
+  }
+
   /**
    * Whether the server takes {@link Search#withVectors}. A trial needs no privilege but {@code
    * read}, unlike a look at the version or the settings.
    */
-  public static boolean takesVectors(Cluster cluster, String index, Duration patience)
+  public static boolean takesVectors(Cluster cluster, String index, Duration retryTimeout)
       throws InterruptedException {
     Search trial = Search.of(index).withVectors();
     Supplier<Boolean> request =
         () -> {
-          Reply reply = cluster.post(index, "/_search", Pager.body(trial, 0));
+          Reply reply =
+              cluster
+                  .searches()
+                  .search(SearchRequest.of(s -> s.index(index)), Pager.body(trial, 0));
           if (reply.verdict() == Verdict.RETRY) {
             throw reply.failure(trial.action());
           }
           return reply.status() != 400;
         };
-    return patiently(() -> requireAnswer(request), patience, () -> false);
+    return Retry.within(retryTimeout, () -> false, () -> requireAnswer(request));
   }
 
   private static @Nullable PointInTime open(Cluster cluster, Search search, Options options) {
@@ -114,7 +118,7 @@ public final class IndexScan implements AutoCloseable {
     if (search.body().has("sort")) {
       return search;
     }
-    Reply reply = cluster.get(search.index(), "/_settings/" + CREATED + "?flat_settings=true");
+    Reply reply = cluster.indices().settings(search.index(), CREATED);
     if (reply.verdict() == Verdict.RETRY) {
       throw reply.failure(search.action());
     }
@@ -124,7 +128,7 @@ public final class IndexScan implements AutoCloseable {
                 .json()
                 .valueStream()
                 .allMatch(index -> index.path("settings").path(CREATED).asLong() >= 8_00_00_00);
-    return madeByVersion8 ? search.with("sort", "_doc") : search;
+    return madeByVersion8 ? search.with(s -> s.sort(Queries.ascending("_doc"))) : search;
   }
 
   /**
@@ -168,34 +172,14 @@ public final class IndexScan implements AutoCloseable {
 
   private Fetched nextOf(Slice slice) throws InterruptedException {
     try {
-      return new Fetched(patiently(slice::next), null);
+      return new Fetched(retrying(slice::next), null);
     } catch (RuntimeException | Error e) {
       return new Fetched(List.of(), e);
     }
   }
 
-  private <T extends @Nullable Object> T patiently(Supplier<T> request)
-      throws InterruptedException {
-    return patiently(request, patience, () -> closed);
-  }
-
-  private static <T extends @Nullable Object> T patiently(
-      Supplier<T> request, Duration patience, BooleanSupplier isClosed)
-      throws InterruptedException {
-    Backoff backoff = new Backoff(FIRST_PAUSE);
-    long firstFault = 0;
-    for (int attempt = 0; !isClosed.getAsBoolean(); attempt++) {
-      try {
-        return request.get();
-      } catch (TransientFault fault) {
-        firstFault = attempt == 0 ? System.nanoTime() : firstFault;
-        if (System.nanoTime() - firstFault >= patience.toNanos()) {
-          throw new ConnectException(fault.getMessage(), fault);
-        }
-        Thread.sleep(backoff.pause(false).toMillis());
-      }
-    }
-    throw new InterruptedException();
+  private <T extends @Nullable Object> T retrying(Supplier<T> request) throws InterruptedException {
+    return Retry.within(retryTimeout, () -> closed, request);
   }
 
   /** Frees what the server holds for the scan. */

@@ -34,7 +34,7 @@ public final class Page {
 
   /**
    * @param size the number of hits that was asked for
-   * @throws PassingFault also for a reply that lacks a shard, timed out or is cut off
+   * @throws TransientFault also for a reply that lacks a shard, timed out or is cut off
    */
   static Page of(Reply reply, int size, String action) {
     if (reply.verdict() != Verdict.OK) {

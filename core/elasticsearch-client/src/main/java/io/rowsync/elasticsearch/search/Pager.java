@@ -1,9 +1,11 @@
 package io.rowsync.elasticsearch.search;
 
+import co.elastic.clients.elasticsearch.core.SearchRequest;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.TransientFault;
+import io.rowsync.elasticsearch.TypedJson;
 import java.util.function.IntFunction;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
@@ -31,22 +33,19 @@ public final class Pager {
   /**
    * The first hits of the search, at the point in time or else as they are now.
    *
-   * @throws PassingFault if it is worth asking again
+   * @throws TransientFault if it is worth asking again
    * @throws ContextLost if the point in time is gone
    */
   public Page fetch(Search search, @Nullable PointInTime view) {
     return fetchFitting(
-        search,
-        hits ->
-            view == null
-                ? searchNow(search, body(search, hits))
-                : view.search(search, body(search, hits), hits));
+        search, hits -> view == null ? searchNow(search, hits) : view.search(search, hits));
   }
 
+  /** The body for one page. Matches are counted only if the search asks for that. */
   static ObjectNode body(Search search, int hits) {
-    ObjectNode body = search.body().put("size", hits);
-    body.putIfAbsent("track_total_hits", body.booleanNode(false));
-    return body;
+    ObjectNode body =
+        TypedJson.tree(SearchRequest.of(s -> s.size(hits).trackTotalHits(t -> t.enabled(false))));
+    return body.setAll(search.body());
   }
 
   /** The size of the page that follows one of these hits and bytes. */
@@ -75,12 +74,11 @@ public final class Pager {
     }
   }
 
-  private Page searchNow(Search search, ObjectNode body) {
-    Reply reply =
-        cluster.post(search.index(), "/_search" + search.path() + search.targeting(), body);
+  private Page searchNow(Search search, int hits) {
+    Reply reply = cluster.searches().search(search.target().build(), body(search, hits));
     if (reply.status() == 404) {
       throw new TransientFault(404, "Cannot " + search.action() + ": " + reply.describe());
     }
-    return Page.of(reply, size, search.action());
+    return Page.of(reply, hits, search.action());
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.TransientFault;
+import io.rowsync.elasticsearch.TypedJson;
 import io.rowsync.elasticsearch.Verdict;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /** A view of an index that later writes do not change. */
 public final class PointInTime implements AutoCloseable {
   private final Cluster cluster;
-  private final String keepAlive;
+  private final Duration keepAlive;
   private volatile String id;
 
-  private PointInTime(Cluster cluster, String keepAlive, String id) {
+  private PointInTime(Cluster cluster, Duration keepAlive, String id) {
     this.cluster = cluster;
     this.keepAlive = keepAlive;
     this.id = id;
@@ -25,10 +26,8 @@ public final class PointInTime implements AutoCloseable {
    * another, such as a missing index, the search that is made instead reports it.
    */
   public static @Nullable PointInTime open(Cluster cluster, Search search, Duration keepAlive) {
-    String time = keepAlive.toMillis() + "ms";
-    // With a body, an old server would store this as a document of type _pit.
     Reply reply =
-        cluster.post(search.index(), "/_pit?keep_alive=" + time + search.targeting(), null);
+        cluster.searches().openPointInTime(search.index(), search.preference(), keepAlive);
     if (reply.verdict() == Verdict.BAD_RECORD || reply.verdict() == Verdict.FATAL) {
       return null;
     }
@@ -36,21 +35,21 @@ public final class PointInTime implements AutoCloseable {
     if (id == null) {
       throw reply.failure(search.action());
     }
-    return new PointInTime(cluster, time, id);
+    return new PointInTime(cluster, keepAlive, id);
   }
 
-  Page search(Search search, ObjectNode body, int size) {
-    return read(search, send(search, request(body)), size);
+  Page search(Search search, int size) {
+    return read(search, send(search, request(search, size)), size);
   }
 
-  /** Makes the body one for this point in time. */
-  ObjectNode request(ObjectNode body) {
-    body.putObject("pit").put("id", id).put("keep_alive", keepAlive);
-    return body;
+  /** The body for a page at this point in time. */
+  ObjectNode request(Search search, int size) {
+    return Pager.body(
+        search.with(s -> s.pit(pit -> pit.id(id).keepAlive(TypedJson.time(keepAlive)))), size);
   }
 
   Reply send(Search search, ObjectNode request) {
-    return cluster.post("_search", search.path(), request);
+    return cluster.searches().search(search.parameters().build(), request);
   }
 
   Page read(Search search, Reply reply, int size) {
@@ -65,7 +64,7 @@ public final class PointInTime implements AutoCloseable {
   @Override
   public void close() {
     try {
-      cluster.delete("_pit", "", Reply.JSON.createObjectNode().put("id", id));
+      cluster.searches().closePointInTime(id);
     } catch (TransientFault e) {
       // It expires by itself.
     }

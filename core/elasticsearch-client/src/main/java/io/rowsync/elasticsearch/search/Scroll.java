@@ -1,9 +1,12 @@
 package io.rowsync.elasticsearch.search;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import co.elastic.clients.elasticsearch.core.SearchRequest;
 import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.Queries;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.TransientFault;
+import io.rowsync.elasticsearch.TypedJson;
+import java.time.Duration;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
@@ -18,19 +21,19 @@ final class Scroll implements AutoCloseable {
   private final Cluster cluster;
   private final Search search;
   private final int size;
-  private final String keepAlive;
+  private final Duration keepAlive;
   private @Nullable String id;
 
   Scroll(Cluster cluster, Search search, IndexScan.Options options) {
     this.cluster = cluster;
     this.search = search;
     size = Math.min(options.pageSize(), LARGEST_PAGE);
-    keepAlive = options.keepAlive().toMillis() + "ms";
+    keepAlive = options.keepAlive();
   }
 
   Page next() {
     try {
-      Page page = id == null ? first() : following();
+      Page page = id == null ? first() : following(id);
       id = page.text("_scroll_id", id == null ? "" : id);
       return page;
     } catch (TransientFault e) {
@@ -42,14 +45,17 @@ final class Scroll implements AutoCloseable {
   }
 
   private Page first() {
-    ObjectNode body = search.body().put("size", size);
-    body.putIfAbsent("sort", body.textNode("_doc"));
-    String path = "/_search" + search.path() + search.targeting() + "&scroll=" + keepAlive;
-    return Page.of(cluster.post(search.index(), path, body), size, search.action());
+    Search sorted =
+        search.body().has("sort") ? search : search.with(s -> s.sort(Queries.ascending("_doc")));
+    SearchRequest target = search.target().scroll(TypedJson.time(keepAlive)).build();
+    return Page.of(
+        cluster.searches().search(target, sorted.with(s -> s.size(size)).body()),
+        size,
+        search.action());
   }
 
-  private Page following() {
-    Reply reply = cluster.post("_search", "/scroll", identified().put("scroll", keepAlive));
+  private Page following(String scrollId) {
+    Reply reply = cluster.searches().scroll(scrollId, keepAlive);
     if (reply.status() == 404 && reply.isFromElasticsearch()) {
       throw ContextLost.expired(search);
     }
@@ -63,15 +69,11 @@ final class Scroll implements AutoCloseable {
     }
   }
 
-  private ObjectNode identified() {
-    return Reply.JSON.createObjectNode().put("scroll_id", id);
-  }
-
   @Override
   public void close() {
     try {
       if (id != null) {
-        cluster.delete("_search", "/scroll", identified());
+        cluster.searches().clearScroll(id);
       }
     } catch (TransientFault e) {
       // It expires by itself.

@@ -1,13 +1,20 @@
 package io.rowsync.elasticsearch.search;
 
+import co.elastic.clients.elasticsearch._types.SearchType;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import co.elastic.clients.elasticsearch.core.SearchRequest;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.elasticsearch.Queries;
 import io.rowsync.elasticsearch.Reply;
-import java.util.Locale;
-import java.util.Map;
+import io.rowsync.elasticsearch.TypedJson;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Which documents to read. Each {@code with} returns a changed copy. */
+/**
+ * Which documents to read. Each {@code with} returns a changed copy. The body is a tree, so that a
+ * user's query and sort reach the server as they were written.
+ */
 public final class Search {
   /** How scores are worked out, which matters only to {@code min_score} and to a sort by score. */
   public enum Type {
@@ -18,9 +25,9 @@ public final class Search {
   private final String index;
   private final ObjectNode body;
   private final Type type;
-  private final String preference;
+  private final @Nullable String preference;
 
-  private Search(String index, ObjectNode body, Type type, String preference) {
+  private Search(String index, ObjectNode body, Type type, @Nullable String preference) {
     this.index = index;
     this.body = body;
     this.type = type;
@@ -34,21 +41,31 @@ public final class Search {
 
   /** The body has no members that page: see {@link SearchBodies}. */
   public static Search of(String index, ObjectNode body) {
-    return new Search(index, body.deepCopy(), Type.QUERY_THEN_FETCH, "");
+    return new Search(index, body.deepCopy(), Type.QUERY_THEN_FETCH, null);
   }
 
   public Search withType(Type newType) {
     return new Search(index, body, newType, preference);
   }
 
-  /** Sets a member of the body. The value is anything that Jackson can write. */
-  public Search with(String member, Object value) {
-    return new Search(index, body().set(member, Reply.JSON.valueToTree(value)), type, preference);
+  /** Sets members of the body, in place of any of the same name. */
+  public Search with(UnaryOperator<SearchRequest.Builder> members) {
+    return new Search(
+        index, body().setAll(TypedJson.tree(SearchRequest.of(members::apply))), type, preference);
+  }
+
+  /** Goes on behind a {@link Page#lastSort}. */
+  public Search withSearchAfter(JsonNode lastSort) {
+    return withTree("search_after", lastSort);
+  }
+
+  Search withTree(String member, JsonNode value) {
+    return new Search(index, body().set(member, value), type, preference);
   }
 
   /** Makes {@link Hit#version} known. */
   public Search withVersions() {
-    return with("version", true);
+    return with(s -> s.version(true));
   }
 
   /**
@@ -56,18 +73,16 @@ public final class Search {
    * {@link IndexScan#takesVectors}.
    */
   public Search withVectors() {
-    return with("_source", Map.of("exclude_vectors", false));
+    return with(s -> s.source(source -> source.filter(f -> f.excludeVectors(false))));
   }
 
   /** Keeps the documents that match this query too. Their scores stay as they were. */
-  public Search withFilter(Object query) {
-    ObjectNode narrowed = Reply.JSON.createObjectNode();
-    JsonNode own = body.get("query");
-    ObjectNode bool = narrowed.putObject("bool").set("filter", Reply.JSON.valueToTree(query));
-    if (own != null) {
-      bool.set("must", own);
+  public Search withFilter(Query query) {
+    ObjectNode narrowed = TypedJson.tree(Queries.allOf(query));
+    if (body.has("query")) {
+      narrowed.withObjectProperty("bool").set("must", body.get("query"));
     }
-    return with("query", narrowed);
+    return withTree("query", narrowed);
   }
 
   /** Reads one shard of each index, on that node if it has a copy. */
@@ -84,19 +99,26 @@ public final class Search {
     return body.deepCopy();
   }
 
-  /** The parameters of any request that names the index. */
-  String targeting() {
-    return "&allow_no_indices=false"
-        + (preference.isEmpty() ? "" : "&preference=" + Cluster.encode(preference));
+  @Nullable String preference() {
+    return preference;
   }
 
   /**
-   * There is no {@code filter_path}: with it the server rewrites each document and rounds its
-   * numbers.
+   * The parameters of any request. There is no {@code filter_path}: with it the server rewrites
+   * each document and rounds its numbers.
    */
-  String path() {
-    return "?allow_partial_search_results=false&search_type="
-        + type.name().toLowerCase(Locale.ROOT);
+  SearchRequest.Builder parameters() {
+    return new SearchRequest.Builder()
+        .allowPartialSearchResults(false)
+        .searchType(
+            type == Type.QUERY_THEN_FETCH
+                ? SearchType.QueryThenFetch
+                : SearchType.DfsQueryThenFetch);
+  }
+
+  /** The same and the index, which a request at a point in time must not name. */
+  SearchRequest.Builder target() {
+    return parameters().index(index).allowNoIndices(false).preference(preference);
   }
 
   String action() {

@@ -22,7 +22,7 @@ final class Slice implements AutoCloseable {
   private long read;
 
   Slice(Cluster cluster, Search search, IndexScan.Options options, @Nullable PointInTime view) {
-    this.search = search.with("sort", withTiebreaker(search.body().get("sort")));
+    this.search = search.withTree("sort", withTiebreaker(search.body().get("sort")));
     this.view = view;
     pager = new Pager(cluster, options.pageSize());
     scroll = new Scroll(cluster, search, options);
@@ -44,7 +44,7 @@ final class Slice implements AutoCloseable {
     return total;
   }
 
-  /** Empty at the end. After a passing fault it may be called again. */
+  /** Empty at the end. After a transient fault it may be called again. */
   List<Hit> next() {
     if (read == total) {
       return List.of();
@@ -74,7 +74,7 @@ final class Slice implements AutoCloseable {
       return pager.fetchFitting(search, size -> following(at, last, size));
     }
     try {
-      return pager.fetch(search.with("track_total_hits", true), at);
+      return pager.fetch(search.with(s -> s.trackTotalHits(t -> t.enabled(true))), at);
     } catch (ContextLost e) {
       throw e;
     } catch (ConnectException e) {
@@ -96,7 +96,7 @@ final class Slice implements AutoCloseable {
   }
 
   private ObjectNode request(PointInTime at, JsonNode last, int size) {
-    return at.request(Pager.body(search.with("search_after", last), size));
+    return at.request(search.withSearchAfter(last), size);
   }
 
   @Override

@@ -9,6 +9,7 @@ import io.rowsync.e2e.sink.FaultProxy;
 import io.rowsync.e2e.sink.OnEachCluster;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.ConnectionConfig;
+import io.rowsync.elasticsearch.Queries;
 import io.rowsync.elasticsearch.search.ContextLost;
 import io.rowsync.elasticsearch.search.Hit;
 import io.rowsync.elasticsearch.search.IndexScan;
@@ -105,7 +106,7 @@ class ScanIT extends OnEachCluster {
       assertThatThrownBy(() -> scan(url, Search.of(missing), 1, LONG))
           .hasMessageContaining("no such index");
     }
-    Search wrong = Search.of(docs.name()).withFilter(Map.of("term", Map.of("n", "five")));
+    Search wrong = Search.of(docs.name()).withFilter(Queries.isOneOf("n", List.of("five")));
     assertThatThrownBy(() -> scan(url, wrong, 1, LONG)).hasMessageContaining("five");
   }
 

@@ -124,7 +124,7 @@ class SecurityIT {
     rig.awaitCommitted(1);
 
     try (var search = new Cluster(new ConnectionConfig(config.config()), 1, "")) {
-      search.delete(rig.topic, "", null).require("delete the index");
+      search.indices().delete(rig.topic).require("delete the index");
     }
     rig.awaitMetric("documents-written-total", 2);
     rig.send(rig.record("2", 2, "n=l", "{\"n\":1000}"));
