@@ -45,9 +45,9 @@ final class SecureWorker {
   private static Path pluginWithPasswordCheck(Path folder) throws Exception {
     Path plugin = Files.createDirectories(folder.resolve("plugins/rowsync"));
     Files.copy(Project.PLUGIN_JAR, plugin.resolve("connect.jar"));
-    for (String module : List.of("cli", "stack")) {
-      String jar = "%1$s/target/rowsync-%1$s-%2$s.jar".formatted(module, Project.VERSION);
-      Files.copy(Project.HOME.resolve(jar), plugin.resolve(module + ".jar"));
+    for (String module : List.of("cli", "core/connect-client")) {
+      String jar = "rowsync-%s-%s.jar".formatted(Path.of(module).getFileName(), Project.VERSION);
+      Files.copy(Project.HOME.resolve(module + "/target/" + jar), plugin.resolve(jar));
     }
     return plugin.getParent();
   }
