@@ -1,9 +1,5 @@
 package io.rowsync.cli.verify;
 
-import java.nio.ByteBuffer;
-import org.h2.mvstore.DataUtils;
-import org.h2.mvstore.WriteBuffer;
-
 /**
  * A document as a scan saw it, in the database or in the index.
  *
@@ -31,20 +27,19 @@ record Sighting(String id, String routing, long hash, int bytes, int writer, Str
   }
 
   @Override
-  public void writeTo(WriteBuffer out) {
-    Spill.putText(out, id);
-    Spill.putText(out, routing);
-    out.putLong(hash).putVarInt(bytes).putVarInt(writer - INDEX);
-    Spill.putText(out, key.equals(id) ? "" : key);
+  public Object[] toRecord() {
+    return new Object[] {id, routing, hash, bytes, writer, key.equals(id) ? "" : key};
   }
 
-  static Sighting read(ByteBuffer in) {
-    String id = Spill.text(in);
-    String routing = Spill.text(in);
-    long hash = in.getLong();
-    int bytes = DataUtils.readVarInt(in);
-    int writer = DataUtils.readVarInt(in) + INDEX;
-    String key = Spill.text(in);
-    return new Sighting(id, routing, hash, bytes, writer, key.isEmpty() ? id : key);
+  static Sighting read(Object[] record) {
+    String id = (String) record[0];
+    String key = (String) record[5];
+    return new Sighting(
+        id,
+        (String) record[1],
+        (long) record[2],
+        (int) record[3],
+        (int) record[4],
+        key.isEmpty() ? id : key);
   }
 }

@@ -1,12 +1,9 @@
 package io.rowsync.cli.verify;
 
-import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
-import org.h2.mvstore.DataUtils;
-import org.h2.mvstore.WriteBuffer;
 
 /** An id on which the database and the index have disagreed, and what has been seen of it since. */
 final class Suspect implements Spill.Item {
@@ -60,36 +57,41 @@ final class Suspect implements Spill.Item {
   }
 
   @Override
-  public void writeTo(WriteBuffer out) {
-    Spill.putText(out, id);
-    out.putVarInt(rows.size());
-    rows.forEach(
-        (row, isCompared) -> {
-          out.putVarInt(row.writer());
-          Spill.putText(out, row.key());
-          out.put((byte) (isCompared ? 1 : 0));
-        });
-    out.putVarInt(routings.size());
-    routings.forEach(routing -> Spill.putText(out, routing));
-    out.putVarInt(bytes).putLong(stamp).putVarInt(rewrites).put((byte) (wasExtra ? 1 : 0));
-    out.putVarInt(reported).putVarInt(repairs).putVarLong(deletedAt);
+  public Object[] toRecord() {
+    Object[] rowRecords =
+        rows.entrySet().stream()
+            .map(row -> new Object[] {row.getKey().writer(), row.getKey().key(), row.getValue()})
+            .toArray();
+    return new Object[] {
+      id,
+      rowRecords,
+      routings.toArray(),
+      bytes,
+      stamp,
+      rewrites,
+      wasExtra,
+      reported,
+      repairs,
+      deletedAt
+    };
   }
 
-  static Suspect read(ByteBuffer in) {
-    Suspect suspect = new Suspect(Spill.text(in));
-    for (int left = DataUtils.readVarInt(in); left > 0; left--) {
-      suspect.rows.put(new Row(DataUtils.readVarInt(in), Spill.text(in)), in.get() == 1);
+  static Suspect read(Object[] record) {
+    Suspect suspect = new Suspect((String) record[0]);
+    for (Object rowRecord : (Object[]) record[1]) {
+      Object[] row = (Object[]) rowRecord;
+      suspect.rows.put(new Row((int) row[0], (String) row[1]), (boolean) row[2]);
     }
-    for (int left = DataUtils.readVarInt(in); left > 0; left--) {
-      suspect.routings.add(Spill.text(in));
+    for (Object routing : (Object[]) record[2]) {
+      suspect.routings.add((String) routing);
     }
-    suspect.bytes = DataUtils.readVarInt(in);
-    suspect.stamp = in.getLong();
-    suspect.rewrites = DataUtils.readVarInt(in);
-    suspect.wasExtra = in.get() == 1;
-    suspect.reported = DataUtils.readVarInt(in);
-    suspect.repairs = DataUtils.readVarInt(in);
-    suspect.deletedAt = DataUtils.readVarLong(in);
+    suspect.bytes = (int) record[3];
+    suspect.stamp = (long) record[4];
+    suspect.rewrites = (int) record[5];
+    suspect.wasExtra = (boolean) record[6];
+    suspect.reported = (int) record[7];
+    suspect.repairs = (int) record[8];
+    suspect.deletedAt = (long) record[9];
     return suspect;
   }
 }

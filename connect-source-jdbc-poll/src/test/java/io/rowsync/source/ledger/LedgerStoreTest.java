@@ -30,7 +30,7 @@ class LedgerStoreTest {
 
   @Test
   void scatteredRewritesKeepEveryEntryAndTheFileSmall() {
-    try (LedgerStore store = new LedgerStore(folder, 16)) {
+    try (LedgerStore store = new LedgerStore(folder, 4)) {
       fill(store);
       long filled = store.fileBytes();
       Random random = new Random(1);
@@ -42,6 +42,26 @@ class LedgerStoreTest {
       assertThat(store.fileBytes()).isLessThan(10 * filled);
       MVMap<String, Sent> entries = store.entries("topic");
       assertThat(entries.values().stream().mapToLong(Sent::version).toArray()).isEqualTo(versions);
+    }
+  }
+
+  @Test
+  void aLedgerWithinItsBudgetLeavesTheFileAloneHoweverOftenItChanges() {
+    try (LedgerStore store = new LedgerStore(folder, 8)) {
+      long header = store.fileBytes();
+      fill(store);
+      Random random = new Random(1);
+      MVMap<String, Sent> entries = store.entries("topic");
+      write(
+          store,
+          5 * IDS,
+          () -> {
+            int id = random.nextInt(IDS);
+            entries.remove(Integer.toString(id));
+            return id;
+          });
+
+      assertThat(store.fileBytes()).isEqualTo(header);
     }
   }
 

@@ -17,6 +17,11 @@ public final class Row {
     this.cells = cells;
   }
 
+  /** Not a copy. */
+  public byte[] @Nullable [] cells() {
+    return cells;
+  }
+
   public byte @Nullable [] bytes(int column) {
     return cells[column];
   }

@@ -4,19 +4,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.database.Row;
+import io.rowsync.storage.Spool;
+import io.rowsync.storage.TempFolder;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** All documents past a key, built in one snapshot and kept on disk until their page is due. */
 final class SpooledDocuments implements AutoCloseable {
-  private static final int DOCUMENT_CELLS = 4;
   private static final long PAGE_BYTES = MemoryBudget.BATCH_BYTES / 4;
 
   private final RootReader reader;
   private final int pageRows;
   private final Spool documents;
+  private Iterator<Object[]> unread = Collections.emptyIterator();
   private int rowsAtOnce;
   private @Nullable Document lastAdded;
   private @Nullable String position;
@@ -24,7 +30,7 @@ final class SpooledDocuments implements AutoCloseable {
   private SpooledDocuments(RootReader reader, Path folder, int pageRows, String after) {
     this.reader = reader;
     this.pageRows = pageRows;
-    this.documents = new Spool(folder, DOCUMENT_CELLS);
+    this.documents = Spool.opened(TempFolder.ofSource(folder));
     this.rowsAtOnce = pageRows;
     this.position = after;
   }
@@ -34,13 +40,18 @@ final class SpooledDocuments implements AutoCloseable {
     SpooledDocuments spooled = new SpooledDocuments(reader, folder, pageRows, after);
     Shape shape = reader.root().shape();
     // The rows wait in a file too, since no nested query can run while they are arriving.
-    try (Spool rows = new Spool(folder, shape.columns().size())) {
+    try (Spool rows = Spool.opened(TempFolder.ofSource(folder))) {
       return reader.inSnapshot(
           () -> {
-            RowTree.stream(reader.database(), reader.orderedRows(after), shape, rows::add);
-            while (!rows.isEmpty()) {
-              spooled.build(rows.take(spooled.rowsAtOnce, PAGE_BYTES));
+            RowTree.stream(
+                reader.database(),
+                reader.orderedRows(after),
+                shape,
+                row -> rows.add(0, row.cells()));
+            for (Iterator<Object[]> left = rows.read(0); left.hasNext(); ) {
+              spooled.build(take(left, spooled.rowsAtOnce));
             }
+            spooled.unread = spooled.documents.read(0);
             return spooled;
           });
     } catch (SQLException | RuntimeException e) {
@@ -55,9 +66,8 @@ final class SpooledDocuments implements AutoCloseable {
   }
 
   Page<Document> nextPage() {
-    List<Document> page =
-        documents.take(pageRows, PAGE_BYTES).stream().map(SpooledDocuments::document).toList();
-    position = documents.isEmpty() ? null : page.get(page.size() - 1).key();
+    List<Document> page = take(unread, pageRows).stream().map(SpooledDocuments::document).toList();
+    position = unread.hasNext() ? page.get(page.size() - 1).key() : null;
     return new Page<>(page, position);
   }
 
@@ -91,17 +101,28 @@ final class SpooledDocuments implements AutoCloseable {
       RootReader.requireDistinctIds(List.of(lastAdded, built.get(0)));
     }
     lastAdded = built.get(built.size() - 1);
-    built.forEach(document -> documents.add(row(document)));
+    built.forEach(document -> documents.add(0, cells(document)));
   }
 
-  private static Row row(Document document) {
-    return new Row(
-        new byte[][] {
-          document.key().getBytes(UTF_8),
-          document.id().getBytes(UTF_8),
-          document.routing().getBytes(UTF_8),
-          document.json()
-        });
+  /** The next rows, until there are so many or they fill a page. */
+  private static List<Row> take(Iterator<Object[]> records, int mostRows) {
+    List<Row> rows = new ArrayList<>();
+    for (long bytes = 0; records.hasNext() && rows.size() < mostRows && bytes < PAGE_BYTES; ) {
+      Object[] record = records.next();
+      Row row = new Row(Arrays.copyOf(record, record.length, byte[][].class));
+      bytes += row.weight();
+      rows.add(row);
+    }
+    return rows;
+  }
+
+  private static byte[][] cells(Document document) {
+    return new byte[][] {
+      document.key().getBytes(UTF_8),
+      document.id().getBytes(UTF_8),
+      document.routing().getBytes(UTF_8),
+      document.json()
+    };
   }
 
   private static Document document(Row row) {

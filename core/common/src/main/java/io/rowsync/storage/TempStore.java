@@ -1,0 +1,149 @@
+package io.rowsync.storage;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.h2.mvstore.MVMap;
+import org.h2.mvstore.MVStore;
+import org.h2.mvstore.MVStoreException;
+import org.h2.mvstore.SingleFileStore;
+import org.h2.mvstore.type.DataType;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sorted maps that stay on the heap up to a budget, and past it go to a temporary file. */
+public final class TempStore implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(TempStore.class);
+  private static final int KEYS_PER_PAGE = 128;
+  private static final int LEAST_LIVE_PERCENT = 20;
+
+  /** The store counts unsaved bytes in an int. */
+  private static final int MOST_UNSAVED_MEGABYTES = 1024;
+
+  /** Saves nothing until the budget is spent. From then on it saves often, in small steps. */
+  private static final class OverflowFile extends SingleFileStore {
+    private final int budgetBytes;
+    private boolean overflowed;
+
+    OverflowFile(int megabytes) {
+      super(Map.of("cacheSize", Math.max(1, megabytes / 2), "cacheConcurrency", 1));
+      budgetBytes = Math.min(megabytes, MOST_UNSAVED_MEGABYTES) << 20;
+    }
+
+    @Override
+    public boolean shouldSaveNow(int unsavedMemory, int autoCommitMemory) {
+      overflowed |= unsavedMemory > budgetBytes;
+      return overflowed && unsavedMemory > autoCommitMemory;
+    }
+  }
+
+  private final TempFolder folder;
+  private final Path file;
+  private final MVStore store;
+
+  /** Fails at once if the folder cannot be written at all. */
+  public TempStore(TempFolder folder, int memoryMegabytes) {
+    this.folder = folder;
+    try {
+      file = Files.createTempFile(Files.createDirectories(folder.path()), "rowsync-", ".db");
+    } catch (IOException e) {
+      throw folder.failure(e);
+    }
+    try {
+      store = open(file, memoryMegabytes);
+    } catch (MVStoreException e) {
+      throw explained(e);
+    } finally {
+      // Where open files can be unlinked, even a killed process then leaves nothing behind.
+      deleteFile();
+    }
+  }
+
+  /** Use the map only within {@link #pinned}. */
+  public <K, V> MVMap<K, V> map(String name, DataType<K> keys, DataType<V> values) {
+    return pinned(
+        () -> store.openMap(name, new MVMap.Builder<K, V>().keyType(keys).valueType(values)));
+  }
+
+  /**
+   * Keeps the pages that the work reads from being overwritten, and then reclaims space.
+   *
+   * @throws UncheckedIOException if the file has failed, even if the work caught that
+   */
+  public <T extends @Nullable Object> T pinned(Supplier<T> work) {
+    MVStore.TxCounter usage = store.registerVersionUsage();
+    try {
+      T result = work.get();
+      if (store.getPanicException() != null) {
+        throw store.getPanicException();
+      }
+      compact(store.getCurrentVersion() - usage.version);
+      return result;
+    } catch (RuntimeException e) {
+      MVStoreException panic = store.getPanicException();
+      throw panic != null
+          ? explained(panic)
+          : e instanceof MVStoreException own ? explained(own) : e;
+    } finally {
+      store.deregisterVersionUsage(usage);
+    }
+  }
+
+  public long fileBytes() {
+    return store.getFileStore().size();
+  }
+
+  @Override
+  public void close() {
+    store.closeImmediately();
+    deleteFile();
+  }
+
+  private static MVStore open(Path file, int memoryMegabytes) {
+    OverflowFile overflow = new OverflowFile(memoryMegabytes);
+    overflow.open(file.toString(), false, null);
+    MVStore store =
+        new MVStore.Builder()
+            .adoptFileStore(overflow)
+            // No threads: with old versions overwritten at once, the store's housekeeper can free
+            // a chunk that its writer still needs. It saves on ours when its buffer is full.
+            .autoCommitDisabled()
+            // A small step keeps each save short, and leaves the budget to the cache.
+            .autoCommitBufferSize(Math.max(1, memoryMegabytes / 2) * 1024 / 20)
+            .keysPerPage(KEYS_PER_PAGE)
+            .open();
+    // Nothing is ever recovered from the file, so old versions are overwritten at once.
+    store.setRetentionTime(0);
+    store.setVersionsToKeep(0);
+    return store;
+  }
+
+  /** Moves about as much as was saved, which keeps up with the waste and bounds the delay. */
+  private void compact(long saves) {
+    for (long i = 0; i < saves; i++) {
+      if (!store.compact(LEAST_LIVE_PERCENT, store.getAutoCommitMemory())) {
+        return;
+      }
+    }
+  }
+
+  private RuntimeException explained(MVStoreException error) {
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      if (cause instanceof IOException system) {
+        return folder.failure(system);
+      }
+    }
+    return error;
+  }
+
+  private void deleteFile() {
+    try {
+      Files.deleteIfExists(file);
+    } catch (IOException e) {
+      log.debug("Cannot delete {} yet", file, e);
+    }
+  }
+}
