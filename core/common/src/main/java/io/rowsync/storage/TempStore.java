@@ -20,6 +20,9 @@ public final class TempStore implements AutoCloseable {
   private static final int KEYS_PER_PAGE = 128;
   private static final int LEAST_LIVE_PERCENT = 20;
 
+  /** In smaller steps, the store's own records outweigh what it saves. */
+  private static final int LEAST_STEP_KILOBYTES = 768;
+
   /** The store counts unsaved bytes in an int. */
   private static final int MOST_UNSAVED_MEGABYTES = 1024;
 
@@ -112,7 +115,7 @@ public final class TempStore implements AutoCloseable {
             // a chunk that its writer still needs. It saves on ours when its buffer is full.
             .autoCommitDisabled()
             // A small step keeps each save short, and leaves the budget to the cache.
-            .autoCommitBufferSize(Math.max(1, memoryMegabytes / 2) * 1024 / 20)
+            .autoCommitBufferSize(Math.max(LEAST_STEP_KILOBYTES, memoryMegabytes * 1024 / 40))
             .keysPerPage(KEYS_PER_PAGE)
             .open();
     // Nothing is ever recovered from the file, so old versions are overwritten at once.
