@@ -10,7 +10,7 @@ import io.rowsync.stack.Sql;
  * @param query returns the documents, with the id in the first column
  */
 public record Document(String name, String table, String query) {
-  static Document ofTable(String table) {
+  public static Document ofTable(String table) {
     return new Document(table, table, "SELECT * FROM " + table);
   }
 

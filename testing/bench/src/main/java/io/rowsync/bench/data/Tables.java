@@ -30,6 +30,28 @@ public final class Tables {
     return of("many_" + tables + "_" + rowsEach, names, rowsEach, narrowColumns());
   }
 
+  /** The same as {@link #narrow}, for a scenario that changes every row. */
+  public static Dataset scratch(long rows) {
+    return of("scratch_" + rows, List.of("narrow"), rows, narrowColumns());
+  }
+
+  /** A table of 50 rows, and beside it a document whose query takes 5 ms for each of its rows. */
+  public static Dataset besideSlowQuery(long slowRows) {
+    return new Dataset(
+        "slow_" + slowRows,
+        generator -> {
+          generator.table("small", 50, narrowColumns());
+          generator.table("slow", slowRows, narrowColumns());
+        },
+        List.of(
+            Document.ofTable("small"),
+            new Document("slow", "slow", "SELECT id, quantity, 0 AS slept FROM slow")),
+        Map.of(
+            "table.include.list", "small",
+            "documents", "slow",
+            "documents.slow.query", "SELECT id, quantity, SLEEP(0.005) AS slept FROM slow"));
+  }
+
   static Dataset of(String database, List<String> tables, long rows, List<Column> columns) {
     return new Dataset(
         database,

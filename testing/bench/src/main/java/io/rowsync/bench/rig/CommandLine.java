@@ -55,7 +55,7 @@ public final class CommandLine {
     command.command().addAll(List.of(arguments));
     command.environment().put("ROWSYNC_JAVA_OPTS", javaOptions);
     command.environment().put("ROWSYNC_CONNECT_URL", servers.worker().url());
-    command.environment().put("DB_PASSWORD", servers.databasePassword());
+    command.environment().put("DB_PASSWORD", servers.database().password());
     return command;
   }
 

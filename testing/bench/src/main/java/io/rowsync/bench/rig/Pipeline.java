@@ -3,9 +3,11 @@ package io.rowsync.bench.rig;
 import io.rowsync.bench.data.Dataset;
 import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.connect.ServerException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -34,12 +36,18 @@ public record Pipeline(
 
   @Override
   public Sync prepare(Servers servers, Dataset dataset, String name) {
+    return prepare(servers, dataset, name, url -> url);
+  }
+
+  Sync prepare(Servers servers, Dataset dataset, String name, UnaryOperator<String> reroute) {
     Site site = servers.site(dataset, name + "-");
     var indices = new Indices(servers, dataset, site.prefix(), explicitMapping);
-    ConnectorConfig reading = source.named(name + "-source").with(placement.apply(site));
+    Map<String, String> placed = new HashMap<>(placement.apply(site));
+    placed.computeIfPresent("connection.url", (key, url) -> reroute.apply(url));
+    ConnectorConfig reading = source.named(name + "-source").with(placed);
     ConnectorConfig writing =
         sink.named(name + "-sink")
-            .with("connection.url", servers.elasticsearchUrl())
+            .with("connection.url", reroute.apply(servers.elasticsearchUrl()))
             .with("topics", String.join(",", indices.names()));
     return new Sync(
         servers, dataset, indices, new ConnectFlow(servers, indices.names(), reading, writing));

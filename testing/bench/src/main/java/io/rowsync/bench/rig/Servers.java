@@ -69,6 +69,10 @@ public final class Servers implements AutoCloseable {
         });
   }
 
+  public Database database() {
+    return database;
+  }
+
   public Cpu cpu() {
     return new Cpu(cpuOf(database), cpuOf(broker), cpuOf(worker()), cpuOf(elasticsearch));
   }
@@ -94,10 +98,6 @@ public final class Servers implements AutoCloseable {
 
   public Site site(Dataset dataset, String prefix) {
     return new Site(dataset, database, broker.bootstrapServers(), prefix);
-  }
-
-  String databasePassword() {
-    return database.password();
   }
 
   /** An empty folder that goes when the servers do. */

@@ -70,6 +70,11 @@ public final class Sync {
 
   /** Returns once the condition holds; throws if a connector fails first. */
   public void await(String what, BooleanSupplier condition) {
+    await(what, LOOK_EVERY_SECONDS, condition);
+  }
+
+  /** The same for a shorter wait, which must be timed more closely. */
+  public void await(String what, double lookEverySeconds, BooleanSupplier condition) {
     var watch = new Stopwatch();
     double nextStatus = STATUS_EVERY_SECONDS;
     while (!condition.getAsBoolean()) {
@@ -80,7 +85,7 @@ public final class Sync {
         nextStatus = watch.seconds() + STATUS_EVERY_SECONDS;
         throwIfFailed();
       }
-      Stopwatch.sleep(LOOK_EVERY_SECONDS);
+      Stopwatch.sleep(lookEverySeconds);
     }
   }
 

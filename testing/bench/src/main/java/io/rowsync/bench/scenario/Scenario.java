@@ -17,6 +17,8 @@ public enum Scenario {
   JOINED,
   ENRICH,
   SHAPES,
+  NETWORK,
+  ISOLATION,
   MAPPING,
   REINDEX,
   START_UP,
@@ -39,6 +41,8 @@ public enum Scenario {
       case JOINED -> new Joined(rig, plan).run();
       case ENRICH -> new EnrichCost(rig, plan).run();
       case SHAPES -> new OtherShapes(rig, plan).run();
+      case NETWORK -> new Network(rig, plan).run();
+      case ISOLATION -> new Isolation(rig, plan).run();
       case MAPPING ->
           new FirstLoad(rig, plan, mappings(rig.rowsync()))
               .run("wide", Tables::wide, plan.rows(WIDE_ROWS / 3));
