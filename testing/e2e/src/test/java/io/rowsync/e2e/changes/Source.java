@@ -6,17 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.connect.Json;
+import io.rowsync.e2e.fixture.Metric;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.stack.Sql;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import javax.management.JMException;
-import javax.management.ObjectName;
 import org.awaitility.Awaitility;
 
 /** Watches and steers a pipeline's source connector. */
@@ -83,16 +80,7 @@ record Source(Pipeline pipeline) {
 
   /** -1 while the task has no metrics. */
   long metric(String document, String attribute) {
-    try (var jmx = pipeline.worker().jmx()) {
-      var bean =
-          new ObjectName("io.rowsync:type=source,connector=" + name() + ",document=" + document);
-      var server = jmx.getMBeanServerConnection();
-      return server.isRegistered(bean)
-          ? ((Number) server.getAttribute(bean, attribute)).longValue()
-          : -1;
-    } catch (IOException | JMException e) {
-      return -1;
-    }
+    return Metric.ofDocument(pipeline, document, attribute).read();
   }
 
   void awaitMetric(String document, String attribute, long expected) {
@@ -104,15 +92,7 @@ record Source(Pipeline pipeline) {
 
   /** Returns once a sweep has ended after this call. */
   void awaitSweep(String document) {
-    long start = System.nanoTime();
-    pipeline
-        .await()
-        .until(
-            () -> {
-              long waited = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-              long age = metric(document, "last-sweep-age-ms");
-              return age >= 0 && age < waited;
-            });
+    Metric.ofDocument(pipeline, document, "last-sweep-age-ms").awaitRenewal();
   }
 
   void stop() {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
@@ -42,6 +43,12 @@ public final class FaultProxy implements AutoCloseable {
 
     public Http.Reply refuse(int status) {
       return new Http.Reply(path, status, "<html>refused</html>");
+    }
+
+    /** Holds the request until the proxy is closed. */
+    Http.Reply neverAnswer() throws InterruptedException {
+      new CountDownLatch(1).await();
+      return refuse(504);
     }
 
     /** Answers 429 for the chosen items and forwards the others. For requests without deletes. */

@@ -20,15 +20,17 @@ class FrozenSinkIT {
         var admin = pipeline.topics().admin()) {
       proxy.inject(bulk -> bulk.refuse(503));
       pipeline.start(
-          rig.config().with("connection.url", proxy.url()).with("retry.backoff.ms", "30000"));
+          rig.config()
+              .with("connection.url", proxy.url())
+              .with("retry.backoff.ms", "30000")
+              .with("consumer.override.session.timeout.ms", "35000"));
       pipeline.await().until(() -> rig.metric("last-retry-status") == 503);
 
       worker.freeze();
-      // The length of the fault: beyond it, the task doubts that it still owns its partitions.
-      Thread.sleep(31_000);
       // What a successor leaves behind, once Elasticsearch has forgotten the delete.
       rig.send(rig.tombstone("gone", 2), rig.record("last", 3, "n=l", "{\"n\":3}"));
       var afterDelete = Map.of(new TopicPartition(rig.topic, 0), new OffsetAndMetadata(2));
+      // The broker allows this once the session has expired, which outlasts the task's lease.
       Awaitility.await()
           .atMost(Duration.ofMinutes(2))
           .ignoreExceptions()

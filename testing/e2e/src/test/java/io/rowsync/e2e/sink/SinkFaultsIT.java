@@ -32,8 +32,9 @@ class SinkFaultsIT extends OnEachCluster {
       proxy.inject(
           bulk -> {
             int request = requests.getAndIncrement();
-            // The first is never answered.
-            Thread.sleep(request == 0 ? Long.MAX_VALUE : 0);
+            if (request == 0) {
+              return bulk.neverAnswer();
+            }
             return bulk.refuse(List.of(502, 429, 503, 200).get(request % 4));
           });
       pipeline.start(
@@ -251,11 +252,13 @@ class SinkFaultsIT extends OnEachCluster {
       proxy.inject(
           bulk -> {
             requests.incrementAndGet();
-            Thread.sleep(1000);
-            return bulk.refuse(503);
+            return bulk.neverAnswer();
           });
       var config =
-          rig.config().with("connection.url", proxy.url()).with("max.buffered.records", "10");
+          rig.config()
+              .with("connection.url", proxy.url())
+              .with("max.buffered.records", "10")
+              .with("read.timeout.ms", "3000");
       pipeline.start(config);
       pipeline.await().until(() -> requests.get() > 0);
 

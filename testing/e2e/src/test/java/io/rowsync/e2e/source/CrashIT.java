@@ -1,12 +1,13 @@
 package io.rowsync.e2e.source;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.e2e.fixture.Metric;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shop;
 import io.rowsync.stack.Elasticsearch;
 import io.rowsync.stack.Server;
 import io.rowsync.stack.Worker;
-import java.time.Duration;
 
 class CrashIT {
   @OnEachDatabase(postgres = false)
@@ -19,11 +20,18 @@ class CrashIT {
     pipeline.awaitCount("item", 2);
 
     elasticsearch.stop();
+    JsonNode earlierOffsets = pipeline.connect().offsets(pipeline.source().name());
     pipeline
         .sql()
         .execute("INSERT INTO item (name) SELECT CONCAT('o', n) FROM " + Shop.numbers(50));
-    // Long enough for both connectors to commit offsets several times.
-    pipeline.await().during(Duration.ofSeconds(2)).until(() -> pipeline.written("item") >= 52);
+    // Each connector gets its chance to commit offsets for rows that the index lacks.
+    Metric.ofTask(pipeline, "sink", "sink-record-send-total").await(records -> records >= 52);
+    Metric sinkCommits = Metric.ofTask(pipeline, "sink", "offset-commit-seq-no");
+    long earlierCommits = sinkCommits.read();
+    sinkCommits.await(commits -> commits > earlierCommits + 2);
+    pipeline
+        .await()
+        .until(() -> !pipeline.connect().offsets(pipeline.source().name()).equals(earlierOffsets));
     worker.kill();
     Server.startAll(elasticsearch, worker);
 

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.InEachMode;
+import io.rowsync.e2e.fixture.Metric;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shop;
 import io.rowsync.e2e.fixture.Throttle;
 import io.rowsync.stack.Sql;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -224,12 +224,13 @@ class CursorIT {
     Throttle.release(pipeline);
   }
 
+  /** By the third poll from now, a row that each poll repeats would be in the topic. */
   private static void staysAt(Pipeline pipeline, long records) {
-    pipeline
-        .await()
-        .during(Duration.ofMillis(1_500))
-        .atMost(Duration.ofSeconds(20))
-        .untilAsserted(() -> assertThat(pipeline.written("item")).isEqualTo(records));
+    Metric.ofDocument(pipeline, "item", "ledger-loaded").await(loaded -> loaded == 1);
+    for (int polls = 0; polls < 3; polls++) {
+      Metric.ofDocument(pipeline, "item", "last-poll-age-ms").awaitRenewal();
+    }
+    assertThat(pipeline.written("item")).isEqualTo(records);
   }
 
   private static void insertNow(Sql sql, String table, int id) {
