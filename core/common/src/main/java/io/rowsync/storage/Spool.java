@@ -98,7 +98,9 @@ public final class Spool implements AutoCloseable {
     Blocks saved = blocks != null ? blocks : open();
     blocks = saved;
     long key = saved.map.sizeAsLong();
-    saved.store.pinned(() -> saved.map.put(key, Arrays.copyOf(bytes.array(), bytes.limit())));
+    byte[] block = new byte[bytes.remaining()];
+    bytes.get(block);
+    saved.store.pinned(() -> saved.map.put(key, block));
     part.blocks.add(key);
   }
 
