@@ -20,6 +20,7 @@
     <module>core/common</module>
     <module>core/database</module>
     <module>core/documents</module>
+    <module>core/engine</module>
     <module>core/elasticsearch-client</module>
     <module>core/connect-client</module>
     <module>connect-source-jdbc-poll</module>
@@ -74,6 +75,11 @@
       <dependency>
         <groupId>io.rowsync</groupId>
         <artifactId>rowsync-documents</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.rowsync</groupId>
+        <artifactId>rowsync-engine</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

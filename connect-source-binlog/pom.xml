@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>io.rowsync</groupId>
-      <artifactId>connect-source-jdbc-poll</artifactId>
+      <artifactId>rowsync-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

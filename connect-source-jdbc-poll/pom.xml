@@ -10,12 +10,12 @@
   </parent>
 
   <artifactId>connect-source-jdbc-poll</artifactId>
-  <description>The source connector: documents, builder, ledger, poll and sweep.</description>
+  <description>The source connector, its config, and the feed that polls.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.rowsync</groupId>
-      <artifactId>rowsync-documents</artifactId>
+      <artifactId>rowsync-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -28,16 +28,6 @@
       <artifactId>slf4j-api</artifactId>
       <version>1.7.36</version>
       <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.dynatrace.hash4j</groupId>
-      <artifactId>hash4j</artifactId>
-      <version>0.31.0</version>
-    </dependency>
-    <dependency>
-      <groupId>com.cronutils</groupId>
-      <artifactId>cron-utils</artifactId>
-      <version>9.2.1</version>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>

@@ -1,17 +1,18 @@
 package io.rowsync.binlog;
 
 import io.rowsync.database.Database;
+import io.rowsync.database.SetupException;
 import io.rowsync.database.TableName;
+import io.rowsync.database.mysql.MySqlSyntax;
 import io.rowsync.documents.plan.TableRead;
-import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.plan.Capture;
-import io.rowsync.time.Time;
+import io.rowsync.engine.feed.Capture;
+import io.rowsync.engine.feed.IdleHint;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Follows every table through the server's binlog. */
 public final class BinlogCapture implements Capture.Provider {
@@ -21,9 +22,19 @@ public final class BinlogCapture implements Capture.Provider {
   }
 
   @Override
-  public Capture open(Database database, SourceConfig config, Time time, Runnable wake) {
+  public Capture open(Capture.Context context) {
+    Database database = context.database();
+    if (!(database.syntax() instanceof MySqlSyntax)) {
+      throw new SetupException(
+          Capture.CONFIG_KEY,
+          "Only MySQL and MariaDB have a binlog. For this database, set capture=poll.");
+    }
     BinlogServer server = new BinlogServer(database);
-    return new Opened(database, server, new BinlogStream(server, config, wake), new HashSet<>());
+    return new Opened(
+        database,
+        server,
+        new BinlogStream(new ServerLog(server, context), context.time()),
+        ConcurrentHashMap.newKeySet());
   }
 
   private record Opened(
@@ -48,7 +59,7 @@ public final class BinlogCapture implements Capture.Provider {
       // A view has no key, and no events of its own.
       boolean seesEverything = reads.stream().noneMatch(read -> read.table().key().isEmpty());
       return new Following(
-          List.of(new BinlogFeed(document, watches, stream, server)), notes, seesEverything);
+          List.of(new BinlogFeed(document, watches, stream)), notes, seesEverything, IdleHint.NONE);
     }
 
     @Override

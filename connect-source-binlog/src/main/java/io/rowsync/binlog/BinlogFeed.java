@@ -6,13 +6,14 @@ import static java.util.stream.Collectors.joining;
 import io.rowsync.binlog.debezium.BinlogEvent;
 import io.rowsync.binlog.debezium.Position;
 import io.rowsync.database.TableName;
-import io.rowsync.source.feed.ChangeFeed;
-import io.rowsync.source.feed.DirtyKeys;
-import io.rowsync.source.feed.DirtyKeys.Unnamed;
-import io.rowsync.source.feed.Traces;
+import io.rowsync.engine.feed.ChangeFeed;
+import io.rowsync.engine.feed.Changes;
+import io.rowsync.engine.feed.Changes.Unnamed;
+import io.rowsync.engine.feed.RowScan;
+import io.rowsync.engine.scheduler.Job;
+import io.rowsync.engine.scheduler.Step;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +22,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,36 +34,26 @@ final class BinlogFeed implements ChangeFeed {
   private static final Logger log = LoggerFactory.getLogger(BinlogFeed.class);
   private static final long LONGEST_VISIBILITY_WAIT_MILLIS = 15_000;
   private static final long SECOND_BUILD_MILLIS = 1000;
-  private static final int MOST_WAITING = 4;
-  private static final int MOST_ROWS_TO_REPEAT = 100_000;
-
-  private record Repeat(Findings findings, long dueAt) {}
+  private static final int MOST_ROWS_WAITING = 50_000;
 
   private final String document;
   private final BinlogStream stream;
-  private final BinlogServer server;
   private final Map<String, List<Watch>> watches;
   private final Pattern tableNames;
 
-  /** Findings go from waiting to be visible, to traces, and some to a second build later. */
+  /** Findings wait here until a SELECT can see their transactions. */
   private final Deque<Findings> waiting = new ArrayDeque<>();
 
-  private final Traces traces = new Traces();
-  private final Deque<Repeat> repeats = new ArrayDeque<>();
-  private final Traces repeatTraces = new Traces();
-  private final HotRows hotRows = new HotRows();
-  private int rowsToRepeat;
-
+  private int rowsWaiting;
   private @Nullable Position received;
   private @Nullable Position stored;
-  private long nextPollAt = Long.MIN_VALUE;
-  private long nextVisibilityCheckAt = Long.MIN_VALUE;
-  private long invisibleSince = Long.MAX_VALUE;
+  private long nextPollAt = Job.NOW;
+  private long nextVisibilityCheckAt = Job.NOW;
+  private long invisibleSince = Job.NEVER;
 
-  BinlogFeed(String document, List<Watch> watches, BinlogStream stream, BinlogServer server) {
+  BinlogFeed(String document, List<Watch> watches, BinlogStream stream) {
     this.document = document;
     this.stream = stream;
-    this.server = server;
     this.watches =
         watches.stream()
             .collect(
@@ -84,83 +74,74 @@ final class BinlogFeed implements ChangeFeed {
   }
 
   @Override
-  public void start(@Nullable String position, long now) throws SQLException {
-    BinlogFeed replaced = stream.feedOf(document);
-    stored = position == null ? null : Position.parse(position).orElse(null);
-    if (replaced != null) {
-      // What the old plan had found but not traced cannot be trusted to work any more.
-      received = replaced.received();
-      if (replaced.heldPosition().isPresent()) {
-        skipTo(received);
+  public Runnable start(@Nullable String position, Changes changes) throws SQLException {
+    Optional<Position> given = Optional.ofNullable(position).flatMap(Position::parse);
+    Position from = given.isPresent() ? given.get() : stream.binlog().present();
+    return () -> {
+      BinlogFeed replaced = stream.feedOf(document);
+      if (replaced != null) {
+        received = replaced.received();
+        waiting.addAll(replaced.waiting);
+        rowsWaiting = replaced.rowsWaiting;
+      } else {
+        received = from;
+        stored = given.orElse(null);
+        if (given.isEmpty()) {
+          changes.add(Unnamed.EVERYTHING);
+        }
       }
-    } else if (stored == null) {
-      skipTo(server.present());
-    } else {
-      received = stored;
-    }
-    stream.subscribe(document, this, now);
+      stream.subscribe(document, this);
+    };
   }
 
   @Override
-  public long dueAt(boolean mayRepeat) {
-    if (!traces.isEmpty() || !repeatTraces.isEmpty()) {
-      return Long.MIN_VALUE;
+  public long dueAt() {
+    if (stream.isStarting()) {
+      return Job.NEVER;
     }
-    long dueAt = Math.min(nextPollAt, Math.min(stream.dueAt(), hotRows.dueAt()));
-    if (!waiting.isEmpty()) {
-      dueAt = Math.min(dueAt, nextVisibilityCheckAt);
-    }
-    return mayRepeat && !repeats.isEmpty() ? Math.min(dueAt, repeats.element().dueAt()) : dueAt;
+    long dueAt = Math.min(nextPollAt, stream.dueAt());
+    return waiting.isEmpty() ? dueAt : Math.min(dueAt, nextVisibilityCheckAt);
   }
 
   @Override
-  public void poll(DirtyKeys dirty, boolean mayRepeat, long now) throws SQLException {
-    stream.pump(now);
+  public Step poll(Changes changes, long now) {
+    Optional<Step> start = stream.start(now);
+    if (start.isPresent()) {
+      return start.get();
+    }
+    try {
+      stream.pump(this, now);
+    } catch (SQLException e) {
+      return () -> {
+        throw e;
+      };
+    }
     nextPollAt = now + IDLE_MILLIS - Math.floorMod(now, IDLE_MILLIS);
-    while (!waiting.isEmpty()
-        && !traces.isFull()
-        && takeIfVisible(waiting.element(), dirty, mayRepeat, now)) {
-      waiting.remove();
-    }
-    while (mayRepeat
-        && !repeats.isEmpty()
-        && now >= repeats.element().dueAt()
-        && !repeatTraces.isFull()) {
-      Findings findings = repeats.remove().findings();
-      rowsToRepeat -= findings.rowCount();
-      trace(findings, repeatTraces, dirty, now);
-    }
-    traces.advance(dirty);
-    repeatTraces.advance(dirty);
-    hotRows.advance(dirty, now);
+    List<Findings> all = List.copyOf(waiting);
+    return () -> {
+      List<Findings> some = all;
+      Binlog.Visibility visibility = visibility(some);
+      if (visibility == Binlog.Visibility.NOT_YET && all.size() > 1) {
+        some = all.subList(0, 1);
+        visibility = visibility(some);
+      }
+      return take(some, visibility, changes, now);
+    };
   }
 
   @Override
   public boolean isBehind() {
-    return !waiting.isEmpty() || !traces.isEmpty() || stream.isBehind();
+    return !waiting.isEmpty() || stream.isBehind();
   }
 
   @Override
   public String position() {
-    return heldPosition().orElse(received()).toString();
+    return unnamedFrom().toString();
   }
 
   @Override
   public void stop() {
     stream.unsubscribe(document, this);
-  }
-
-  /** From where everything that has been found but not yet named would be read again. */
-  private Optional<Position> heldPosition() {
-    Stream<Position> queued =
-        Stream.concat(waiting.stream().limit(1), repeats.stream().limit(1).map(Repeat::findings))
-            .map(findings -> findings.resumeAt);
-    Stream<Position> traced =
-        Stream.of(traces, repeatTraces)
-            .flatMap(open -> open.heldPosition().flatMap(Position::parse).stream());
-    return Stream.of(queued, traced, hotRows.heldPosition().stream())
-        .flatMap(positions -> positions)
-        .min(Comparator.naturalOrder());
   }
 
   Position received() {
@@ -175,7 +156,7 @@ final class BinlogFeed implements ChangeFeed {
   }
 
   boolean hasRoom() {
-    return waiting.size() < MOST_WAITING;
+    return rowsWaiting < MOST_ROWS_WAITING;
   }
 
   boolean concerns(BinlogEvent.Ddl ddl) {
@@ -185,21 +166,18 @@ final class BinlogFeed implements ChangeFeed {
             .anyMatch(name -> name.equalsIgnoreCase(ddl.database()) || ddl.sql().contains(name));
   }
 
-  /** Passes over a part of the binlog, in which a table or a foreign key may have been altered. */
+  /**
+   * Goes on from a later position. A walk finds what happened before it, under a new plan, since a
+   * table or a foreign key may have been altered.
+   */
   void skipUnread(Position position) {
-    skipTo(position);
-    waiting.element().unnamed.add(Unnamed.SCHEMA);
-  }
-
-  /** Goes on from a later position, and has a walk find what happened before it. */
-  private void skipTo(Position position) {
+    Findings gap = new Findings(unnamedFrom());
+    gap.place = null;
+    gap.unnamed.addAll(List.of(Unnamed.EVERYTHING, Unnamed.SCHEMA));
     received = position;
     waiting.clear();
-    Findings gap = new Findings(position);
-    // No transaction is waited for.
-    gap.place = new Position(position.server(), "", 0, "");
-    gap.unnamed.add(Unnamed.EVERYTHING);
     waiting.add(gap);
+    rowsWaiting = gap.size();
   }
 
   void receive(List<BinlogEvent> events) {
@@ -221,56 +199,71 @@ final class BinlogFeed implements ChangeFeed {
     }
     if (!findings.isEmpty()) {
       waiting.add(findings);
+      rowsWaiting += findings.size();
     }
   }
 
-  private boolean takeIfVisible(Findings findings, DirtyKeys dirty, boolean mayRepeat, long now)
-      throws SQLException {
-    if (!server.isVisible(findings.place)) {
-      invisibleSince = Math.min(invisibleSince, now);
-      if (now - invisibleSince < LONGEST_VISIBILITY_WAIT_MILLIS) {
-        nextVisibilityCheckAt = now + 1 + (now - invisibleSince) / 4;
-        return false;
+  /** From where everything that has yet to be named would be read again. */
+  private Position unnamedFrom() {
+    return waiting.isEmpty() ? received() : waiting.element().resumeAt;
+  }
+
+  /** Once the last is visible, all are. */
+  private Binlog.Visibility visibility(List<Findings> findings) throws SQLException {
+    Position place = findings.isEmpty() ? null : findings.get(findings.size() - 1).place;
+    return place == null ? Binlog.Visibility.VISIBLE : stream.binlog().visibility(place);
+  }
+
+  private Runnable take(
+      List<Findings> taken, Binlog.Visibility visibility, Changes changes, long now) {
+    return () -> {
+      // Another definition's step may have made this feed skip.
+      if (taken.isEmpty() || !taken.get(0).equals(waiting.peek())) {
+        return;
       }
-      // The task's connection may lead to another server by now, which a new start finds out.
-      log.warn(
-          "Binlog position {} has not become visible to a SELECT, so {} is swept",
-          findings.place,
-          document);
-      findings.unnamed.add(Unnamed.CHANGES);
-      stream.close();
+      if (visibility == Binlog.Visibility.NOT_YET && !hasWaitedInVain(now)) {
+        return;
+      }
+      invisibleSince = Job.NEVER;
+      Findings all = new Findings(unnamedFrom());
+      for (Findings findings : taken) {
+        rowsWaiting -= waiting.remove().size();
+        all.unnamed.addAll(findings.unnamed);
+        // The transaction at the stored position may have been sent before the restart.
+        if (findings.resumeAt.equals(stored)) {
+          repeat(findings, changes, now);
+        } else {
+          all.addRows(findings);
+        }
+        if (visibility == Binlog.Visibility.UNKNOWN) {
+          repeat(findings, changes, now + SECOND_BUILD_MILLIS);
+        }
+      }
+      all.rows.forEach((tracer, rows) -> changes.add(tracer, List.copyOf(rows)));
+      all.unnamed.forEach(changes::add);
+    };
+  }
+
+  private boolean hasWaitedInVain(long now) {
+    invisibleSince = Math.min(invisibleSince, now);
+    if (now - invisibleSince < LONGEST_VISIBILITY_WAIT_MILLIS) {
+      nextVisibilityCheckAt = now + 1 + (now - invisibleSince) / 4;
+      return false;
     }
-    invisibleSince = Long.MAX_VALUE;
-    // The transaction at the stored position may have been sent before the restart.
-    boolean maySendTwice = !mayRepeat && findings.resumeAt.equals(stored);
-    boolean mayBeEarly = !findings.rows.isEmpty() && !server.tellsVisibility(findings.place);
-    if (!maySendTwice) {
-      trace(findings, traces, dirty, now);
-    }
-    if (maySendTwice || mayBeEarly) {
-      repeatLater(findings, mayBeEarly ? now + SECOND_BUILD_MILLIS : now, dirty);
-    }
+    // The pool may lead to another server by now, which a new start finds out.
+    log.warn(
+        "Binlog position {} has not become visible to a SELECT, so {} is swept",
+        waiting.element().place,
+        document);
+    waiting.element().unnamed.add(Unnamed.CHANGES);
+    stream.close();
     return true;
   }
 
-  private void repeatLater(Findings findings, long dueAt, DirtyKeys dirty) {
-    if (rowsToRepeat > MOST_ROWS_TO_REPEAT) {
-      findings.unnamed.forEach(dirty::add);
-      dirty.add(Unnamed.CHANGES);
-    } else {
-      rowsToRepeat += findings.rowCount();
-      repeats.add(new Repeat(findings, dueAt));
-    }
-  }
-
-  private void trace(Findings findings, Traces into, DirtyKeys dirty, long now) {
-    findings.unnamed.forEach(dirty::add);
-    findings.unnamed.clear();
+  private static void repeat(Findings findings, Changes changes, long notBefore) {
     findings.rows.forEach(
         (tracer, rows) ->
-            into.add(
-                tracer,
-                hotRows.sift(tracer, rows, findings.resumeAt, now),
-                findings.resumeAt.toString()));
+            RowScan.of(tracer, List.copyOf(rows))
+                .forEach(scan -> changes.addRepeat(scan, notBefore)));
   }
 }

@@ -9,7 +9,7 @@ import io.rowsync.database.SetupException;
 import io.rowsync.database.Sql;
 import io.rowsync.database.SqlErrors;
 import io.rowsync.database.TableName;
-import io.rowsync.source.config.SourceKeys;
+import io.rowsync.engine.feed.Capture;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What the server says of its binlog, asked on the task's own connection. */
+/** What the server says of its binlog, asked on the task's pool. */
 final class BinlogServer {
   /** Settings under which Debezium sees every row whole. One that a server lacks is no matter. */
   private static final Map<String, String> NEEDED =
@@ -58,7 +58,7 @@ final class BinlogServer {
   private static final int SYNTAX_ERROR = 1064;
 
   private final Database database;
-  private @Nullable Position visibleThrough;
+  private volatile @Nullable Position visibleThrough;
 
   BinlogServer(Database database) {
     this.database = database;
@@ -159,7 +159,7 @@ final class BinlogServer {
     List<Row> status = status();
     if (status.isEmpty()) {
       throw new SetupException(
-          SourceKeys.CAPTURE, "The server has log_bin=OFF, and binlog capture needs log_bin='ON'.");
+          Capture.CONFIG_KEY, "The server has log_bin=OFF, and binlog capture needs log_bin='ON'.");
     }
     visibleThrough = null;
     return new Position(
@@ -188,7 +188,8 @@ final class BinlogServer {
 
   /** The binlog is written before the commit, so a SELECT can still miss what it has reported. */
   boolean isVisible(Position place) throws SQLException {
-    if (visibleThrough != null && !place.isAfter(visibleThrough)) {
+    Position known = visibleThrough;
+    if (known != null && !place.isAfter(known)) {
       return true;
     }
     if (isMariaDb()) {
@@ -196,13 +197,14 @@ final class BinlogServer {
       database
           .rows(Sql.of("SHOW SESSION STATUS LIKE 'binlog\\_snapshot\\_%'"))
           .forEach(row -> status.put(row.text(0), row.text(1)));
-      visibleThrough =
+      known =
           new Position(
               place.server(),
               requireNonNull(status.get("binlog_snapshot_file")),
               Long.parseLong(status.get("binlog_snapshot_position")),
               "");
-      return !place.isAfter(visibleThrough);
+      visibleThrough = known;
+      return !place.isAfter(known);
     }
     return place.gtids().isEmpty()
         || database

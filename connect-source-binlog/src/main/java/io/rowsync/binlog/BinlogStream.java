@@ -2,13 +2,13 @@ package io.rowsync.binlog;
 
 import io.rowsync.binlog.debezium.BinlogEvent;
 import io.rowsync.binlog.debezium.BinlogReader;
-import io.rowsync.binlog.debezium.DebeziumSettings;
+import io.rowsync.binlog.debezium.EventSource;
 import io.rowsync.binlog.debezium.Position;
-import io.rowsync.database.SetupException;
 import io.rowsync.database.SqlErrors;
 import io.rowsync.database.TableName;
-import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.config.SourceKeys;
+import io.rowsync.engine.scheduler.Job;
+import io.rowsync.engine.scheduler.Step;
+import io.rowsync.time.Time;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
@@ -44,36 +43,42 @@ final class BinlogStream implements AutoCloseable {
   /** Events older than this are a backlog. MariaDB stamps them in whole seconds. */
   private static final long BACKLOG_AGE_MILLIS = 2000;
 
-  private final BinlogServer server;
-  private final SourceConfig config;
-  private final Runnable wake;
-  private final Map<String, BinlogFeed> feeds = new HashMap<>();
+  /** How long one definition with too much waiting may keep the events from the others. */
+  private static final long LONGEST_HOLD_UP_MILLIS = 1000;
 
-  private @Nullable BinlogReader reader;
+  private final Binlog binlog;
+  private final Time time;
+  private final Map<String, BinlogFeed> feeds = new HashMap<>();
+  private @Nullable EventSource reader;
   private Set<TableName> tablesRead = Set.of();
   private long serverClockAhead;
   private long definitionsReadBy;
-  private long notBefore = Long.MAX_VALUE;
+  private long notBefore = Job.NEVER;
   private long startedAt;
+  private long heldUpSince = Job.NEVER;
+  private boolean isStarting;
   private boolean backlogged;
   private boolean mustSkip;
   private int failures;
 
-  BinlogStream(BinlogServer server, SourceConfig config, Runnable wake) {
-    this.server = server;
-    this.config = config;
-    this.wake = wake;
+  BinlogStream(Binlog binlog, Time time) {
+    this.time = time;
+    this.binlog = binlog;
+  }
+
+  Binlog binlog() {
+    return binlog;
   }
 
   @Nullable BinlogFeed feedOf(String document) {
     return feeds.get(document);
   }
 
-  void subscribe(String document, BinlogFeed feed, long now) {
+  void subscribe(String document, BinlogFeed feed) {
     if (feeds.put(document, feed) == null
         || (reader != null && !tablesRead.containsAll(feed.tables()))) {
       close();
-      notBefore = now + GATHERING_MILLIS;
+      notBefore = time.millis() + GATHERING_MILLIS;
     }
   }
 
@@ -87,19 +92,41 @@ final class BinlogStream implements AutoCloseable {
     return reader == null || backlogged;
   }
 
-  long dueAt() {
-    return reader == null || (reader.hasNews() && hasRoom()) ? notBefore : Long.MAX_VALUE;
+  /** While one feed's step starts the reader, the others wait: its error would be theirs too. */
+  boolean isStarting() {
+    return isStarting;
   }
 
-  /** Starts the reader if need be, and hands its events to every feed. */
-  void pump(long now) throws SQLException {
-    if (now < dueAt()) {
-      return;
+  long dueAt() {
+    return reader == null || (reader.hasNews() && hasRoom()) ? notBefore : Job.NEVER;
+  }
+
+  /** Gives the step that starts the reader, if that is due. */
+  Optional<Step> start(long now) {
+    if (reader != null || now < notBefore) {
+      return Optional.empty();
     }
-    BinlogReader running = reader;
-    if (running == null) {
-      start(now);
-      startedAt = now;
+    isStarting = true;
+    Set<TableName> tables = tables();
+    return Optional.of(
+        Step.of(
+            () -> {
+              Binlog.Opening opening = binlog.open(tables);
+              return () -> {
+                isStarting = false;
+                // A feed that came since may stand past what was then the present.
+                if (notBefore <= now && tables.equals(tables())) {
+                  start(opening, tables, time.millis());
+                }
+              };
+            },
+            () -> isStarting = false));
+  }
+
+  /** Hands the events that have arrived to every feed. */
+  void pump(BinlogFeed caller, long now) throws SQLException {
+    EventSource running = reader;
+    if (running == null || !makeRoom(caller, now)) {
       return;
     }
     List<BinlogEvent> events = running.take();
@@ -110,7 +137,6 @@ final class BinlogStream implements AutoCloseable {
       mustSkip = true;
     } else if (!events.isEmpty()) {
       feeds.values().forEach(feed -> feed.receive(events));
-
       backlogged = events.stream().anyMatch(event -> isOld(event, now));
       if (now - startedAt >= HEALTHY_AFTER_MILLIS) {
         failures = 0;
@@ -139,41 +165,57 @@ final class BinlogStream implements AutoCloseable {
     return true;
   }
 
+  /** A definition that is slow, locked or failing gives up what it has waiting, and walks later. */
+  private boolean makeRoom(BinlogFeed caller, long now) {
+    if (hasRoom() || !caller.hasRoom()) {
+      heldUpSince = Job.NEVER;
+    } else if (now - LONGEST_HOLD_UP_MILLIS < heldUpSince) {
+      heldUpSince = Math.min(heldUpSince, now);
+    } else {
+      feeds.forEach(
+          (document, feed) -> {
+            if (!feed.hasRoom()) {
+              log.info(
+                  "{} cannot keep up with the binlog. A full walk brings it up to date.", document);
+              feed.skipUnread(feed.received());
+            }
+          });
+    }
+    return hasRoom();
+  }
+
   private boolean isOld(BinlogEvent event, long now) {
     return event instanceof BinlogEvent.RowChange change
         && now + serverClockAhead - change.epochMillis() > BACKLOG_AGE_MILLIS;
   }
 
-  private void start(long now) throws SQLException {
-    Set<TableName> tables =
-        feeds.values().stream().flatMap(feed -> feed.tables().stream()).collect(Collectors.toSet());
-    List<String> problems = server.problems(tables);
-    if (!problems.isEmpty()) {
-      throw new SetupException(SourceKeys.CAPTURE, String.join(" ", problems));
-    }
-    Position present = server.present();
-    Predicate<Position> readable = server.readable(present);
+  private Set<TableName> tables() {
+    return feeds.values().stream()
+        .flatMap(feed -> feed.tables().stream())
+        .collect(Collectors.toSet());
+  }
+
+  private void start(Binlog.Opening opening, Set<TableName> tables, long now) {
     feeds.forEach(
         (document, feed) -> {
-          if (!readable.test(feed.received())) {
+          boolean isGone = !opening.readable().test(feed.received());
+          if (isGone) {
             log.warn(
                 "The server no longer has binlog position {}. A full walk brings {} up to date.",
                 feed.received(),
                 document);
           }
-          if (mustSkip || !readable.test(feed.received())) {
-            feed.skipUnread(present);
+          if (mustSkip || isGone) {
+            feed.skipUnread(opening.present());
           }
         });
     mustSkip = false;
     Position earliest = Collections.min(feeds.values().stream().map(BinlogFeed::received).toList());
-    serverClockAhead = server.epochMillis() - now;
-    definitionsReadBy = now + serverClockAhead + DEFINITIONS_READ_WITHIN_MILLIS;
-    DebeziumSettings settings =
-        DebeziumSettings.of(config, server.isMariaDb(), server.isEncrypted(), tables);
+    serverClockAhead = opening.epochMillis() - now;
+    definitionsReadBy = opening.epochMillis() + DEFINITIONS_READ_WITHIN_MILLIS;
+    startedAt = now;
     tablesRead = tables;
-
-    reader = new BinlogReader(settings, earliest, config.connection().timeout(), wake);
+    reader = opening.reader().apply(earliest);
   }
 
   /**

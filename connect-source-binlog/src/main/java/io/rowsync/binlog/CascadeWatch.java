@@ -10,7 +10,7 @@ import io.rowsync.database.SqlType;
 import io.rowsync.database.TableName;
 import io.rowsync.documents.plan.TableRead;
 import io.rowsync.documents.sql.Route;
-import io.rowsync.source.feed.DirtyKeys.Unnamed;
+import io.rowsync.engine.feed.Changes.Unnamed;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -2,13 +2,14 @@ package io.rowsync.binlog;
 
 import io.rowsync.binlog.debezium.BinlogEvent;
 import io.rowsync.binlog.debezium.Position;
-import io.rowsync.source.feed.DirtyKeys.Unnamed;
-import io.rowsync.source.feed.Tracer;
+import io.rowsync.engine.feed.Changes.Unnamed;
+import io.rowsync.engine.feed.Tracer;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a batch of events means for one definition. */
 final class Findings {
@@ -18,8 +19,8 @@ final class Findings {
   final Map<Tracer, Set<String>> rows = new LinkedHashMap<>();
   final Set<Unnamed> unnamed = EnumSet.noneOf(Unnamed.class);
 
-  /** The last event that counted. Once it is visible, all are. */
-  Position place;
+  /** The last event that counted; null if there is no transaction to wait for. */
+  @Nullable Position place;
 
   Findings(Position resumeAt) {
     this.resumeAt = resumeAt;
@@ -40,7 +41,14 @@ final class Findings {
     return rows.isEmpty() && unnamed.isEmpty();
   }
 
-  int rowCount() {
-    return rows.values().stream().mapToInt(Set::size).sum();
+  void addRows(Findings later) {
+    later.rows.forEach(
+        (tracer, keys) ->
+            rows.computeIfAbsent(tracer, absent -> new LinkedHashSet<>()).addAll(keys));
+  }
+
+  /** Its rows, and one for itself. */
+  int size() {
+    return 1 + rows.values().stream().mapToInt(Set::size).sum();
   }
 }

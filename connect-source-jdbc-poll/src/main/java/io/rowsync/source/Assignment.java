@@ -2,14 +2,16 @@ package io.rowsync.source;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rowsync.database.Database;
 import io.rowsync.database.SetupException;
+import io.rowsync.documents.plan.Planner;
 import io.rowsync.documents.spec.DocumentSpec;
+import io.rowsync.engine.sync.Definition;
 import io.rowsync.source.config.DocumentKeys;
 import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.config.SourceKeys;
 import io.rowsync.source.config.TopicNames;
-import io.rowsync.source.plan.Planners;
-import io.rowsync.source.sync.Definition;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -75,13 +77,24 @@ public record Assignment(List<NamedTable> tables, List<String> documents) {
     return properties;
   }
 
-  List<Definition> definitions(Planners planners, SourceConfig config) {
+  List<Definition> definitions(Database database, SourceConfig config) {
+    Planner planner = config.planner(database);
     List<Definition> definitions =
         Stream.concat(
-                tables.stream().map(table -> planners.table(table.name(), table.table())),
+                tables.stream()
+                    .map(
+                        table ->
+                            new Definition(
+                                table.name(),
+                                TopicNames.of(config.topicPrefix(), table.name()),
+                                !config.tables().lists(table),
+                                () -> planner.table(table.table(), SourceKeys.INCLUDE))),
                 config.documents().stream()
                     .filter(spec -> documents.contains(spec.name()))
-                    .map(planners::document))
+                    .map(
+                        spec ->
+                            new Definition(
+                                spec.name(), spec.topic(), false, () -> planner.query(spec))))
             .toList();
     Set<String> names = new HashSet<>();
     for (Definition definition : definitions) {

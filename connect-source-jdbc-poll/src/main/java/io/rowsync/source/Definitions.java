@@ -7,10 +7,9 @@ import io.rowsync.database.Database;
 import io.rowsync.database.SqlErrors;
 import io.rowsync.database.TableName;
 import io.rowsync.documents.spec.DocumentSpec;
+import io.rowsync.engine.sync.Definition;
 import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.plan.Planners;
-import io.rowsync.source.sync.Definition;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,19 +24,17 @@ public final class Definitions {
   private Definitions() {}
 
   /** Leaves out the tables that match a pattern, but would wait for a key or a grant. */
-  public static List<Definition> of(SourceConfig config, Planners planners) throws SQLException {
+  public static List<Definition> of(SourceConfig config, Database database) throws SQLException {
     TableWatcher watcher = new TableWatcher(config);
     watcher.refresh();
     List<NamedTable> tables = new ArrayList<>();
-    try (Database database = new Database(config.connection())) {
-      for (NamedTable table : requireNonNull(watcher.tables())) {
-        if (config.tables().lists(table) || canBeSynced(new Catalog(database), table.table())) {
-          tables.add(table);
-        }
+    for (NamedTable table : requireNonNull(watcher.tables())) {
+      if (config.tables().lists(table) || canBeSynced(new Catalog(database), table.table())) {
+        tables.add(table);
       }
     }
     List<String> documents = config.documents().stream().map(DocumentSpec::name).toList();
-    return new Assignment(tables, documents).definitions(planners, config);
+    return new Assignment(tables, documents).definitions(database, config);
   }
 
   private static boolean canBeSynced(Catalog catalog, TableName table) throws SQLException {

@@ -10,11 +10,9 @@ import io.rowsync.documents.build.Document;
 import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.documents.build.IdSource;
 import io.rowsync.documents.build.Page;
+import io.rowsync.engine.sync.Definition;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.SourceKeys;
-import io.rowsync.source.plan.Capture;
-import io.rowsync.source.plan.Planners;
-import io.rowsync.source.sync.Definition;
 import io.rowsync.time.Time;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -67,10 +65,9 @@ final class SharedIdTrial {
     hurried.put(SourceKeys.QUERY_TIMEOUT, String.valueOf(TIME_LIMIT_MILLIS));
     SourceConfig config = new SourceConfig(hurried);
     SharedIdTrial trial = new SharedIdTrial();
-    try (Database database = new Database(config.connection());
-        Planners planners = new Planners(database, config, Capture.NONE)) {
+    try (Database database = new Database(config.connection())) {
       for (List<Definition> writers :
-          assignment.definitions(planners, config).stream()
+          assignment.definitions(database, config).stream()
               .collect(groupingBy(Definition::topic))
               .values()) {
         if (writers.size() > 1) {
@@ -96,7 +93,7 @@ final class SharedIdTrial {
   }
 
   private Sample sample(Definition definition) throws SQLException {
-    DocumentBuilder builder = definition.planner().plan().builder();
+    DocumentBuilder builder = definition.planner().run().builder();
     Map<String, String> keysById = new HashMap<>();
     String after = null;
     for (int pages = 0;
@@ -111,6 +108,7 @@ final class SharedIdTrial {
         break;
       }
     }
+    builder.release();
     return new Sample(definition.name(), builder, keysById);
   }
 

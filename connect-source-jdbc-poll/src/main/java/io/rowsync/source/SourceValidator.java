@@ -5,21 +5,21 @@ import io.rowsync.database.Database;
 import io.rowsync.database.SetupException;
 import io.rowsync.database.SqlErrors;
 import io.rowsync.database.TableName;
+import io.rowsync.documents.plan.Plan;
 import io.rowsync.documents.spec.DocumentSpec;
+import io.rowsync.engine.feed.Capture;
+import io.rowsync.engine.sync.Definition;
+import io.rowsync.engine.sync.SyncSettings;
+import io.rowsync.engine.topics.TopicAdmin;
 import io.rowsync.plugin.Nearest;
 import io.rowsync.plugin.Validation;
 import io.rowsync.source.config.DocumentKeys;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.SourceKeys;
-import io.rowsync.source.ledger.TopicAdmin;
-import io.rowsync.source.plan.Capture;
-import io.rowsync.source.plan.Planners;
-import io.rowsync.source.plan.Tracking;
-import io.rowsync.source.sync.Definition;
-import io.rowsync.source.sync.SyncSettings;
-import io.rowsync.time.Time;
+import io.rowsync.source.poll.Tracking;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -54,16 +54,15 @@ final class SourceValidator {
 
   private void checkDatabase(Map<String, String> properties) {
     try (Database database = new Database(config.connection());
-        Capture capture = Capture.open(database, config, Time.SYSTEM, () -> {})) {
+        Capture capture = config.openCapture(database, () -> {})) {
       List<String> documents = config.documents().stream().map(DocumentSpec::name).toList();
       if (documents.isEmpty() && config.tables().includes().isEmpty()) {
         throw new SetupException(
             SourceKeys.INCLUDE, "List the tables to sync here, or define documents.");
       }
-      Planners planners = new Planners(database, config, capture);
+
       Assignment all = new Assignment(config.tables().select(new Catalog(database)), documents);
-      checkPlans(all.definitions(planners, config));
-      checkTrackedTables(planners.tablesRead());
+      checkTrackedTables(checkPlans(all.definitions(database, config), capture));
       capture.problems().forEach(problem -> validation.error(SourceKeys.CAPTURE, problem));
       if (!validation.hasErrors()) {
         SharedIdTrial.run(all, properties);
@@ -90,7 +89,10 @@ final class SourceValidator {
     }
   }
 
-  private void checkPlans(List<Definition> definitions) throws SQLException {
+  /** Gives the tables that they read. */
+  private Set<TableName> checkPlans(List<Definition> definitions, Capture capture)
+      throws SQLException {
+    Set<TableName> read = new LinkedHashSet<>();
     Map<String, String> byIndex = new HashMap<>();
     for (Definition definition : definitions) {
       topics.add(definition.topic());
@@ -106,11 +108,14 @@ final class SourceValidator {
                 + " differ only in case, and would fill one index. Define one under documents.");
       }
       try {
-        definition.planner().plan();
+        Plan plan = definition.planner().run();
+        read.addAll(plan.fingerprints().keySet());
+        capture.follow(definition.name(), plan);
       } catch (SetupException e) {
         validation.error(e.configKey(), String.valueOf(e.getMessage()));
       }
     }
+    return read;
   }
 
   private void checkTrackedTables(Set<TableName> read) {

@@ -3,11 +3,11 @@ package io.rowsync.source;
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.database.SqlErrors;
+import io.rowsync.engine.offsets.Progress;
 import io.rowsync.plugin.Version;
 import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.SourceKeys;
-import io.rowsync.source.sync.Progress;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;

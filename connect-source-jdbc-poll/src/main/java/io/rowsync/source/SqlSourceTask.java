@@ -2,20 +2,21 @@ package io.rowsync.source;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowsync.database.Catalog;
 import io.rowsync.database.Database;
 import io.rowsync.database.SqlErrors;
+import io.rowsync.engine.offsets.Progress;
+import io.rowsync.engine.scheduler.QueryThreads;
+import io.rowsync.engine.scheduler.Scheduler;
+import io.rowsync.engine.sync.Definition;
+import io.rowsync.engine.sync.SyncEngine;
+import io.rowsync.engine.sync.SyncSettings;
+import io.rowsync.engine.topics.KafkaTopics;
+import io.rowsync.engine.topics.TopicAdmin;
+import io.rowsync.engine.topics.Topics;
 import io.rowsync.plugin.JmxMetrics;
 import io.rowsync.plugin.Version;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.ledger.KafkaTopics;
-import io.rowsync.source.ledger.TopicAdmin;
-import io.rowsync.source.ledger.Topics;
-import io.rowsync.source.plan.Capture;
-import io.rowsync.source.plan.Planners;
-import io.rowsync.source.sync.Definition;
-import io.rowsync.source.sync.Progress;
-import io.rowsync.source.sync.SyncEngine;
-import io.rowsync.source.sync.SyncSettings;
 import io.rowsync.time.Time;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -49,11 +50,16 @@ public final class SqlSourceTask extends SourceTask {
   public void start(Map<String, String> properties) {
     SourceConfig config = new SourceConfig(properties);
     SyncSettings settings = config.sync();
-    Database database = own(new Database(config.connection()));
-    Capture capture = own(Capture.open(database, config, Time.SYSTEM, wakeUps::release));
-    Planners planners = own(new Planners(database, config, capture));
+    QueryThreads pool =
+        own(new QueryThreads(config.connection(), config.poolSize(), config.connectorName()));
+    Database database = pool.database();
+    SyncEngine.Source source =
+        new SyncEngine.Source(
+            new Scheduler(pool, Time.SYSTEM, wakeUps::release),
+            own(config.openCapture(database, wakeUps::release)),
+            new Catalog(database)::fingerprints);
     List<Definition> definitions =
-        Assignment.fromTaskConfig(properties).definitions(planners, config);
+        Assignment.fromTaskConfig(properties).definitions(database, config);
     Set<String> ledgers = definitions.stream().map(Definition::topic).collect(Collectors.toSet());
     SyncSettings.Heartbeat heartbeat = settings.heartbeat();
     TopicAdmin admin = own(new TopicAdmin(config.kafkaClient(), config.topicLayout()));
@@ -65,13 +71,15 @@ public final class SqlSourceTask extends SourceTask {
                 ledgers,
                 heartbeat == null ? null : heartbeat.topic()));
     SyncEngine started =
-        new SyncEngine(
-            definitions,
-            storedProgress(definitions),
-            topics,
-            own(config.openLedgerStore()),
-            settings,
-            Time.SYSTEM);
+        own(
+            new SyncEngine(
+                definitions,
+                storedProgress(definitions),
+                source,
+                topics,
+                own(config.openLedgerStore()),
+                settings,
+                Time.SYSTEM));
     started
         .metrics()
         .forEach(

@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs one Debezium task on a thread of its own, from a position until it fails or is closed. */
-public final class BinlogReader implements AutoCloseable {
+public final class BinlogReader implements EventSource {
   /** The server has sent no heartbeat for a while, so the connection is taken to be dead. */
   public static final class Silence extends Exception {
     private static final long serialVersionUID = 1L;
@@ -56,11 +56,12 @@ public final class BinlogReader implements AutoCloseable {
     thread.start();
   }
 
+  @Override
   public boolean hasNews() {
     return !batches.isEmpty() || failure != null;
   }
 
-  /** The events that have arrived, in order. */
+  @Override
   public List<BinlogEvent> take() {
     List<BinlogEvent> events = new ArrayList<>();
     while (events.size() < FULL_BATCH && !batches.isEmpty()) {
@@ -69,7 +70,7 @@ public final class BinlogReader implements AutoCloseable {
     return events;
   }
 
-  /** Why reading ended, once every event before that has been taken. */
+  @Override
   public Optional<Throwable> failure() {
     return Optional.ofNullable(failure).filter(cause -> batches.isEmpty());
   }

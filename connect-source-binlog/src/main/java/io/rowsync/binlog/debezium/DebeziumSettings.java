@@ -3,7 +3,7 @@ package io.rowsync.binlog.debezium;
 import static java.util.stream.Collectors.joining;
 
 import io.rowsync.database.TableName;
-import io.rowsync.source.config.SourceConfig;
+import io.rowsync.engine.feed.Capture;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
@@ -19,6 +19,7 @@ public record DebeziumSettings(String taskClass, Map<String, String> properties)
   /** The server sends a heartbeat at four fifths of this. */
   private static final int KEEP_ALIVE_MILLIS = 2500;
 
+  private static final String USER_PREFIX = "binlog.";
   private static final int LOWEST_SERVER_ID = 1 << 28;
   private static final Pattern SPECIAL = Pattern.compile("[^\\p{L}\\p{N}_]");
 
@@ -55,11 +56,11 @@ public record DebeziumSettings(String taskClass, Map<String, String> properties)
           Map.entry("max.queue.size.in.bytes", String.valueOf(16 << 20)));
 
   public static DebeziumSettings of(
-      SourceConfig config, boolean mariaDb, boolean encrypted, Set<TableName> tables)
+      Capture.Context context, boolean mariaDb, boolean encrypted, Set<TableName> tables)
       throws SQLException {
     int serverId = ThreadLocalRandom.current().nextInt(LOWEST_SERVER_ID, Integer.MAX_VALUE);
     Map<String, String> properties = new HashMap<>(FIXED);
-    properties.putAll(Endpoint.settings(config.connection(), mariaDb, encrypted));
+    properties.putAll(Endpoint.settings(context.connection(), mariaDb, encrypted));
     properties.put("database.server.id", String.valueOf(serverId));
     // It names Debezium's threads and MBeans, which must differ between tasks and starts.
     properties.put("topic.prefix", "rowsync-" + serverId);
@@ -75,7 +76,14 @@ public record DebeziumSettings(String taskClass, Map<String, String> properties)
         mariaDb
             ? Map.of("database.timezone", "disable")
             : Map.of("database.connectionTimeZone", "UTC"));
-    config.binlogOverrides().forEach((key, value) -> properties.put(key, String.valueOf(value)));
+    context
+        .properties()
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(USER_PREFIX)) {
+                properties.put(key.substring(USER_PREFIX.length()), value);
+              }
+            });
     return new DebeziumSettings(connector + "Task", properties);
   }
 

@@ -1,13 +1,15 @@
 package io.rowsync.source.config;
 
 import io.rowsync.database.ConnectionSettings;
+import io.rowsync.database.Database;
+import io.rowsync.documents.plan.Planner;
 import io.rowsync.documents.spec.DocumentSpec;
-import io.rowsync.source.feed.PollPace;
-import io.rowsync.source.ledger.LedgerStore;
-import io.rowsync.source.ledger.TopicAdmin;
-import io.rowsync.source.sweep.SweepSettings;
-import io.rowsync.source.sync.SyncSettings;
-import io.rowsync.source.time.Schedule;
+import io.rowsync.engine.feed.Capture;
+import io.rowsync.engine.ledger.LedgerStore;
+import io.rowsync.engine.scheduler.Schedule;
+import io.rowsync.engine.sweep.SweepSettings;
+import io.rowsync.engine.sync.SyncSettings;
+import io.rowsync.engine.topics.TopicAdmin;
 import io.rowsync.time.Time;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -71,9 +73,13 @@ public final class SourceConfig {
     return values.getString(SourceKeys.CAPTURE).toLowerCase(Locale.ROOT);
   }
 
-  /** The user's own settings for Debezium. */
-  public Map<String, Object> binlogOverrides() {
-    return values.originalsWithPrefix(SourceKeys.BINLOG_PREFIX);
+  public Capture openCapture(Database database, Runnable wake) {
+    return Capture.open(
+        capture(), new Capture.Context(database, connection(), properties, Time.SYSTEM, wake));
+  }
+
+  public Planner planner(Database database) {
+    return new Planner(database, dateTimeZone(), batchRows(), cacheFolder(), Time.SYSTEM);
   }
 
   public TableSelection tables() {
@@ -96,13 +102,16 @@ public final class SourceConfig {
     return values.getInt(SourceKeys.BATCH_ROWS);
   }
 
-  public PollPace pollPace(Time time) {
-    return new PollPace(
-        time, values.getLong(SourceKeys.POLL_INTERVAL), schedule(SourceKeys.SCHEDULE).orElse(null));
+  public int poolSize() {
+    return values.getInt(SourceKeys.POOL_SIZE);
   }
 
-  public boolean hasSchedule() {
-    return text(SourceKeys.SCHEDULE).isPresent();
+  public long pollIntervalMillis() {
+    return values.getLong(SourceKeys.POLL_INTERVAL);
+  }
+
+  public Optional<Schedule> pollSchedule() {
+    return schedule(SourceKeys.SCHEDULE);
   }
 
   public long pollLookbackMillis() {
@@ -134,6 +143,7 @@ public final class SourceConfig {
         !Objects.requireNonNullElse(properties.get("transforms"), "").isBlank(),
         values.getBoolean(SourceKeys.DELETE_ENABLED),
         values.getLong(SourceKeys.ERROR_GRACE),
+        pollSchedule().isPresent(),
         text(SourceKeys.HEARTBEAT_TOPIC).isEmpty()
             ? null
             : new SyncSettings.Heartbeat(
@@ -142,9 +152,7 @@ public final class SourceConfig {
         new SweepSettings(
             values.getInt(SourceKeys.SWEEP_PERCENT),
             values.getLong(SourceKeys.SWEEP_INTERVAL),
-            schedule(SourceKeys.SWEEP_SCHEDULE)
-                .or(() -> schedule(SourceKeys.SCHEDULE))
-                .orElse(null)));
+            schedule(SourceKeys.SWEEP_SCHEDULE).or(this::pollSchedule).orElse(null)));
   }
 
   private Optional<Schedule> schedule(String key) {

@@ -8,8 +8,9 @@ import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
+import io.rowsync.engine.feed.Capture;
+import io.rowsync.engine.scheduler.Schedule;
 import io.rowsync.record.HeartbeatRecord;
-import io.rowsync.source.time.Schedule;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -30,8 +31,8 @@ public final class SourceKeys {
   public static final String INCLUDE = "table.include.list";
   public static final String TRACKING_COLUMNS = "tracking.columns";
   public static final String EXCLUDE = "table.exclude.list";
-  public static final String CAPTURE = "capture";
-  static final String BINLOG_PREFIX = "binlog.";
+  public static final String CAPTURE = Capture.CONFIG_KEY;
+  static final String POOL_SIZE = "connection.pool.size";
   static final String HEARTBEAT_TOPIC = "heartbeat.topic";
   static final String HEARTBEAT_INTERVAL = "heartbeat.interval.ms";
   static final String TIME_ZONE = "db.timezone";
@@ -64,6 +65,13 @@ public final class SourceKeys {
             "The database, as jdbc:mysql://HOST:3306/DATABASE, jdbc:mariadb://HOST:3306/DATABASE, jdbc:postgresql://HOST:5432/DATABASE, or the URL of another JDBC driver.")
         .define(USER, ConfigDef.Type.STRING, null, HIGH, "A user with the SELECT privilege.")
         .define(PASSWORD, ConfigDef.Type.PASSWORD, null, HIGH, "That user's password.")
+        .define(
+            POOL_SIZE,
+            ConfigDef.Type.INT,
+            8,
+            between(1, 64),
+            LOW,
+            "The most connections that a task opens. It opens them on demand, and closes them after a minute unused.")
         .define(
             BOOTSTRAP_SERVERS,
             ConfigDef.Type.STRING,
@@ -172,7 +180,7 @@ public final class SourceKeys {
             5,
             between(0, 100),
             MEDIUM,
-            "The share of a task's time for each of the sweep's three lanes. 0 switches the sweep off, and with it the delivery of deletes when polling.")
+            "The share of one connection's time for each of a task's three kinds of sweep. 0 switches the sweep off, and with it the delivery of deletes when polling.")
         .define(
             SWEEP_INTERVAL,
             ConfigDef.Type.LONG,

@@ -1,6 +1,6 @@
 package io.rowsync.source.inspect;
 
-import io.rowsync.source.sync.Report;
+import io.rowsync.engine.offsets.Report;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -6,13 +6,14 @@ import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.documents.build.Page;
 import io.rowsync.documents.build.Root;
 import io.rowsync.documents.build.SqlDocumentBuilder;
+import io.rowsync.documents.plan.Plan;
+import io.rowsync.engine.ledger.Entry;
+import io.rowsync.engine.ledger.TransformErrors;
+import io.rowsync.engine.sync.Definition;
 import io.rowsync.json.JsonDocument;
 import io.rowsync.record.EntryHeader;
 import io.rowsync.record.RoutedId;
 import io.rowsync.record.TypesHeader;
-import io.rowsync.source.ledger.Entry;
-import io.rowsync.source.ledger.TransformErrors;
-import io.rowsync.source.sync.Definition;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +39,7 @@ public final class Documents {
   private final String types;
 
   Documents(Definition definition, Database database) throws SQLException {
-    Definition.Plan plan = definition.planner().plan();
+    Plan plan = definition.planner().run();
     this.definition = definition;
     this.database = database;
     this.builder = (SqlDocumentBuilder) plan.builder();
@@ -132,6 +133,10 @@ public final class Documents {
     if (!transformed.topic().equals(topic())) {
       throw TransformErrors.changedTopic(topic(), transformed.topic());
     }
+  }
+
+  void release() {
+    builder.release();
   }
 
   private SourceRecord record(String id, String routing, @Nullable JsonDocument value) {

@@ -10,7 +10,7 @@ import io.rowsync.documents.plan.TableRead;
 import io.rowsync.documents.sql.Route;
 import io.rowsync.documents.sql.TableUse.Ref;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.plan.Tracking;
+import io.rowsync.source.poll.Tracking;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;

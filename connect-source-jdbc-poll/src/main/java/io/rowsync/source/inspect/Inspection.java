@@ -1,16 +1,13 @@
 package io.rowsync.source.inspect;
 
 import io.rowsync.database.Database;
-import io.rowsync.documents.plan.TableRead;
+import io.rowsync.documents.plan.Plan;
+import io.rowsync.engine.feed.Capture;
+import io.rowsync.engine.sync.Definition;
 import io.rowsync.source.Definitions;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.plan.Capture;
-import io.rowsync.source.plan.Planners;
-import io.rowsync.source.sync.Definition;
-import io.rowsync.time.Time;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -18,7 +15,7 @@ import java.util.Map;
 public final class Inspection implements AutoCloseable {
   private final SourceConfig config;
   private final Database database;
-  private final Planners planners;
+  private final List<Documents> planned = new ArrayList<>();
 
   /**
    * How a table or query is followed.
@@ -37,7 +34,6 @@ public final class Inspection implements AutoCloseable {
   public Inspection(Map<String, String> properties) {
     config = new SourceConfig(properties);
     database = new Database(config.connection());
-    planners = new Planners(database, config, Capture.NONE);
   }
 
   /** Whether the document of a row that is gone is deleted. */
@@ -48,30 +44,22 @@ public final class Inspection implements AutoCloseable {
   /** Each table and query. This takes no privilege but SELECT, whatever the capture. */
   public List<Documents> documents() throws SQLException {
     List<Documents> all = new ArrayList<>();
-    for (Definition definition : Definitions.of(config, planners)) {
+    for (Definition definition : Definitions.of(config, database)) {
       all.add(new Documents(definition, database));
     }
+    planned.addAll(all);
     return all;
   }
 
   /** Plans the feeds, and starts none. */
   public Capturing capturing() throws SQLException {
-    Map<String, List<TableRead>> reads = new HashMap<>();
-    try (Capture capture = Capture.open(database, config, Time.SYSTEM, () -> {})) {
-      Capture noting =
-          (document, tables) -> {
-            reads.put(document, tables);
-            return capture.follow(document, tables);
-          };
+    try (Capture capture = config.openCapture(database, () -> {})) {
       IndexAdvice advice = new IndexAdvice(database, config);
       List<Following> all = new ArrayList<>();
-      for (Definition definition : Definitions.of(config, new Planners(database, config, noting))) {
-        String notes = definition.planner().plan().following();
-        all.add(
-            new Following(
-                definition.name(),
-                notes,
-                advice.missing(reads.getOrDefault(definition.name(), List.of()))));
+      for (Definition definition : Definitions.of(config, database)) {
+        Plan plan = definition.planner().run();
+        String notes = capture.follow(definition.name(), plan).description();
+        all.add(new Following(definition.name(), notes, advice.missing(plan.reads())));
       }
       return new Capturing(all, capture.problems());
     }
@@ -80,6 +68,6 @@ public final class Inspection implements AutoCloseable {
   @Override
   public void close() {
     database.close();
-    planners.close();
+    planned.forEach(Documents::release);
   }
 }

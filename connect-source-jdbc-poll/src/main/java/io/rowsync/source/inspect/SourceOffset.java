@@ -1,7 +1,7 @@
 package io.rowsync.source.inspect;
 
-import io.rowsync.source.sync.Progress;
-import io.rowsync.source.sync.Report;
+import io.rowsync.engine.offsets.Progress;
+import io.rowsync.engine.offsets.Report;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package io.rowsync.source.inspect;
 
 import io.rowsync.database.ConnectionSettings;
+import io.rowsync.engine.scheduler.Schedule;
 import io.rowsync.source.Assignment;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.time.Schedule;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;

@@ -48,7 +48,7 @@ public final class Database implements AutoCloseable {
 
   private final Dialect dialect;
   private final Work<Connection> connections;
-  private final BiConsumer<Connection, SQLException> onFailure;
+  private final BiConsumer<Connection, SQLException> discard;
   private final Supplier<Lease> lease;
   private final LongAccumulator quickestNanos = new LongAccumulator(Math::min, Long.MAX_VALUE);
 
@@ -57,14 +57,14 @@ public final class Database implements AutoCloseable {
     Lease only = new Lease();
     this.dialect = named;
     this.connections = () -> named.open(false);
-    this.onFailure = (connection, cause) -> {};
+    this.discard = (connection, cause) -> closeQuietly(connection);
     this.lease = () -> only;
   }
 
-  Database(Dialect dialect, Work<Connection> pool, BiConsumer<Connection, SQLException> onFailure) {
+  Database(Dialect dialect, Work<Connection> pool, BiConsumer<Connection, SQLException> discard) {
     this.dialect = dialect;
     this.connections = pool;
-    this.onFailure = onFailure;
+    this.discard = discard;
     this.lease = ThreadLocal.withInitial(Lease::new)::get;
   }
 
@@ -165,9 +165,9 @@ public final class Database implements AutoCloseable {
     try {
       return use.on(open);
     } catch (SQLException e) {
-      onFailure.accept(open, e);
       // A fresh connection also keeps a driver's failover from running without our session.
-      close();
+      lease.get().connection = null;
+      discard.accept(open, e);
       throw e;
     }
   }
@@ -253,11 +253,15 @@ public final class Database implements AutoCloseable {
     Connection closing = lease.get().connection;
     lease.get().connection = null;
     if (closing != null) {
-      try {
-        closing.close();
-      } catch (SQLException e) {
-        log.debug("Closing the connection failed: {}", SqlErrors.describe(e));
-      }
+      closeQuietly(closing);
+    }
+  }
+
+  private static void closeQuietly(Connection connection) {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      log.debug("Closing the connection failed: {}", SqlErrors.describe(e));
     }
   }
 }

@@ -1,7 +1,6 @@
 package io.rowsync.e2e;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -26,39 +25,6 @@ class ArchitectureIT {
   @Test
   void noPackagesImportEachOther() {
     slices().matching("io.rowsync.(**)").should().beFreeOfCycles().check(CLASSES);
-  }
-
-  @Test
-  void theSourceFollowsItsPicture() {
-    layeredArchitecture()
-        .consideringOnlyDependenciesInLayers()
-        .layer("db")
-        .definedBy("io.rowsync.source.db..")
-        .layer("build")
-        .definedBy("io.rowsync.source.build..")
-        .layer("feed")
-        .definedBy("io.rowsync.source.feed..")
-        .layer("ledger")
-        .definedBy("io.rowsync.source.ledger..")
-        .layer("sweep")
-        .definedBy("io.rowsync.source.sweep..")
-        .layer("sync")
-        .definedBy("io.rowsync.source.sync..")
-        .layer("plan")
-        .definedBy("io.rowsync.source.plan..", "io.rowsync.source.sql..")
-        .whereLayer("db")
-        .mayNotAccessAnyLayer()
-        .whereLayer("build")
-        .mayOnlyAccessLayers("db")
-        .whereLayer("feed")
-        .mayOnlyAccessLayers("build", "db")
-        .whereLayer("ledger")
-        .mayOnlyAccessLayers("build")
-        .whereLayer("sweep")
-        .mayOnlyAccessLayers("build", "ledger")
-        .whereLayer("sync")
-        .mayOnlyAccessLayers("feed", "build", "ledger", "sweep", "db")
-        .check(CLASSES);
   }
 
   @Test

@@ -6,7 +6,10 @@ import java.util.List;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the current documents of one definition. Any failure is an exception, never "no rows". */
+/**
+ * Reads the current documents of one definition. Any failure is an exception, never "no rows". On a
+ * pooled database, builds can run beside each other and beside one walk over the documents.
+ */
 public interface DocumentBuilder {
   /** How the keys of the main table relate to documents. */
   enum Keys {
@@ -45,6 +48,11 @@ public interface DocumentBuilder {
   Page<Document> documentsAfter(@Nullable String key) throws SQLException;
 
   Page<String> keysAfter(@Nullable String key) throws SQLException;
+
+  /** Whether the walk's next page may come from the same snapshot as its last. */
+  default boolean hasReadAhead() {
+    return false;
+  }
 
   /** Frees what is kept for the rest of a walk. The builder can still be used. */
   default void release() {}

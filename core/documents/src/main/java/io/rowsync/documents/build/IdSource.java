@@ -2,8 +2,9 @@ package io.rowsync.documents.build;
 
 import io.rowsync.database.SetupException;
 import java.sql.SQLException;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Some rows of one of the definitions that share a topic. */
@@ -17,8 +18,8 @@ public record IdSource(String name, DocumentBuilder builder, List<String> keys) 
     Set<String> shared =
         builder.inSnapshot(
             () -> {
-              Set<String> ids = ids();
-              ids.retainAll(other.ids());
+              Set<String> ids = keysById().keySet();
+              ids.retainAll(other.keysById().keySet());
               return ids;
             });
     if (!shared.isEmpty()) {
@@ -30,11 +31,11 @@ public record IdSource(String name, DocumentBuilder builder, List<String> keys) 
   }
 
   /** Keys of another shape than the main table's give nothing. */
-  private Set<String> ids() throws SQLException {
-    Set<String> ids = new HashSet<>();
+  public Map<String, String> keysById() throws SQLException {
+    Map<String, String> ids = new HashMap<>();
     for (List<String> left = keys.stream().filter(builder::isKey).toList(); !left.isEmpty(); ) {
       DocumentBuilder.Built built = builder.build(left);
-      built.documents().forEach(document -> ids.add(document.id()));
+      built.documents().forEach(document -> ids.put(document.id(), document.key()));
       left = left.subList(built.keysRead().size(), left.size());
     }
     return ids;

@@ -21,14 +21,14 @@ public final class ReadAhead {
   /** Paging pays as long as a page takes this many times as long as a single key. */
   private static final int PAGE_TO_KEY = 10;
 
-  /** A server may cancel every long snapshot, and a walk may build keys after every page. */
+  /** A server may cancel every long snapshot. */
   private static final int MOST_READS_PER_WALK = 3;
 
   private final RootReader reader;
   private final Path folder;
   private final int pageRows;
   private final Time time;
-  private @Nullable SpooledDocuments rest;
+  private volatile @Nullable SpooledDocuments rest;
   private long lastPageNanos = Long.MAX_VALUE;
   private int readsLeft = MOST_READS_PER_WALK;
 
@@ -40,8 +40,8 @@ public final class ReadAhead {
   }
 
   /** The page after a key, from what was read ahead or else by its own query. */
-  Page<Document> pageAfter(@Nullable String key, Database.Work<Page<Document>> ownQuery)
-      throws SQLException {
+  synchronized Page<Document> pageAfter(
+      @Nullable String key, Database.Work<Page<Document>> ownQuery) throws SQLException {
     Page<Document> spooled = spooledPage(key);
     if (spooled != null) {
       return spooled;
@@ -52,8 +52,11 @@ public final class ReadAhead {
     return page;
   }
 
-  /** Call it when documents are read another way, so that no older one follows them. */
-  void forget() {
+  boolean hasRest() {
+    return rest != null;
+  }
+
+  synchronized void forget() {
     if (rest != null) {
       rest.close();
       rest = null;

@@ -23,7 +23,7 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
   private final int mostRows;
   private final @Nullable ReadAhead readAhead;
   private final Schema schema;
-  private int batchRows;
+  private volatile int batchRows;
 
   /** Only a query with no main table needs to read ahead. */
   public SqlDocumentBuilder(RootReader reader, int mostRows, @Nullable ReadAhead readAhead) {
@@ -79,7 +79,6 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
 
   @Override
   public Built build(List<String> keys) throws SQLException {
-    release();
     while (true) {
       List<String> some = keys.subList(0, Math.min(keys.size(), Math.max(2, batchRows)));
       Sql sql = root.select().apply(columns -> columns.among(some));
@@ -107,6 +106,11 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
   @Override
   public Page<String> keysAfter(@Nullable String key) throws SQLException {
     return Page.ofKeys(reader.keys(key, 0, KEYS_PER_PAGE), KEYS_PER_PAGE);
+  }
+
+  @Override
+  public boolean hasReadAhead() {
+    return readAhead != null && readAhead.hasRest();
   }
 
   @Override
@@ -145,8 +149,9 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
   private List<Document> read(Sql sql, int keyCount) throws SQLException {
     MemoryBudget budget = MemoryBudget.forDocuments(keyCount);
     List<Document> documents = reader.documents(sql, budget);
-    if (keyCount >= batchRows && budget.hasRoomForTwice()) {
-      batchRows = Math.min(mostRows, batchRows * 2);
+    int rows = batchRows;
+    if (keyCount >= rows && budget.hasRoomForTwice()) {
+      batchRows = Math.min(mostRows, rows * 2);
     }
     return documents;
   }

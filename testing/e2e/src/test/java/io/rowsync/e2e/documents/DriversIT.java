@@ -12,10 +12,7 @@ import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.plan.Capture;
-import io.rowsync.source.plan.Planners;
 import io.rowsync.stack.Engine;
-import io.rowsync.time.Time;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -108,11 +105,8 @@ class DriversIT {
                 "d",
                 "documents.d.query",
                 "SELECT id FROM t"));
-    try (Database database = new Database(config.connection());
-        var planners =
-            new Planners(database, config, Capture.open(database, config, Time.SYSTEM, () -> {}))) {
-      DocumentBuilder builder =
-          planners.document(config.documents().get(0)).planner().plan().builder();
+    try (Database database = new Database(config.connection())) {
+      DocumentBuilder builder = config.planner(database).query(config.documents().get(0)).builder();
       List<String> keys = IntStream.range(0, 256).mapToObj("%0700d"::formatted).toList();
 
       DocumentBuilder.Built built = builder.build(keys);

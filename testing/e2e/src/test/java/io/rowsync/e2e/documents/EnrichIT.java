@@ -7,12 +7,12 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.connect.Json;
+import io.rowsync.engine.ledger.Entry;
 import io.rowsync.json.DocumentWriter;
 import io.rowsync.record.EntryHeader;
 import io.rowsync.record.FieldType;
 import io.rowsync.record.Records;
 import io.rowsync.record.TypesHeader;
-import io.rowsync.source.ledger.Entry;
 import io.rowsync.stack.Engine;
 import io.rowsync.transforms.Enrich;
 import java.io.IOException;

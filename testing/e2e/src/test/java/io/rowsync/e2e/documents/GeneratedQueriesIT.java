@@ -9,11 +9,10 @@ import io.rowsync.database.KeyColumns;
 import io.rowsync.database.SetupException;
 import io.rowsync.documents.build.Document;
 import io.rowsync.documents.build.DocumentBuilder;
+import io.rowsync.documents.plan.Plan;
 import io.rowsync.documents.plan.TableRead;
 import io.rowsync.documents.sql.Route;
-import io.rowsync.source.plan.Capture;
-import io.rowsync.source.plan.RouteTracer;
-import io.rowsync.source.sync.Definition.Plan;
+import io.rowsync.engine.feed.RouteTracer;
 import io.rowsync.stack.Engine;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -89,8 +88,8 @@ class GeneratedQueriesIT {
   /** False for a query that the server refuses, or that Rowsync is documented to. */
   private boolean compare(String query, boolean nested) throws SQLException {
     Optional<Map<String, Object>> expected = expected(query, nested);
-    List<TableRead> reads = new ArrayList<>();
-    Plan plan = expected.isEmpty() ? null : plan(query, nested, reads).orElse(null);
+
+    Plan plan = expected.isEmpty() ? null : plan(query, nested).orElse(null);
     if (plan == null) {
       return false;
     }
@@ -99,8 +98,8 @@ class GeneratedQueriesIT {
         .forEach((id, json) -> built.put(id, nested ? inOrder(query, rows(json)) : cells(json)));
     assertThat(built).isEqualTo(expected.get());
     try {
-      for (int i = 0; i < CHANGES && plan.feedsSeeEverything(); i++) {
-        checkTrace(plan.builder(), reads);
+      for (int i = 0; i < CHANGES && plan.blindSpots().isEmpty(); i++) {
+        checkTrace(plan.builder(), plan.reads());
       }
     } catch (SQLException | SetupException e) {
       // An update may make an id repeat, or a number overflow.
@@ -127,21 +126,15 @@ class GeneratedQueriesIT {
     }
   }
 
-  /** Also fills in how the plan reads each table. */
-  private Optional<Plan> plan(String query, boolean nested, List<TableRead> reads)
-      throws SQLException {
+  private Optional<Plan> plan(String query, boolean nested) throws SQLException {
     String prefix = nested ? "nested.rows." : "";
     var keys = new HashMap<>(Map.of(prefix + "query", query, prefix + "options", "json_as_text"));
     if (nested) {
       keys.putAll(Map.of("query", PARENTS, "nested", "rows"));
     }
-    Capture capture =
-        (document, found) -> {
-          reads.addAll(found);
-          return new Capture.Following(List.of(), List.of(), true);
-        };
+
     try {
-      return Optional.of(shop.plan(keys, BATCH_ROWS, capture));
+      return Optional.of(shop.plan(keys, BATCH_ROWS));
     } catch (SetupException e) {
       boolean buried = query.contains(" XOR ") || query.contains(":sql_last_value) IS TRUE");
       if (e.getMessage().contains("cannot be taken out of the query")

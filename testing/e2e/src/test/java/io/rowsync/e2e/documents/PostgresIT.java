@@ -14,9 +14,7 @@ import io.rowsync.database.SqlErrors;
 import io.rowsync.database.TableName;
 import io.rowsync.documents.build.Document;
 import io.rowsync.documents.build.DocumentBuilder;
-import io.rowsync.source.feed.ChangeFeed;
-import io.rowsync.source.feed.DirtyKeys;
-import io.rowsync.source.sync.Definition.Plan;
+import io.rowsync.documents.plan.Plan;
 import io.rowsync.stack.Engine;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -178,10 +176,7 @@ class PostgresIT {
             () -> {
               assertThat(plan.builder().documentsAfter("1:25000").items()).hasSize(10);
               assertThat(plan.builder().build(List.of("1:7", "1:40000")).documents()).hasSize(2);
-              for (ChangeFeed feed : plan.feeds()) {
-                feed.start(null, 0);
-                feed.poll(new DirtyKeys(), true, 0);
-              }
+              assertThat(shop.polled(plan, () -> {})).isEmpty();
               return Long.parseLong(
                   ask(
                       "SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class"

@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.rowsync.database.SetupException;
-import io.rowsync.source.sync.Definition.Plan;
+import io.rowsync.documents.plan.Plan;
 import io.rowsync.stack.Engine;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -97,7 +97,11 @@ class QueryShapesIT {
     Plan plan = shop.plan(shape.keys(), BATCH_ROWS);
     assertThat(ShopPlanner.documents(plan.builder())).as(title).isEqualTo(shape.gives());
     if (shape.says() != null) {
-      assertThat(plan.following().replace(shop.name, "shop").replace("public.", "shop."))
+      assertThat(
+              shop.following(plan)
+                  .description()
+                  .replace(shop.name, "shop")
+                  .replace("public.", "shop."))
           .as(title)
           .contains(shape.says());
     }

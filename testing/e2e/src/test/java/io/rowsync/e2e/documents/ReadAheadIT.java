@@ -76,14 +76,17 @@ class ReadAheadIT {
   }
 
   @Test
-  void noOlderDocumentFollowsOneThatWasBuiltByItsKey() throws SQLException {
+  void buildsByKeyFromTheDatabaseAndTellsThatItsNextPagesAreOlder() throws SQLException {
     DocumentBuilder builder = readingAhead(RANKED);
     String after = builder.documentsAfter(builder.documentsAfter(null).next()).next();
     shop.admin.execute("UPDATE score SET note = 'new'");
 
-    builder.build(List.of("8"));
+    Document built = builder.build(List.of("8")).documents().get(0);
 
-    assertThat(rest(builder, after)).hasSize(4).allMatch(json -> json.contains("new"));
+    assertThat(new String(built.json(), UTF_8)).contains("new");
+    assertThat(builder.hasReadAhead()).isTrue();
+    assertThat(rest(builder, after)).hasSize(4);
+    assertThat(builder.hasReadAhead()).isFalse();
   }
 
   @Test
@@ -111,7 +114,7 @@ class ReadAheadIT {
       Page<Document> page = builder.documentsAfter(after);
       sizes.add(page.items().size());
       after = page.next();
-      builder.build(List.of("1"));
+      builder.release();
     } while (after != null);
 
     assertThat(sizes).containsExactly(2, 1, 1, 1, 2, 1);

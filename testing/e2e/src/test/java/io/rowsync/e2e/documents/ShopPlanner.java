@@ -11,14 +11,18 @@ import io.rowsync.database.Database;
 import io.rowsync.documents.build.Document;
 import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.documents.build.Page;
+import io.rowsync.documents.plan.Plan;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.e2e.fixture.TestSql;
+import io.rowsync.engine.dirty.Backlog;
+import io.rowsync.engine.dirty.DirtyKey;
+import io.rowsync.engine.feed.Capture;
+import io.rowsync.engine.feed.ChangeFeed;
+import io.rowsync.engine.feed.Changes;
+import io.rowsync.engine.feed.KeyScan;
+import io.rowsync.engine.feed.Tracer;
+import io.rowsync.engine.scheduler.Job;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.feed.ChangeFeed;
-import io.rowsync.source.feed.DirtyKeys;
-import io.rowsync.source.plan.Capture;
-import io.rowsync.source.plan.Planners;
-import io.rowsync.source.sync.Definition.Plan;
 import io.rowsync.stack.Engine;
 import io.rowsync.stack.Sql;
 import io.rowsync.time.Time;
@@ -80,18 +84,12 @@ final class ShopPlanner implements AutoCloseable {
   /** Plans a document from the settings below documents.D. */
   Plan plan(Map<String, String> keys, int batchRows) throws SQLException {
     SourceConfig config = config(keys, batchRows);
-    return plan(config, Capture.open(database, config, Time.SYSTEM, () -> {}));
+    return config.planner(database).query(config.documents().get(0));
   }
 
-  Plan plan(Map<String, String> keys, int batchRows, Capture capture) throws SQLException {
-    return plan(config(keys, batchRows), capture);
-  }
-
-  private Plan plan(SourceConfig config, Capture capture) throws SQLException {
-    return new Planners(database, config, capture)
-        .document(config.documents().get(0))
-        .planner()
-        .plan();
+  /** How polling would follow a plan. */
+  Capture.Following following(Plan plan) throws SQLException {
+    return config(Map.of(), 1).openCapture(database, () -> {}).follow("d", plan);
   }
 
   private SourceConfig config(Map<String, String> keys, int batchRows) {
@@ -134,15 +132,49 @@ final class ShopPlanner implements AutoCloseable {
 
   /** The keys that the feeds name when the rows of {@code TABLE WHERE ...} change. */
   List<String> traced(Plan plan, String rows) throws SQLException {
-    for (ChangeFeed feed : plan.feeds()) {
-      feed.start(null, 0);
+    return polled(
+        plan,
+        () ->
+            admin.execute(named("UPDATE " + rows.replaceFirst("^\\S+", "$0 SET stamp = NOW(6)"))));
+  }
+
+  /** The keys that one poll of each feed names after the writes. */
+  List<String> polled(Plan plan, Runnable writes) throws SQLException {
+    var backlog = new Backlog(Map.of(), Time.SYSTEM);
+    Changes changes =
+        new Changes() {
+          @Override
+          public void add(Tracer tracer, List<String> rowKeys) {
+            backlog.add(tracer, rowKeys);
+          }
+
+          @Override
+          public void add(KeyScan scan) {
+            backlog.add(scan);
+          }
+
+          @Override
+          public void add(Unnamed change) {
+            throw new AssertionError("No feed could name the keys: " + change);
+          }
+
+          @Override
+          public void addRepeat(KeyScan scan, long notBefore) {
+            backlog.add(scan);
+          }
+        };
+    List<ChangeFeed> feeds = following(plan).feeds();
+    for (ChangeFeed feed : feeds) {
+      feed.start(null, changes).run();
     }
-    admin.execute(named("UPDATE " + rows.replaceFirst("^\\S+", "$0 SET stamp = NOW(6)")));
-    var dirty = new DirtyKeys();
-    for (ChangeFeed feed : plan.feeds()) {
-      feed.poll(dirty, true, 0);
+    writes.run();
+    for (ChangeFeed feed : feeds) {
+      feed.poll(changes, 0).read().run();
     }
-    return dirty.oldest(Integer.MAX_VALUE);
+    backlog.scan(Job.Priority.LIVE).read().run();
+    return backlog.keys().take(Job.Priority.LIVE, Integer.MAX_VALUE).stream()
+        .map(DirtyKey::key)
+        .toList();
   }
 
   private static Map<String, JsonNode> byId(List<Document> documents) {

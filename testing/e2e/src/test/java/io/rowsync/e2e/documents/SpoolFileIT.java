@@ -3,12 +3,9 @@ package io.rowsync.e2e.documents;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.documents.build.DocumentBuilder;
+import io.rowsync.documents.plan.Planner;
 import io.rowsync.source.config.SourceConfig;
-import io.rowsync.source.plan.Capture;
-import io.rowsync.source.plan.Planners;
-import io.rowsync.source.sync.Definition;
 import io.rowsync.stack.Engine;
-import io.rowsync.time.Time;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,29 +19,21 @@ class SpoolFileIT {
   @TempDir Path folder;
 
   @Test
-  void isClosedWhenItsWalkIsCutOffByANewPlanOrAStop() throws Exception {
+  void isClosedWhenItsWalkIsCutOff() throws Exception {
     try (ShopPlanner shop = new ShopPlanner(Engine.MARIADB, Engine.MARIADB)) {
       shop.admin.execute(
           "CREATE TABLE many (id INT PRIMARY KEY); INSERT INTO many SELECT seq FROM seq_1_to_100010");
       var settings = new HashMap<>(shop.connection());
       settings.put("documents.d.query", "SELECT id FROM many LIMIT 999999");
-      settings.put("batch.max.rows", "2");
-      settings.put("ledger.dir", folder.toString());
       var config = new SourceConfig(settings);
-      Capture capture = Capture.open(shop.database, config, Time.SYSTEM, () -> {});
+      DocumentBuilder builder =
+          new Planner(shop.database, null, 2, folder, new ReadAheadIT.EvenTime())
+              .query(config.documents().get(0))
+              .builder();
 
-      try (var planners =
-          new Planners(shop.database, config, capture, new ReadAheadIT.EvenTime())) {
-        Definition.Planner planner = planners.document(config.documents().get(0)).planner();
-        readTwoPages(planner.plan().builder());
-        assertThat(openFiles()).isOne();
-
-        DocumentBuilder next = planner.plan().builder();
-        assertThat(openFiles()).isZero();
-        readTwoPages(next);
-        assertThat(openFiles()).isOne();
-      }
-
+      readTwoPages(builder);
+      assertThat(openFiles()).isOne();
+      builder.release();
       assertThat(openFiles()).isZero();
     }
   }

@@ -1,12 +1,13 @@
 package io.rowsync.e2e.documents;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.rowsync.database.Catalog;
 import io.rowsync.database.LastWrite;
 import io.rowsync.database.TableName;
-import io.rowsync.source.feed.Stillness;
-import io.rowsync.source.feed.TableWrites;
+import io.rowsync.engine.feed.IdleHint;
+import io.rowsync.source.poll.TableWrites;
 import io.rowsync.stack.Engine;
 import io.rowsync.time.Time;
 import java.sql.SQLException;
@@ -24,6 +25,7 @@ class TableWritesIT {
   private static final int TABLES = 200;
 
   private long millis;
+  private TableWrites writes;
   private final Time time =
       new Time() {
         @Override
@@ -39,7 +41,7 @@ class TableWritesIT {
 
   @ParameterizedTest
   @EnumSource(names = {"MYSQL", "MARIADB"})
-  void stillnessEndsAtAWriteOrAfterAWhile(Engine engine) throws Exception {
+  void theHintEndsAtAWriteOrAfterAWhile(Engine engine) throws Exception {
     try (ShopPlanner shop = new ShopPlanner(engine, engine)) {
       shop.admin.execute(
           """
@@ -50,42 +52,51 @@ class TableWritesIT {
           INSERT INTO busy VALUES (1), (2)
           """);
       Catalog catalog = new Catalog(shop.database);
-      TableWrites writes = new TableWrites(catalog, time);
+      writes = new TableWrites(catalog, time);
       TableName busyTable = new TableName(shop.name, "busy");
-      Stillness busy = writes.watch(List.of(busyTable));
-      Stillness quiet = writes.watch(List.of(new TableName(shop.name, "quiet")));
-      Stillness unreported = writes.watch(List.of(new TableName(shop.name, "other_engine")));
-      Stillness view = writes.watch(List.of(new TableName(shop.name, "viewed")));
-      assertThat(isStillAfterASecond(quiet)).as("among few tables").isFalse();
-      Stillness missing =
+      IdleHint busy = writes.watch(List.of(busyTable));
+      IdleHint quiet = writes.watch(List.of(new TableName(shop.name, "quiet")));
+      IdleHint unreported = writes.watch(List.of(new TableName(shop.name, "other_engine")));
+      IdleHint view = writes.watch(List.of(new TableName(shop.name, "viewed")));
+      assertThat(isIdleAfterASecond(quiet)).as("among few tables").isFalse();
+      IdleHint missing =
           writes.watch(
               IntStream.range(4, TABLES).mapToObj(i -> new TableName(shop.name, "t" + i)).toList());
       Awaitility.await()
           .pollInSameThread()
           .until(() -> !lastWrite(catalog, busyTable).mayHideAnother());
-      assertThat(isStillAfterASecond(quiet)).as("before the server has said so twice").isFalse();
+      assertThat(isIdleAfterASecond(quiet)).as("before the server has said so twice").isFalse();
 
-      assertThat(List.of(quiet, busy)).allMatch(this::isStillAfterASecond);
-      assertThat(List.of(unreported, view, missing)).noneMatch(this::isStillAfterASecond);
+      assertThat(List.of(quiet, busy)).allMatch(this::isIdleAfterASecond);
+      assertThat(List.of(unreported, view, missing)).noneMatch(this::isIdleAfterASecond);
 
       // The second delete usually falls in the second of the first.
       for (int id = 1; id <= 2; id++) {
         shop.admin.execute("DELETE FROM busy WHERE id = " + id);
-        assertThat(isStillAfterASecond(busy)).isFalse();
+        assertThat(isIdleAfterASecond(busy)).isFalse();
       }
 
       long since = millis;
       millis += 19_999;
-      assertThat(quiet.lastsSince(since)).isTrue();
+      assertThat(isIdle(quiet, since)).isTrue();
       millis++;
-      assertThat(quiet.lastsSince(since)).isFalse();
+      assertThat(isIdle(quiet, since)).isFalse();
     }
   }
 
-  private boolean isStillAfterASecond(Stillness stillness) {
+  private boolean isIdleAfterASecond(IdleHint hint) {
     long since = ++millis;
     millis += 1000;
-    return stillness.lastsSince(since);
+    return isIdle(hint, since);
+  }
+
+  private boolean isIdle(IdleHint hint, long since) {
+    // It asks the server only while somebody asks it.
+    hint.lastsUntil(since);
+    if (writes.dueAt() <= millis) {
+      assertDoesNotThrow(() -> writes.step(millis).read()).run();
+    }
+    return millis < hint.lastsUntil(since);
   }
 
   private static LastWrite lastWrite(Catalog catalog, TableName table) throws SQLException {

@@ -1,5 +1,0 @@
-/** Change feeds, which say only which documents may have changed. */
-@NullMarked
-package io.rowsync.source.feed;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * The ledger: what was last sent for each id, kept in the output topic and cached on local disk.
- */
-@NullMarked
-package io.rowsync.source.ledger;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,121 @@
+package io.rowsync.source.poll;
+
+import io.rowsync.database.Catalog;
+import io.rowsync.database.LastWrite;
+import io.rowsync.database.SqlErrors;
+import io.rowsync.database.TableName;
+import io.rowsync.engine.feed.IdleHint;
+import io.rowsync.engine.scheduler.Job;
+import io.rowsync.engine.scheduler.Retry;
+import io.rowsync.engine.scheduler.Step;
+import io.rowsync.engine.scheduler.TimeShare;
+import io.rowsync.time.Time;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Asks the server which of a task's tables were written. With many tables, that one query costs far
+ * less than a sweep of each.
+ */
+public final class TableWrites extends Job {
+  private static final Logger log = LoggerFactory.getLogger(TableWrites.class);
+
+  /** The server can miss a write, so a sweep is put off for no longer than this for each table. */
+  private static final long TRUST_MILLIS_PER_TABLE = 100;
+
+  /** With fewer, the trust would end before the next sweep is due. */
+  private static final int FEWEST_TABLES = 30;
+
+  private static final long ASK_EVERY_MILLIS = 1000;
+  private static final long ANSWER_LASTS_MILLIS = 3000;
+
+  /** What is known of one table. */
+  private static final class Watched {
+    @Nullable LastWrite last;
+    long writeSeenAt = NEVER;
+  }
+
+  private final TimeShare share = new TimeShare(2, Duration.ZERO);
+  private final Catalog catalog;
+  private final Time time;
+  private final Map<TableName, Watched> watched = new ConcurrentHashMap<>();
+  private long answerEndsAt = NOW;
+  private long askAt = NOW;
+  private boolean isWanted;
+
+  public TableWrites(Catalog catalog, Time time) {
+    super(Priority.LIVE, new Mutex(), Retry.unused());
+    this.catalog = catalog;
+    this.time = time;
+  }
+
+  public IdleHint watch(List<TableName> tables) {
+    List<Watched> states =
+        tables.stream()
+            .map(table -> watched.computeIfAbsent(table, absent -> new Watched()))
+            .toList();
+    return since -> idleUntil(states, since);
+  }
+
+  @Override
+  public long dueAt() {
+    return isWanted && watched.size() >= FEWEST_TABLES ? askAt : NEVER;
+  }
+
+  @Override
+  public Step step(long now) {
+    isWanted = false;
+    askAt = now + ASK_EVERY_MILLIS;
+    Set<TableName> tables = Set.copyOf(watched.keySet());
+    return () -> {
+      Map<TableName, LastWrite> answer = catalog.lastWrites(tables);
+      return () -> take(answer);
+    };
+  }
+
+  @Override
+  protected void succeeded(long costNanos, long now) {
+    pace.charge(share, costNanos, true, now);
+  }
+
+  @Override
+  protected void failed(Exception error, long now) {
+    // The sweeps now run as usual, and report whatever is wrong.
+    log.debug("Cannot tell which tables were written: {}", SqlErrors.describe(error));
+    take(Map.of());
+  }
+
+  private long idleUntil(List<Watched> tables, long since) {
+    isWanted = true;
+    for (Watched table : tables) {
+      if (table.writeSeenAt >= since) {
+        return NOW;
+      }
+    }
+    return Math.min(answerEndsAt, since + watched.size() * TRUST_MILLIS_PER_TABLE);
+  }
+
+  private void take(Map<TableName, LastWrite> answer) {
+    long now = time.millis();
+    answerEndsAt = now + ANSWER_LASTS_MILLIS;
+    watched.forEach(
+        (name, table) -> {
+          LastWrite before = table.last;
+          LastWrite write = answer.get(name);
+          table.last = write;
+          if (write == null) {
+            table.writeSeenAt = NEVER;
+          } else if (before == null
+              || before.mayHideAnother()
+              || !before.time().equals(write.time())) {
+            table.writeSeenAt = now;
+          }
+        });
+  }
+}

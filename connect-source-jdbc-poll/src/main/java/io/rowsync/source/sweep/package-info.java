@@ -1,5 +1,0 @@
-/** The sweep: walks that compare the database with the ledger, and find what no feed can see. */
-@NullMarked
-package io.rowsync.source.sweep;
-
-import org.jspecify.annotations.NullMarked;

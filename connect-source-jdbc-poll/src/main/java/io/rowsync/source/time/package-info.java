@@ -1,5 +1,0 @@
-/** Clocks and schedules. */
-@NullMarked
-package io.rowsync.source.time;
-
-import org.jspecify.annotations.NullMarked;

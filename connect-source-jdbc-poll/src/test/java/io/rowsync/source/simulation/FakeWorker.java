@@ -1,0 +1,213 @@
+package io.rowsync.source.simulation;
+
+import io.rowsync.database.TableName;
+import io.rowsync.engine.feed.Capture;
+import io.rowsync.engine.feed.IdleHint;
+import io.rowsync.engine.feed.Tracer;
+import io.rowsync.engine.ledger.LedgerStore;
+import io.rowsync.engine.offsets.Progress;
+import io.rowsync.engine.offsets.Report;
+import io.rowsync.engine.scheduler.Scheduler;
+import io.rowsync.engine.sweep.SweepSettings;
+import io.rowsync.engine.sync.Definition;
+import io.rowsync.engine.sync.SyncEngine;
+import io.rowsync.engine.sync.SyncSettings;
+import io.rowsync.record.HeartbeatRecord;
+import io.rowsync.source.poll.PollFeed;
+import io.rowsync.source.poll.PollTimes;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/** Runs the real engine as Connect would, and dies on demand. */
+final class FakeWorker implements AutoCloseable {
+  final FakeTime time = new FakeTime();
+  final FakeBroker broker;
+  final FakePool pool;
+  final Map<String, FakeTable> tables = new LinkedHashMap<>();
+
+  private final Deque<SourceRecord> inFlight = new ArrayDeque<>();
+  private final Deque<SourceRecord> zombieRecords = new ArrayDeque<>();
+  private final Map<Map<String, ?>, Map<String, ?>> writtenOffsets = new HashMap<>();
+  private Map<Map<String, ?>, Map<String, ?>> storedOffsets = Map.of();
+  private SyncSettings settings;
+  private SnapshotOrder order;
+  private LedgerStore store;
+  private SyncEngine engine;
+
+  FakeWorker(int partitions, int poolSize) {
+    broker = new FakeBroker(partitions);
+    pool = new FakePool(time, poolSize);
+  }
+
+  /** All tables share one topic. */
+  FakeTable table(String name) {
+    return tables.computeIfAbsent(name, absent -> new FakeTable(name, pool, time));
+  }
+
+  void start(int sweepPercent, boolean hasHeartbeats) {
+    var heartbeat = hasHeartbeats ? new SyncSettings.Heartbeat("beats", 60_000) : null;
+    var sweep = new SweepSettings(sweepPercent, 3000, null);
+    settings = new SyncSettings("c", "db", "", false, true, 30_000, false, heartbeat, sweep);
+    start();
+  }
+
+  Map<List<String>, String> expected() {
+    Map<List<String>, String> all = new HashMap<>();
+    tables.values().forEach(table -> all.putAll(table.expected()));
+    return all;
+  }
+
+  void round() {
+    pool.advance();
+    for (SourceRecord record : engine.round()) {
+      order.check(record, tables);
+      inFlight.add(record);
+    }
+  }
+
+  void write(int count) {
+    for (int i = 0; i < count && !inFlight.isEmpty(); i++) {
+      SourceRecord record = inFlight.remove();
+      engine.recordDone(record, broker.append(record, false));
+      writtenOffsets.put(record.sourcePartition(), record.sourceOffset());
+    }
+  }
+
+  /** As a filter does with records that have no value. */
+  void dropHeartbeats() {
+    inFlight.stream()
+        .filter(HeartbeatRecord::is)
+        .forEach(record -> engine.recordDone(record, null));
+    inFlight.removeIf(HeartbeatRecord::is);
+  }
+
+  Report report(String table) {
+    return Report.parse(writtenOffsets.get(Progress.partition(table))).orElseThrow();
+  }
+
+  /** As when a request times out, is repeated, and still lands later. */
+  void writeOneTwice() {
+    if (!inFlight.isEmpty()) {
+      zombieRecords.add(inFlight.element());
+      write(1);
+    }
+  }
+
+  /** As when a converter fails under errors.tolerance=all. */
+  void dropOneDocument() {
+    if (!inFlight.isEmpty() && inFlight.element().value() != null) {
+      SourceRecord record = inFlight.remove();
+      engine.recordDone(record, null);
+      writtenOffsets.put(record.sourcePartition(), record.sourceOffset());
+    }
+  }
+
+  void commitOffsets() {
+    storedOffsets = Map.copyOf(writtenOffsets);
+  }
+
+  void restartCleanly() {
+    write(Integer.MAX_VALUE);
+    commitOffsets();
+    crash();
+  }
+
+  void resetOffsets() {
+    storedOffsets = Map.of();
+    crash();
+  }
+
+  void crash() {
+    inFlight.clear();
+    close();
+    start();
+  }
+
+  /** What was in flight reaches the topic only later, among the next task's records. */
+  void becomeZombie() {
+    zombieRecords.addAll(inFlight);
+    crash();
+  }
+
+  void crashInTransaction() {
+    commitOffsets();
+    inFlight.forEach(record -> broker.append(record, true));
+    crash();
+  }
+
+  void writeZombieRecords(int count) {
+    for (int i = 0; i < count && !zombieRecords.isEmpty(); i++) {
+      broker.append(zombieRecords.remove(), false);
+    }
+  }
+
+  void run(long millis) {
+    runUntil(() -> false, millis);
+  }
+
+  /** Runs with no broken connections, and gives the time that it took. */
+  long runUntil(BooleanSupplier done, long mostMillis) {
+    List<BooleanSupplier> failures = tables.values().stream().map(table -> table.fails).toList();
+    tables.values().forEach(table -> table.fails = () -> false);
+    long start = time.elapsedMillis;
+    while (time.elapsedMillis < start + mostMillis) {
+      round();
+      write(Integer.MAX_VALUE);
+      if (done.getAsBoolean()) {
+        break;
+      }
+      time.elapsedMillis +=
+          Math.max(1, Math.min(engine.restMillis(), pool.dueAt() - time.millis()));
+    }
+    Iterator<BooleanSupplier> earlier = failures.iterator();
+    tables.values().forEach(table -> table.fails = earlier.next());
+    return time.elapsedMillis - start;
+  }
+
+  @Override
+  public void close() {
+    engine.close();
+    pool.abort();
+    store.close();
+  }
+
+  private void start() {
+    writtenOffsets.clear();
+    writtenOffsets.putAll(storedOffsets);
+    order = new SnapshotOrder();
+    store = new LedgerStore(Path.of(System.getProperty("java.io.tmpdir")), 32);
+    PollTimes times = new PollTimes(time, 100, null);
+    Capture capture =
+        (name, reads) -> {
+          FakeTable table = tables.get(name);
+          var feed = new PollFeed(table, Tracer.MAIN_TABLE, times, 3000, 2 * table.pageRows);
+          return new Capture.Following(List.of(feed), List.of(), false, IdleHint.NONE);
+        };
+    List<Definition> definitions = new ArrayList<>();
+    Map<String, Progress> stored = new HashMap<>();
+    tables.forEach(
+        (name, table) -> {
+          definitions.add(new Definition(name, FakeBroker.TOPIC, false, table::plan));
+          stored.put(name, Progress.parse(storedOffsets.get(Progress.partition(name))));
+        });
+    var source =
+        new SyncEngine.Source(
+            new Scheduler(pool, time, () -> {}), capture, wanted -> fingerprints());
+    engine = new SyncEngine(definitions, stored, source, broker, store, settings, time);
+  }
+
+  private Map<TableName, String> fingerprints() {
+    Map<TableName, String> all = new HashMap<>();
+    tables.values().forEach(table -> all.putAll(table.fingerprint()));
+    return all;
+  }
+}

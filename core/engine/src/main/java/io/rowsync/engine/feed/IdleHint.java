@@ -1,0 +1,14 @@
+package io.rowsync.engine.feed;
+
+import io.rowsync.engine.scheduler.Job;
+
+/**
+ * A hint that a definition's tables have been left alone. It may put a sweep off, never cancel it.
+ */
+@FunctionalInterface
+public interface IdleHint {
+  IdleHint NONE = since -> Job.NOW;
+
+  /** Until when they can be taken to be as they were at that time. It asks the database nothing. */
+  long lastsUntil(long since);
+}

@@ -1,0 +1,232 @@
+package io.rowsync.engine.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowsync.documents.build.Page;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.h2.mvstore.Cursor;
+import org.h2.mvstore.MVMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one topic last said about each id.
+ *
+ * <p>A record is entered when it is handed to Connect, so that a row which changes back while its
+ * record is in flight is not taken for unchanged. If Connect drops the record, the entry is
+ * withdrawn; if the task dies, the next one reads the topic.
+ */
+public final class Ledger {
+  /** An id with what is held for it. */
+  public record Line(String id, Sent sent) {}
+
+  /** The slots in use by one document definition. */
+  private static final class Slots {
+    final BitSet used = new BitSet();
+    int lowestFree;
+
+    int take() {
+      int slot = used.nextClearBit(lowestFree);
+      used.set(slot);
+      lowestFree = slot + 1;
+      return slot;
+    }
+
+    void release(int slot) {
+      used.clear(slot);
+      lowestFree = Math.min(lowestFree, slot);
+    }
+  }
+
+  private final List<String> documents;
+  private final List<Slots> slots;
+  private final MVMap<String, Sent> entries;
+  private final MVMap<String, String> idsByKey;
+
+  /** Routings besides an entry's own under which the topic may still hold the id. Rare. */
+  private final Map<String, Set<String>> strayRoutings = new HashMap<>();
+
+  private long unconfirmed;
+  private boolean loaded;
+
+  public Ledger(LedgerStore store, String topic, List<String> documents) {
+    this.documents = documents;
+    this.slots = documents.stream().map(document -> new Slots()).toList();
+    this.entries = store.entries(topic);
+    this.idsByKey = store.idsByKey(topic);
+  }
+
+  /** The owner number of a document definition, or -1 if it is not one of this topic's. */
+  public int owner(String document) {
+    return documents.indexOf(document);
+  }
+
+  String firstDocument() {
+    return documents.get(0);
+  }
+
+  /** Until the topic has been read back, an absent id says nothing. */
+  public boolean isLoaded() {
+    return loaded;
+  }
+
+  public boolean hasUnconfirmed() {
+    return unconfirmed > 0;
+  }
+
+  /** What is held for an id that the topic has, or may have, a document for. */
+  public @Nullable Sent get(String id) {
+    Sent sent = entries.get(id);
+    return sent != null && sent.isLive() ? sent : null;
+  }
+
+  /** The ids that a key last gave. */
+  public List<Line> linesOf(int owner, String key) {
+    List<Line> lines = new ArrayList<>(1);
+    Sent same = get(key);
+    if (same != null && same.owner() == owner && same.otherKey().isEmpty()) {
+      lines.add(new Line(key, same));
+    }
+    if (!idsByKey.isEmpty()) {
+      String prefix = keyPrefix(owner, key);
+      for (Iterator<String> found = idsByKey.keyIterator(prefix); found.hasNext(); ) {
+        String next = found.next();
+        if (!next.startsWith(prefix)) {
+          break;
+        }
+        String id = next.substring(prefix.length());
+        lines.add(new Line(id, requireNonNull(entries.get(id))));
+      }
+    }
+    return lines;
+  }
+
+  /** Every routing under which the topic may hold the id. */
+  public Set<String> routings(String id, Sent sent) {
+    Set<String> routings = new TreeSet<>(strayRoutings.getOrDefault(id, Set.of()));
+    routings.add(sent.routing());
+    return routings;
+  }
+
+  public long count(int owner) {
+    return slots.get(owner).used.cardinality();
+  }
+
+  /** Whether the owner has an id whose slot is not among the given ones. */
+  public boolean hasOthersThan(int owner, BitSet ticked) {
+    BitSet others = (BitSet) slots.get(owner).used.clone();
+    others.andNot(ticked);
+    return !others.isEmpty();
+  }
+
+  /** Looks at the next {@code count} ids, and gives those of the owner that match. */
+  public Page<Line> scan(int owner, @Nullable String after, int count, Predicate<Sent> wanted) {
+    List<Line> lines = new ArrayList<>();
+    Cursor<String, Sent> cursor = entries.cursor(after);
+    String id = null;
+    for (int i = 0; i < count && cursor.hasNext(); i++) {
+      id = cursor.next();
+      Sent sent = cursor.getValue();
+      if (!sent.isLive()) {
+        entries.remove(id);
+      } else if (sent.owner() == owner && !id.equals(after) && wanted.test(sent)) {
+        lines.add(new Line(id, sent));
+      }
+    }
+    return new Page<>(lines, cursor.hasNext() ? id : null);
+  }
+
+  /** Enters a record that replaces {@code previous}, with every routing of it deleted or reused. */
+  public Sent enter(Entry entry, @Nullable Sent previous) {
+    if (!strayRoutings.isEmpty()) {
+      strayRoutings.remove(entry.id());
+    }
+    return put(entry, entry.hash(), previous);
+  }
+
+  /** Withdraws an entry whose record never reached the topic. */
+  public void withdraw(Entry entry) {
+    Sent sent = get(entry.id());
+    if (sent != null && sent.version() == entry.version()) {
+      restate(entry.id(), sent, Sent.NOT_SENT);
+    }
+  }
+
+  /** Confirms an id that is kept although its row is gone. */
+  public void keep(Line line) {
+    if (line.sent().isUnconfirmed()) {
+      restate(line.id(), line.sent(), Sent.NOT_SENT);
+    }
+  }
+
+  void markLoaded() {
+    loaded = true;
+  }
+
+  /** Also gives a delete that is held while the topic is read back. */
+  @Nullable Sent held(String id) {
+    return entries.get(id);
+  }
+
+  Set<String> strayRoutings(String id) {
+    return strayRoutings.getOrDefault(id, Set.of());
+  }
+
+  void setStrayRoutings(String id, Set<String> routings) {
+    if (routings.isEmpty()) {
+      strayRoutings.remove(id);
+    } else {
+      strayRoutings.put(id, routings);
+    }
+  }
+
+  void restate(String id, Sent sent, long state) {
+    unconfirmed += (state == Sent.UNCONFIRMED ? 1 : 0) - (sent.isUnconfirmed() ? 1 : 0);
+    entries.put(
+        id,
+        new Sent(
+            state, sent.version(), sent.owner(), sent.slot(), sent.otherKey(), sent.routing()));
+  }
+
+  Sent put(Entry entry, long hash, @Nullable Sent previous) {
+    String id = entry.id();
+    int owner = owner(entry.document());
+    boolean live = hash != Entry.DELETED;
+    Sent replaced = previous != null && previous.isLive() ? previous : null;
+    boolean keepsSlot = live && replaced != null && replaced.owner() == owner;
+    if (replaced != null && !keepsSlot) {
+      slots.get(replaced.owner()).release(replaced.slot());
+    }
+    int slot = keepsSlot ? requireNonNull(replaced).slot() : live ? slots.get(owner).take() : 0;
+    String otherKey = live && !entry.key().equals(id) ? entry.key() : "";
+    Sent sent = new Sent(hash, entry.version(), owner, slot, otherKey, entry.routing());
+
+    boolean keepsKey = keepsSlot && requireNonNull(replaced).otherKey().equals(otherKey);
+    if (!keepsKey && replaced != null && !replaced.otherKey().isEmpty()) {
+      idsByKey.remove(keyPrefix(replaced.owner(), replaced.otherKey()) + id);
+    }
+    if (!keepsKey && !otherKey.isEmpty()) {
+      idsByKey.put(keyPrefix(owner, otherKey) + id, "");
+    }
+    unconfirmed +=
+        (sent.isUnconfirmed() ? 1 : 0) - (replaced != null && replaced.isUnconfirmed() ? 1 : 0);
+    if (live || !loaded) {
+      // While the topic is read back, a delete must outrank older records in other partitions.
+      entries.put(id, sent);
+    } else {
+      entries.remove(id);
+    }
+    return sent;
+  }
+
+  private static String keyPrefix(int owner, String key) {
+    return owner + " " + key.length() + " " + key;
+  }
+}

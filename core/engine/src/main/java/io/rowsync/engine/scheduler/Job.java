@@ -1,0 +1,53 @@
+package io.rowsync.engine.scheduler;
+
+/**
+ * Work that goes on in steps, one at a time. All methods run on the task's thread, and times are
+ * monotonic milliseconds.
+ */
+public abstract class Job {
+  public static final long NOW = Long.MIN_VALUE;
+  public static final long NEVER = Long.MAX_VALUE;
+
+  /** Part of the pool is kept free for live jobs. */
+  public enum Priority {
+    LIVE,
+    BACKGROUND
+  }
+
+  /** Jobs that share one never run at the same time. */
+  public static final class Mutex {
+    boolean isTaken;
+  }
+
+  protected final Retry retry;
+  protected final Pace pace = new Pace();
+  final Priority priority;
+  final Mutex mutex;
+  long endedAt = NOW;
+  long readyAt;
+  boolean wasSlow;
+
+  protected Job(Priority priority, Mutex mutex, Retry retry) {
+    this.priority = priority;
+    this.mutex = mutex;
+    this.retry = retry;
+  }
+
+  /** When it has work, whatever its pace and retries allow. With none, its error is over too. */
+  protected abstract long dueAt();
+
+  /** Whether it waits for another job. */
+  protected boolean isBlocked() {
+    return false;
+  }
+
+  protected abstract Step step(long now);
+
+  protected void succeeded(long costNanos, long now) {
+    retry.succeeded();
+  }
+
+  protected void failed(Exception error, long now) {
+    retry.failed(error, now);
+  }
+}

@@ -1,0 +1,252 @@
+package io.rowsync.engine.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowsync.engine.dirty.Backlog;
+import io.rowsync.engine.feed.ChangeFeed;
+import io.rowsync.engine.feed.Changes;
+import io.rowsync.engine.feed.KeyScan;
+import io.rowsync.engine.feed.Tracer;
+import io.rowsync.engine.ledger.Epochs;
+import io.rowsync.engine.offsets.Progress;
+import io.rowsync.engine.scheduler.Job;
+import io.rowsync.engine.scheduler.Retry;
+import io.rowsync.engine.sweep.Sweep;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the topic equal to one definition. It holds the state that the definition's jobs share. */
+final class DefinitionSync implements Changes {
+  private static final Logger log = LoggerFactory.getLogger(DefinitionSync.class);
+
+  enum Phase {
+    /** There is no plan that fits the database, and nothing else runs. */
+    PLANNING,
+    /** Live changes flow, while the ledger is filled from the topic. */
+    READING_BACK,
+    /** Beside live changes, rows are walked at full speed. */
+    LOADING,
+    /** Beside live changes, the sweep runs. */
+    FOLLOWING
+  }
+
+  final Definition definition;
+  final Output output;
+  final TaskContext task;
+  final Epochs storedEpochs;
+  final Outbox outbox;
+  final DocumentMetrics metrics;
+  final Backlog backlog;
+  final Sweep sweep;
+  Progress progress;
+
+  private final Reporter reporter;
+  private final LoadJob load;
+  private final Job.Mutex liveMutex = new Job.Mutex();
+  private final List<Retry> retries = new ArrayList<>();
+  private Map<String, FeedJob> feeds = Map.of();
+  private Phase phase = Phase.PLANNING;
+  private @Nullable Planned planned;
+
+  DefinitionSync(Definition definition, Output output, Progress stored, TaskContext task) {
+    this.definition = definition;
+    this.output = output;
+    this.task = task;
+    this.progress = stored;
+    this.storedEpochs = stored.epochs();
+    this.outbox = new Outbox(name(), output, stored, task.settings(), task.time());
+    this.metrics = new DocumentMetrics(task.time());
+    this.backlog = new Backlog(stored.cursors(), task.time());
+    this.sweep = new Sweep(task.settings().sweep(), task.time());
+    this.reporter = new Reporter(name(), output, metrics, stored, task.time());
+    // The builder keeps what it has read ahead for one walk only.
+    Job.Mutex pages = new Job.Mutex();
+    task.scheduler().add(new PlanJob(this, retry("Following")));
+    task.scheduler().add(new BuildJob(this, Job.Priority.LIVE, liveMutex, retry("Following")));
+    task.scheduler()
+        .add(new BuildJob(this, Job.Priority.BACKGROUND, new Job.Mutex(), retry("Following")));
+    this.load = new LoadJob(this, pages, retry("Loading"));
+    task.scheduler().add(load);
+    task.scheduler().add(new SweepJob(this, Sweep.Pass.KEYS, new Job.Mutex(), retry("Sweeping")));
+    task.scheduler().add(new SweepJob(this, Sweep.Pass.DOCUMENTS, pages, retry("Sweeping")));
+  }
+
+  String name() {
+    return definition.name();
+  }
+
+  Phase phase() {
+    return phase;
+  }
+
+  /** Empty while planning. */
+  Optional<Planned> planned() {
+    return phase == Phase.PLANNING ? Optional.empty() : Optional.ofNullable(planned);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // An equal plan has other feeds and reads.
+  boolean isCurrent(Planned other) {
+    return phase != Phase.PLANNING && planned == other;
+  }
+
+  void replan() {
+    phase = Phase.PLANNING;
+  }
+
+  void schemaChanged() {
+    log.info("A table that {} reads has a new definition", name());
+    replan();
+    // Values may have changed with it, and no feed reports those.
+    sweep.hurryForChanges();
+  }
+
+  /** Takes a new plan, whose feeds are about to start. */
+  void adopt(Planned next, List<Runnable> feedStarts) {
+    Planned before = planned;
+    planned = next;
+    phase = Phase.READING_BACK;
+    if (!next.sender().generation().equals(progress.generation())) {
+      load.startOver(next.sender().generation());
+    }
+    feedStarts.forEach(Runnable::run);
+    retire(before, next.following().feeds());
+    backlog.checkpoint(next.positions());
+    metrics.estimatedRows = next.plan().estimatedRows();
+    metrics.firstLoadDone = progress.loaded();
+    String description = next.following().description();
+    if (before == null || !description.equals(before.following().description())) {
+      log.info("Document {} goes to topic {}. {}", name(), output.topic(), description);
+    }
+    advance();
+  }
+
+  /** For a wait that may be long, after which a walk costs less than all that feeds have missed. */
+  void stopFollowing() {
+    retire(planned, List.of());
+    planned = null;
+    backlog.forgetPositions();
+    load.startOver(progress.generation());
+  }
+
+  /** Moves to the phase that the topic, the ledger and the load allow. */
+  void advance() {
+    if (phase == Phase.PLANNING || !requireNonNull(planned).sender().isForCurrentTopic()) {
+      phase = Phase.PLANNING;
+    } else if (!output.ledger().isLoaded()) {
+      phase = Phase.READING_BACK;
+    } else {
+      phase = load.isDone() ? Phase.FOLLOWING : Phase.LOADING;
+    }
+  }
+
+  @Override
+  public void add(Tracer tracer, List<String> rowKeys) {
+    backlog.add(tracer, rowKeys);
+  }
+
+  @Override
+  public void add(KeyScan scan) {
+    backlog.add(scan);
+  }
+
+  @Override
+  public void addRepeat(KeyScan scan, long notBefore) {
+    backlog.addRepeat(scan, notBefore);
+  }
+
+  @Override
+  public void add(Unnamed change) {
+    switch (change) {
+      case DELETES -> sweep.hurryForDeletes();
+      case CHANGES -> sweep.hurryForChanges();
+      case EVERYTHING -> load.walkAgain();
+      case SCHEMA -> replan();
+    }
+  }
+
+  /** Hands on the records of the step that has just ended, with the progress that they complete. */
+  void stepEnded() {
+    advance();
+    progress =
+        progress.withPositions(
+            backlog.safePositions(), load.isDone() ? sweep.position() : progress.sweptThrough());
+    if (!outbox.isEmpty()) {
+      boolean allConfirmed = output.ledger().isLoaded() && !output.ledger().hasUnconfirmed();
+      progress =
+          progress.withEpochs(
+              progress.epochs().with(task.epoch().id(), outbox.lastVersion(), allConfirmed));
+      outbox.drainTo(task.records(), progress);
+    }
+    updateMetrics();
+  }
+
+  /** Without a feed, walking is how changes are looked for. */
+  void walked() {
+    if (feeds.isEmpty()) {
+      metrics.polledAt = task.time().millis();
+    }
+  }
+
+  void report() {
+    // Until then the heartbeat topic may not exist either.
+    if (output.tail().topicId() != null) {
+      updateMetrics();
+      outbox.addHeartbeatIfDue(task.records(), progress, reporter.report(load.isDone(), error()));
+    }
+  }
+
+  void close() {
+    retire(planned, List.of());
+  }
+
+  private void retire(@Nullable Planned before, List<ChangeFeed> successors) {
+    if (before != null) {
+      before.following().feeds().forEach(ChangeFeed::stop);
+      // It waits for a page that is being read.
+      task.scheduler().runAside(before.plan().builder()::release);
+    }
+    Map<String, FeedJob> jobs = new LinkedHashMap<>();
+    for (ChangeFeed feed : successors) {
+      // An error that a new plan does not mend must still count as lasting.
+      FeedJob earlier = feeds.get(feed.name());
+      Retry retry = earlier == null ? task.retry("Following " + name()) : earlier.retry();
+      jobs.put(feed.name(), new FeedJob(this, feed, liveMutex, retry));
+    }
+    feeds.values().forEach(task.scheduler()::remove);
+    feeds = jobs;
+    feeds.values().forEach(task.scheduler()::add);
+  }
+
+  private void updateMetrics() {
+    if (!metrics.behind && !metrics.failing) {
+      metrics.caughtUpAt = task.time().millis();
+    }
+    metrics.failing = error() != null;
+    metrics.behind =
+        planned == null
+            || backlog.isBehind()
+            || planned.following().feeds().stream().anyMatch(ChangeFeed::isBehind);
+  }
+
+  private @Nullable String error() {
+    return Stream.concat(retries.stream(), feeds.values().stream().map(FeedJob::retry))
+        .map(Retry::cause)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
+  }
+
+  private Retry retry(String activity) {
+    Retry retry = task.retry(activity + " " + name());
+    retries.add(retry);
+    return retry;
+  }
+}

@@ -1,0 +1,95 @@
+package io.rowsync.engine.sync;
+
+import io.rowsync.engine.scheduler.Retry;
+import io.rowsync.engine.scheduler.Step;
+import io.rowsync.engine.sweep.Load;
+import org.jspecify.annotations.Nullable;
+
+/** Walks a definition at full speed, and then hands over to the sweep. */
+final class LoadJob extends PlannedJob {
+  private @Nullable Load load;
+  private boolean isDone;
+
+  LoadJob(DefinitionSync sync, Mutex pages, Retry retry) {
+    super(sync, Priority.BACKGROUND, pages, retry);
+  }
+
+  boolean isDone() {
+    return isDone;
+  }
+
+  /** Drops what is under way, for a load that has yet to begin. */
+  void startOver(String generation) {
+    load = null;
+    isDone = false;
+    sync.progress = sync.progress.withLoad(generation, false, null);
+    sync.metrics.firstLoadDone = false;
+  }
+
+  /** Starting over at each such call might never reach the last rows, so a load goes on first. */
+  void walkAgain() {
+    Load running = load;
+    startOver(sync.progress.generation());
+    if (running != null && running.walksRows()) {
+      running.outdate();
+      load = running;
+    }
+  }
+
+  @Override
+  protected boolean isBlocked() {
+    return super.isBlocked() || sync.backlog.keys().hasKeysFromWalks();
+  }
+
+  @Override
+  protected long dueAt() {
+    return sync.phase() == DefinitionSync.Phase.LOADING ? NOW : NEVER;
+  }
+
+  @Override
+  Step step(Planned planned, long now) {
+    Load running = load != null ? load : begin(planned);
+    noteProgress(running);
+    return running
+        .step(planned.sender())
+        .map(page -> page.then(() -> noteProgress(running)))
+        .orElse(Step.withoutQueries(() -> end(running, planned)));
+  }
+
+  private Load begin(Planned planned) {
+    Load begun = new Load(sync.progress, planned.plan().builder());
+    load = begun;
+    if (begun.walksEveryRow()) {
+      sync.sweep.cancelHurry();
+    }
+    sync.metrics.fullWalks.addAndGet(begun.walksRows() ? 1 : 0);
+    sync.metrics.ledgerLoaded = true;
+    return begun;
+  }
+
+  private void noteProgress(Load running) {
+    if (running.equals(load) && !sync.backlog.keys().hasKeysFromWalks()) {
+      sync.progress = running.progress(sync.progress);
+      sync.metrics.firstLoadRows = running.rowsRead();
+      sync.metrics.firstLoadDone = sync.progress.loaded();
+      sync.walked();
+    }
+  }
+
+  private void end(Load running, Planned planned) {
+    isDone = running.equals(load) && !running.isOutdated();
+    load = null;
+    if (isDone) {
+      if (running.walksEveryRow()) {
+        sync.metrics.sweptAt = sync.task.time().millis();
+      }
+      Sender sender = planned.sender();
+      String swept = sync.progress.sweptThrough();
+      sync.sweep.start(
+          sender.ledger().count(sender.owner()),
+          running.walksEveryRow(),
+          planned.following().seesEverything(),
+          swept != null && sender.builder().isKey(swept) ? swept : null);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package io.rowsync.engine.sync;
+
+import io.rowsync.engine.ledger.Entry;
+import io.rowsync.engine.offsets.Progress;
+import io.rowsync.engine.offsets.Report;
+import io.rowsync.record.EntryHeader;
+import io.rowsync.record.HeartbeatRecord;
+import io.rowsync.record.TypesHeader;
+import io.rowsync.time.Time;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.header.ConnectHeaders;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** One definition's records on their way to Connect. */
+final class Outbox {
+  private record Pending(Entry entry, @Nullable Struct value, String types) {}
+
+  private final Output output;
+  private final Map<String, String> partition;
+  private final List<Pending> pending = new ArrayList<>();
+  private final SyncSettings settings;
+  private final Time time;
+  private Map<String, Object> lastOffset;
+  private long lastOffsetAt;
+  private @Nullable String sweptThrough;
+  private @Nullable Report report;
+
+  Outbox(String document, Output output, Progress stored, SyncSettings settings, Time time) {
+    this.settings = settings;
+    this.time = time;
+    this.lastOffsetAt = time.millis();
+    this.output = output;
+    this.partition = Progress.partition(document);
+    this.lastOffset = stored.toOffset();
+  }
+
+  void addDocument(Entry entry, Struct value, String types) {
+    pending.add(new Pending(entry, value, types));
+  }
+
+  void addDelete(Entry entry) {
+    pending.add(new Pending(entry, null, ""));
+  }
+
+  boolean isEmpty() {
+    return pending.isEmpty();
+  }
+
+  long lastVersion() {
+    return pending.get(pending.size() - 1).entry().version();
+  }
+
+  /**
+   * Only the last record carries the progress: Connect stores it once all before it are written.
+   */
+  void drainTo(List<SourceRecord> records, Progress progress) {
+    for (int i = 0; i < pending.size(); i++) {
+      if (i == pending.size() - 1) {
+        advanceTo(progress);
+      }
+      Pending next = pending.get(i);
+      ConnectHeaders headers = new ConnectHeaders();
+      headers.add(EntryHeader.NAME, next.entry().toHeader(), Schema.STRING_SCHEMA);
+      if (next.value() != null) {
+        headers.add(TypesHeader.NAME, next.types(), Schema.STRING_SCHEMA);
+      }
+      records.add(
+          new EntryRecord(next.entry(), output, partition, lastOffset, next.value(), headers));
+    }
+    pending.clear();
+  }
+
+  /**
+   * Offsets travel only on records, so while there are none, an empty one goes to a side topic. A
+   * new status goes out at once, and so does a long sweep's progress; the feeds' positions can
+   * wait.
+   */
+  void addHeartbeatIfDue(List<SourceRecord> records, Progress progress, Report latest) {
+    SyncSettings.Heartbeat heartbeat = settings.heartbeat();
+    boolean isNews =
+        !latest.equals(report) || !Objects.equals(progress.sweptThrough(), sweptThrough);
+    report = latest;
+    if (heartbeat != null
+        && (isNews
+            || (time.millis() - lastOffsetAt >= heartbeat.intervalMillis()
+                && !offset(progress).equals(lastOffset)))) {
+      advanceTo(progress);
+      records.add(
+          HeartbeatRecord.of(partition, lastOffset, heartbeat.topic(), settings.connectorName()));
+    }
+  }
+
+  private void advanceTo(Progress progress) {
+    lastOffset = offset(progress);
+    lastOffsetAt = time.millis();
+    sweptThrough = progress.sweptThrough();
+  }
+
+  private Map<String, Object> offset(Progress progress) {
+    Map<String, Object> offset = progress.toOffset();
+    if (report != null) {
+      offset.putAll(report.toOffset());
+    }
+    return offset;
+  }
+}

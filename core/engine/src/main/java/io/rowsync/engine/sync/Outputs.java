@@ -1,0 +1,107 @@
+package io.rowsync.engine.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowsync.engine.ledger.Entry;
+import io.rowsync.engine.ledger.Epoch;
+import io.rowsync.engine.ledger.LedgerStore;
+import io.rowsync.engine.ledger.TransformErrors;
+import io.rowsync.engine.topics.Topics;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** A task's topics: what Kafka has taken of its records, and what else they hold. */
+final class Outputs {
+  private static final long READING_PAUSE_MILLIS = 2;
+
+  /** What Connect did with a record; no metadata means that it was not sent. */
+  private record Outcome(Output output, Entry entry, @Nullable RecordMetadata metadata) {}
+
+  private final Topics topics;
+  private final Map<String, Output> outputs = new HashMap<>();
+  private final Queue<Outcome> outcomes = new ConcurrentLinkedQueue<>();
+  private volatile boolean lostHeartbeat;
+
+  Outputs(
+      List<Definition> definitions,
+      Topics topics,
+      LedgerStore store,
+      Epoch epoch,
+      boolean hasTransforms) {
+    this.topics = topics;
+    definitions.stream()
+        .collect(
+            Collectors.groupingBy(
+                Definition::topic, Collectors.mapping(Definition::name, Collectors.toList())))
+        .forEach(
+            (topic, names) ->
+                outputs.put(topic, new Output(topic, names, store, epoch, hasTransforms)));
+  }
+
+  Output output(String topic) {
+    return requireNonNull(outputs.get(topic));
+  }
+
+  /** Takes Connect's word on a record. Any thread may call this. */
+  void recordDone(SourceRecord record, @Nullable RecordMetadata metadata) {
+    if (record instanceof EntryRecord ours) {
+      outcomes.add(new Outcome(ours.output, ours.entry, metadata));
+    } else if (metadata == null) {
+      lostHeartbeat = true;
+    }
+  }
+
+  void takeOutcomes() {
+    if (lostHeartbeat) {
+      throw TransformErrors.lostHeartbeat();
+    }
+    for (Outcome outcome = outcomes.poll(); outcome != null; outcome = outcomes.poll()) {
+      Output output = outcome.output();
+      RecordMetadata metadata = outcome.metadata();
+      if (metadata == null) {
+        if (outcome.entry().isDelete()) {
+          throw TransformErrors.lostTombstone(output.topic());
+        }
+        output.ledger().withdraw(outcome.entry());
+      } else if (!metadata.topic().equals(output.topic())) {
+        throw TransformErrors.changedTopic(output.topic(), metadata.topic());
+      } else if (metadata.hasOffset()) {
+        long version = outcome.entry().version();
+        output.tail().acknowledge(metadata.partition(), metadata.offset(), version);
+        output.written().acknowledge(metadata.partition(), metadata.offset());
+      }
+    }
+  }
+
+  /** Reads on without waiting for Kafka, and tells in how many milliseconds to do so again. */
+  long read() {
+    topics.newStates().entrySet().stream()
+        .filter(state -> outputs.containsKey(state.getKey()))
+        .forEach(state -> output(state.getKey()).report(state.getValue()));
+    Map<TopicPartition, Long> unread = new HashMap<>();
+    boolean areKnown = true;
+    for (Output output : outputs.values()) {
+      output.tail().addUnread(unread);
+      areKnown &= output.tail().topicId() != null;
+    }
+    if (unread.isEmpty()) {
+      return areKnown ? Long.MAX_VALUE : 5 * READING_PAUSE_MILLIS;
+    }
+    Topics.Fetched fetched = topics.read(unread);
+    fetched.records().forEach(record -> output(record.topic()).tail().take(record));
+    fetched
+        .positions()
+        .forEach(
+            (partition, position) ->
+                output(partition.topic()).tail().advanceTo(partition.partition(), position));
+    return fetched.positions().equals(unread) ? READING_PAUSE_MILLIS : 0;
+  }
+}

@@ -1,0 +1,70 @@
+package io.rowsync.engine.sync;
+
+import io.rowsync.database.MissingKeyException;
+import io.rowsync.database.SetupException;
+import io.rowsync.documents.plan.Plan;
+import io.rowsync.engine.feed.Capture;
+import io.rowsync.engine.feed.ChangeFeed;
+import io.rowsync.engine.scheduler.Job;
+import io.rowsync.engine.scheduler.Retry;
+import io.rowsync.engine.scheduler.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Fits a definition to the database, at the start and whenever its plan is in question. */
+final class PlanJob extends Job {
+  private final DefinitionSync sync;
+
+  PlanJob(DefinitionSync sync, Retry retry) {
+    super(Priority.BACKGROUND, new Mutex(), retry);
+    this.sync = sync;
+  }
+
+  @Override
+  protected boolean isBlocked() {
+    // Without offsets, only the read-back shows whether the topic is another connector's.
+    return sync.output.tail().topicId() == null
+        || (sync.storedEpochs.isEmpty() && !sync.output.ledger().isLoaded());
+  }
+
+  @Override
+  protected long dueAt() {
+    return sync.phase() == DefinitionSync.Phase.PLANNING ? NOW : NEVER;
+  }
+
+  @Override
+  protected Step step(long now) {
+    Map<String, String> positions = sync.backlog.latestPositions();
+    return () -> {
+      Plan plan = sync.definition.planner().run();
+      Capture.Following following = sync.task.capture().follow(sync.name(), plan);
+      // Feeds take their positions before any row is read, so that nothing falls between the two.
+      List<Runnable> starts = new ArrayList<>();
+      for (ChangeFeed feed : following.feeds()) {
+        starts.add(feed.start(positions.get(feed.name()), sync));
+      }
+      return () ->
+          sync.adopt(new Planned(plan, following, new Sender(sync, plan.builder())), starts);
+    };
+  }
+
+  @Override
+  protected void succeeded(long costNanos, long now) {
+    super.succeeded(costNanos, now);
+    sync.stepEnded();
+  }
+
+  @Override
+  protected void failed(Exception error, long now) {
+    boolean isNewMatch = sync.definition.isMatched() && sync.progress.generation().isEmpty();
+    if (error instanceof SetupException unfit
+        && (isNewMatch || error instanceof MissingKeyException)) {
+      sync.stopFollowing();
+      retry.waitFor(unfit, now);
+    } else {
+      super.failed(error, now);
+    }
+    sync.stepEnded();
+  }
+}

@@ -1,0 +1,73 @@
+package io.rowsync.engine.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowsync.database.SetupException;
+import io.rowsync.database.SqlErrors;
+import io.rowsync.engine.scheduler.Job;
+import io.rowsync.engine.scheduler.Retry;
+import io.rowsync.engine.scheduler.Step;
+import org.jspecify.annotations.Nullable;
+
+/** A job of one definition that needs its plan. */
+abstract class PlannedJob extends Job {
+  final DefinitionSync sync;
+  private @Nullable Planned used;
+  private boolean hadEffect;
+
+  PlannedJob(DefinitionSync sync, Priority priority, Mutex mutex, Retry retry) {
+    super(priority, mutex, retry);
+    this.sync = sync;
+  }
+
+  abstract Step step(Planned planned, long now);
+
+  /** Charges the job's pace, if it has a share of time. */
+  void charge(long costNanos, long now) {}
+
+  /** Called for an error that is no outage. */
+  void failedForGood() {}
+
+  @Override
+  protected boolean isBlocked() {
+    return sync.phase() == DefinitionSync.Phase.PLANNING;
+  }
+
+  @Override
+  protected final Step step(long now) {
+    Planned planned = sync.planned().orElseThrow();
+    used = planned;
+    sync.task.schemas().noteQuery();
+    Step step = step(planned, now);
+    return step.around(
+        effect -> {
+          hadEffect = sync.isCurrent(planned);
+          if (hadEffect) {
+            effect.run();
+          } else {
+            step.abandon();
+          }
+        });
+  }
+
+  @Override
+  protected final void succeeded(long costNanos, long now) {
+    if (hadEffect) {
+      super.succeeded(costNanos, now);
+    }
+    charge(costNanos, now);
+    sync.stepEnded();
+  }
+
+  @Override
+  protected final void failed(Exception error, long now) {
+    if (sync.isCurrent(requireNonNull(used))) {
+      if (!SqlErrors.isTransient(error) && !(error instanceof SetupException)) {
+        failedForGood();
+        sync.replan();
+      }
+      super.failed(error, now);
+    }
+    sync.stepEnded();
+  }
+}

@@ -1,0 +1,130 @@
+package io.rowsync.engine.sync;
+
+import io.rowsync.engine.feed.Capture;
+import io.rowsync.engine.ledger.Epoch;
+import io.rowsync.engine.ledger.LedgerStore;
+import io.rowsync.engine.offsets.Progress;
+import io.rowsync.engine.scheduler.Job;
+import io.rowsync.engine.scheduler.Scheduler;
+import io.rowsync.engine.scheduler.TimeShare;
+import io.rowsync.engine.sweep.SweepKind;
+import io.rowsync.engine.topics.Topics;
+import io.rowsync.time.Time;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** All of a task's work but its queries, done in short rounds on the task's thread. */
+public final class SyncEngine implements AutoCloseable {
+  /**
+   * The database, as the engine sees it.
+   *
+   * @param scheduler runs every call to the other two that asks the database
+   */
+  public record Source(
+      Scheduler scheduler, Capture capture, SchemaWatch.Fingerprints fingerprints) {}
+
+  /** Connect can stop the task, and the engine hear of its topics, only between rounds. */
+  private static final long LONGEST_REST_MILLIS = 100;
+
+  private static final int POLL_PERCENT = 2;
+  private static final Duration SWEEP_BURST = Duration.ofSeconds(2);
+
+  private final LedgerStore store;
+  private final Outputs outputs;
+  private final TaskContext task;
+  private final List<DefinitionSync> definitions = new ArrayList<>();
+  private long nextRoundAt = Job.NOW;
+  private long reportAt = Job.NOW;
+
+  public SyncEngine(
+      List<Definition> wanted,
+      Map<String, Progress> stored,
+      Source source,
+      Topics topics,
+      LedgerStore store,
+      SyncSettings settings,
+      Time time) {
+    long highestVersion =
+        stored.values().stream()
+            .mapToLong(progress -> progress.epochs().highestVersion())
+            .max()
+            .orElse(0);
+    Epoch epoch = new Epoch(time, settings.connectorName(), settings.database(), highestVersion);
+    Map<SweepKind, TimeShare> sweepShares = new EnumMap<>(SweepKind.class);
+    for (SweepKind kind : SweepKind.values()) {
+      sweepShares.put(kind, new TimeShare(settings.sweep().timePercent(), SWEEP_BURST));
+    }
+    this.store = store;
+    this.outputs = new Outputs(wanted, topics, store, epoch, settings.hasTransforms());
+    this.task =
+        new TaskContext(
+            settings,
+            time,
+            epoch,
+            source.scheduler(),
+            source.capture(),
+            new SchemaWatch(
+                source.fingerprints(), definitions, !settings.isScheduled(), time.millis()),
+            new TimeShare(POLL_PERCENT, Duration.ZERO),
+            sweepShares,
+            new ArrayList<>());
+    for (Definition definition : wanted) {
+      Output output = outputs.output(definition.topic());
+      Progress progress = stored.getOrDefault(definition.name(), Progress.NONE);
+      DefinitionSync sync = new DefinitionSync(definition, output, progress, task);
+      output.add(sync);
+      definitions.add(sync);
+    }
+    task.scheduler().add(task.schemas());
+    task.capture().jobs().forEach(task.scheduler()::add);
+  }
+
+  public Map<String, DocumentMetrics> metrics() {
+    return definitions.stream()
+        .collect(Collectors.toMap(DefinitionSync::name, sync -> sync.metrics));
+  }
+
+  /** Does one round of work, and gives the records that it produced. It waits for nothing. */
+  public List<SourceRecord> round() {
+    return store.pinned(
+        () -> {
+          outputs.takeOutcomes();
+          long rest = Math.min(LONGEST_REST_MILLIS, outputs.read());
+          definitions.forEach(DefinitionSync::advance);
+          task.scheduler().finishSteps();
+          long now = task.time().millis();
+          nextRoundAt = Math.min(now + rest, task.scheduler().startSteps());
+          if (now >= reportAt) {
+            reportAt = now + Reporter.INTERVAL_MILLIS;
+            definitions.forEach(DefinitionSync::report);
+          }
+          List<SourceRecord> records = new ArrayList<>(task.records());
+          task.records().clear();
+          return records;
+        });
+  }
+
+  /** How long the task can rest after a round, unless it is woken. */
+  public long restMillis() {
+    long now = task.time().millis();
+    return Math.max(nextRoundAt, now) - now;
+  }
+
+  /** Takes Connect's word on a record. Any thread may call this. */
+  public void recordDone(SourceRecord record, @Nullable RecordMetadata metadata) {
+    outputs.recordDone(record, metadata);
+  }
+
+  /** Frees the temporary files of walks that are under way. */
+  @Override
+  public void close() {
+    definitions.forEach(DefinitionSync::close);
+  }
+}

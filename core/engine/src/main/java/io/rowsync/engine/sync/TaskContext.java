@@ -1,0 +1,32 @@
+package io.rowsync.engine.sync;
+
+import io.rowsync.engine.feed.Capture;
+import io.rowsync.engine.ledger.Epoch;
+import io.rowsync.engine.scheduler.Retry;
+import io.rowsync.engine.scheduler.Scheduler;
+import io.rowsync.engine.scheduler.TimeShare;
+import io.rowsync.engine.sweep.SweepKind;
+import io.rowsync.time.Time;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/**
+ * What all definitions of a task work with.
+ *
+ * @param records those that the present round has made, in the order of their versions
+ */
+record TaskContext(
+    SyncSettings settings,
+    Time time,
+    Epoch epoch,
+    Scheduler scheduler,
+    Capture capture,
+    SchemaWatch schemas,
+    TimeShare pollShare,
+    Map<SweepKind, TimeShare> sweepShares,
+    List<SourceRecord> records) {
+  Retry retry(String subject) {
+    return new Retry(subject, settings.graceMillis());
+  }
+}

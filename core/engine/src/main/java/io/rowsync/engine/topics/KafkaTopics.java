@@ -1,0 +1,129 @@
+package io.rowsync.engine.topics;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads the output topics with a consumer, and watches them from a thread of its own. */
+public final class KafkaTopics implements Topics {
+  private static final Logger log = LoggerFactory.getLogger(KafkaTopics.class);
+  private static final long WATCH_EVERY_MILLIS = 2000;
+  private static final long RETRY_MILLIS = 250;
+
+  private final TopicAdmin admin;
+  private final Set<String> ledgers;
+  private final Set<String> topics;
+  private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+  private final ScheduledExecutorService watcher;
+  private final Map<TopicPartition, Long> consumerPositions = new HashMap<>();
+  private Future<Map<String, State>> nextStates;
+
+  public KafkaTopics(
+      TopicAdmin admin,
+      Map<String, Object> clientConfig,
+      Set<String> ledgers,
+      @Nullable String heartbeatTopic) {
+    this.admin = admin;
+    this.ledgers = ledgers;
+    this.topics =
+        Stream.concat(ledgers.stream(), Stream.ofNullable(heartbeatTopic))
+            .collect(Collectors.toSet());
+    Map<String, Object> config = new HashMap<>(clientConfig);
+    config.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000);
+    // From 512 KB on, G1 treats a buffer as humongous and starts a marking cycle for it.
+    config.putIfAbsent(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 480_000);
+    config.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 50);
+    config.putIfAbsent(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
+    config.remove(ConsumerConfig.GROUP_ID_CONFIG);
+    config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
+    config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+    config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+    // A sink may have indexed aborted records, so the ledger must see them too.
+    config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_uncommitted");
+    consumer =
+        new KafkaConsumer<>(config, new ByteBufferDeserializer(), new ByteBufferDeserializer());
+    watcher =
+        Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "rowsync-topics"));
+    nextStates = watchAfter(0);
+  }
+
+  @Override
+  public Map<String, State> newStates() {
+    if (!nextStates.isDone()) {
+      return Map.of();
+    }
+    try {
+      Map<String, State> states = nextStates.get();
+      nextStates = watchAfter(WATCH_EVERY_MILLIS);
+      return states;
+    } catch (ExecutionException e) {
+      if (!(e.getCause() instanceof RetriableException passing)) {
+        throw e.getCause() instanceof ConnectException known
+            ? known
+            : new ConnectException(
+                "Cannot use the topics through kafka.*: " + e.getCause(), e.getCause());
+      }
+      if (passing instanceof TimeoutException) {
+        log.warn("No answer from kafka.bootstrap.servers; still trying: {}", passing.getMessage());
+      }
+      nextStates = watchAfter(RETRY_MILLIS);
+      return Map.of();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return Map.of();
+    }
+  }
+
+  @Override
+  public Fetched read(Map<TopicPartition, Long> positions) {
+    if (consumerPositions.keySet().retainAll(positions.keySet())
+        || consumerPositions.size() != positions.size()) {
+      consumer.assign(positions.keySet());
+    }
+    positions.forEach(
+        (partition, position) -> {
+          if (!position.equals(consumerPositions.put(partition, position))) {
+            consumer.seek(partition, position);
+          }
+        });
+    ConsumerRecords<ByteBuffer, ByteBuffer> records = consumer.poll(Duration.ZERO);
+    for (TopicPartition partition : positions.keySet()) {
+      try {
+        consumerPositions.put(partition, consumer.position(partition, Duration.ZERO));
+      } catch (TimeoutException e) {
+        log.debug("Still looking for the start of {}", partition);
+      }
+    }
+    return new Fetched(records, Map.copyOf(consumerPositions));
+  }
+
+  private Future<Map<String, State>> watchAfter(long millis) {
+    return watcher.schedule(() -> admin.prepare(topics, ledgers), millis, TimeUnit.MILLISECONDS);
+  }
+
+  @Override
+  public void close() {
+    watcher.shutdownNow();
+    consumer.close(Duration.ZERO);
+  }
+}

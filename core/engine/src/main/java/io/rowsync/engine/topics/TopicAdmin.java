@@ -1,0 +1,292 @@
+package io.rowsync.engine.topics;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.AlterConfigsOptions;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.CreatePartitionsOptions;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidPartitionsException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Creates the output topics, and makes sure that they can hold a ledger. A client that asks for a
+ * topic first, such as the sink's consumer, has the broker create it with its defaults. So an unfit
+ * topic that has never held a record is adopted: it is given what a new one would have.
+ */
+public final class TopicAdmin implements AutoCloseable {
+  /** The shape of new topics; -1 takes the broker's default. */
+  public record Layout(int partitions, short replicationFactor) {}
+
+  private static final Logger log = LoggerFactory.getLogger(TopicAdmin.class);
+  private static final int CALL_TIMEOUT_MILLIS = 10_000;
+
+  private final Admin admin;
+  private final Layout layout;
+  private final String servers;
+  private final Map<String, String> checkedIds = new HashMap<>();
+
+  public TopicAdmin(Map<String, Object> clientConfig, Layout layout) {
+    Map<String, Object> config = new HashMap<>(clientConfig);
+    // The client refuses a limit for the call that is below the one for each of its requests.
+    config.putIfAbsent(
+        AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
+        config.getOrDefault(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, CALL_TIMEOUT_MILLIS));
+    config.putIfAbsent(
+        AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
+        config.get(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG));
+    this.admin = Admin.create(config);
+    this.layout = layout;
+    this.servers =
+        String.valueOf(config.get(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG)).replace(" ", "");
+  }
+
+  /**
+   * Fails if Kafka cannot be reached, or a task would refuse one of the topics. Changes nothing.
+   */
+  public void check(Set<String> topics) {
+    await(admin.describeCluster().clusterId());
+    Map<String, TopicDescription> existing = describeExisting(topics);
+    try {
+      Map<String, Config> unfit = unfit(existing.keySet());
+      existing.keySet().retainAll(unfit.keySet());
+      Map<String, Topics.State> states = states(existing);
+      requireAdoptable(unfit, states);
+      addPartitions(shortOfPartitions(unfit.keySet(), states), true);
+      reconfigure(unfit, true);
+    } catch (UnknownTopicOrPartitionException e) {
+      log.debug("A topic is being created or deleted, so its check is left to the task", e);
+    }
+  }
+
+  /**
+   * Creates the topics that are missing and describes all. Only ledgers need certain settings.
+   *
+   * @return nothing while a topic is still changing
+   */
+  Map<String, Topics.State> prepare(Set<String> topics, Set<String> ledgers) {
+    Map<String, TopicDescription> existing = describeExisting(topics);
+    if (existing.size() < topics.size()) {
+      create(topics.stream().filter(topic -> !existing.containsKey(topic)).toList());
+      existing.putAll(await(admin.describeTopics(topics).allTopicNames()));
+    }
+    Map<String, Topics.State> states = states(existing);
+    Map<String, String> newIds = new HashMap<>();
+    ledgers.forEach(topic -> newIds.put(topic, requireNonNull(states.get(topic)).id()));
+    newIds.entrySet().removeAll(checkedIds.entrySet());
+    Map<String, Config> unfit = unfit(newIds.keySet());
+    requireAdoptable(unfit, states);
+    List<String> small = shortOfPartitions(unfit.keySet(), states);
+    if (!small.isEmpty()) {
+      // The count decides where an id goes, so it must be final before the first record.
+      addPartitions(small, false);
+      return Map.of();
+    }
+    reconfigure(unfit, false);
+    unfit.keySet().forEach(topic -> logAdoption(requireNonNull(existing.get(topic))));
+    checkedIds.putAll(newIds);
+    return states;
+  }
+
+  private Map<String, Topics.State> states(Map<String, TopicDescription> topics) {
+    Map<TopicPartition, OffsetSpec> request = new HashMap<>();
+    topics.forEach(
+        (topic, description) ->
+            description
+                .partitions()
+                .forEach(
+                    info ->
+                        request.put(
+                            new TopicPartition(topic, info.partition()), OffsetSpec.latest())));
+    var ends = await(admin.listOffsets(request).all());
+    Map<String, Topics.State> states = new HashMap<>();
+    topics.forEach(
+        (topic, description) ->
+            states.put(
+                topic,
+                new Topics.State(
+                    description.topicId().toString(),
+                    IntStream.range(0, description.partitions().size())
+                        .mapToObj(
+                            i -> requireNonNull(ends.get(new TopicPartition(topic, i))).offset())
+                        .toList())));
+    return states;
+  }
+
+  private Map<String, TopicDescription> describeExisting(Set<String> topics) {
+    Map<String, TopicDescription> existing = new HashMap<>();
+    for (var topic : admin.describeTopics(topics).topicNameValues().entrySet()) {
+      try {
+        existing.put(topic.getKey(), await(topic.getValue()));
+      } catch (UnknownTopicOrPartitionException missing) {
+        log.debug("Topic {} does not exist", topic.getKey());
+      }
+    }
+    return existing;
+  }
+
+  private void create(List<String> topics) {
+    List<NewTopic> request =
+        topics.stream()
+            .map(
+                topic ->
+                    new NewTopic(topic, layout.partitions(), layout.replicationFactor())
+                        .configs(TopicSettings.OF_NEW_TOPIC))
+            .toList();
+    for (KafkaFuture<Void> created : admin.createTopics(request).values().values()) {
+      try {
+        await(created);
+      } catch (TopicExistsException createdMeanwhile) {
+        // It is checked like any other existing topic.
+      }
+    }
+  }
+
+  private Map<String, Config> unfit(Collection<String> topics) {
+    Map<String, Config> unfit = new TreeMap<>();
+    await(admin.describeConfigs(topics.stream().map(TopicAdmin::resource).toList()).all())
+        .forEach((topic, config) -> unfit.put(topic.name(), config));
+    unfit.values().removeIf(config -> TopicSettings.lacking(config).isEmpty());
+    return unfit;
+  }
+
+  private void requireAdoptable(Map<String, Config> unfit, Map<String, Topics.State> states) {
+    List<String> commands = new ArrayList<>();
+    unfit.forEach(
+        (topic, config) -> {
+          // The worker's producer brings a deleted topic back, with this task's records in it.
+          if (!requireNonNull(states.get(topic)).isUnused() && !checkedIds.containsKey(topic)) {
+            commands.add(command(topic, TopicSettings.lacking(config)));
+          }
+        });
+    if (!commands.isEmpty()) {
+      throw new ConnectException(
+          "A topic drops records too soon, so the index could miss deletes or keep an old version. Run: "
+              + String.join("; ", commands));
+    }
+  }
+
+  private List<String> shortOfPartitions(Set<String> topics, Map<String, Topics.State> states) {
+    return topics.stream()
+        .filter(
+            topic -> {
+              Topics.State state = requireNonNull(states.get(topic));
+              return state.isUnused() && state.ends().size() < layout.partitions();
+            })
+        .toList();
+  }
+
+  private void addPartitions(List<String> topics, boolean dryRun) {
+    Map<String, NewPartitions> request = new HashMap<>();
+    topics.forEach(topic -> request.put(topic, NewPartitions.increaseTo(layout.partitions())));
+    var options = new CreatePartitionsOptions().validateOnly(dryRun);
+    for (var result : admin.createPartitions(request, options).values().entrySet()) {
+      try {
+        awaitChange(
+            result.getValue(),
+            "Topic %1$s exists with fewer partitions than topic.partitions, and Kafka refuses to add any (%%s). Grant the source Alter on it, or run: kafka-topics.sh --bootstrap-server %2$s --alter --topic %1$s --partitions %3$d"
+                .formatted(result.getKey(), servers, layout.partitions()));
+      } catch (InvalidPartitionsException addedMeanwhile) {
+        // The next description shows them.
+      }
+    }
+  }
+
+  private void reconfigure(Map<String, Config> topics, boolean dryRun) {
+    Map<ConfigResource, Collection<AlterConfigOp>> request = new HashMap<>();
+    topics.forEach(
+        (topic, config) ->
+            request.put(
+                resource(topic),
+                TopicSettings.toAdopt(config).entrySet().stream()
+                    .map(set -> new ConfigEntry(set.getKey(), set.getValue()))
+                    .map(entry -> new AlterConfigOp(entry, AlterConfigOp.OpType.SET))
+                    .toList()));
+    var options = new AlterConfigsOptions().validateOnly(dryRun);
+    var results = admin.incrementalAlterConfigs(request, options).values();
+    topics.forEach(
+        (topic, config) ->
+            awaitChange(
+                requireNonNull(results.get(resource(topic))),
+                "Topic %s drops records too soon, and Kafka refuses to change it (%%s). Grant the source AlterConfigs on it, or run: %s"
+                    .formatted(topic, command(topic, TopicSettings.toAdopt(config)))));
+  }
+
+  private void logAdoption(TopicDescription topic) {
+    log.info("Topic {} existed with unfit settings, and now has the source's", topic.name());
+    int replicas = topic.partitions().get(0).replicas().size();
+    if (replicas < layout.replicationFactor()) {
+      log.warn(
+          "Topic {} has {} replicas, fewer than topic.replication.factor. Add more with kafka-reassign-partitions.sh.",
+          topic.name(),
+          replicas);
+    }
+  }
+
+  private String command(String topic, Map<String, String> changes) {
+    return "kafka-configs.sh --bootstrap-server %s --alter --entity-type topics --entity-name %s --add-config %s"
+        .formatted(
+            servers,
+            topic,
+            changes.entrySet().stream().map(Object::toString).collect(joining(",")));
+  }
+
+  /** Kafka's reason for a refusal takes the place of {@code %s} in the message. */
+  private static void awaitChange(KafkaFuture<Void> change, String refusal) {
+    try {
+      await(change);
+    } catch (RetriableException | InvalidPartitionsException notRefused) {
+      throw notRefused;
+    } catch (ApiException e) {
+      throw new ConnectException(refusal.replace("%s", String.valueOf(e.getMessage())));
+    }
+  }
+
+  private static ConfigResource resource(String topic) {
+    return new ConfigResource(ConfigResource.Type.TOPIC, topic);
+  }
+
+  private static <T> T await(KafkaFuture<T> future) {
+    try {
+      return future.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e.getCause());
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+}

@@ -1,0 +1,86 @@
+package io.rowsync.engine.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.Random;
+import java.util.function.IntSupplier;
+import org.h2.mvstore.MVMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LedgerStoreTest {
+  private static final int IDS = 50_000;
+  private static final int WRITES_PER_ROUND = 100;
+
+  @TempDir Path folder;
+
+  private final long[] versions = new long[IDS];
+
+  @Test
+  void theStoreHasNoThreadOfItsOwnThatCouldRaceWithTheTask() {
+    try (LedgerStore store = new LedgerStore(folder, 2)) {
+      fill(store);
+
+      assertThat(Thread.getAllStackTraces().keySet())
+          .extracting(Thread::getName)
+          .noneMatch(name -> name.startsWith("MVStore") || name.startsWith("H2"));
+    }
+  }
+
+  @Test
+  void scatteredRewritesKeepEveryEntryAndTheFileSmall() {
+    try (LedgerStore store = new LedgerStore(folder, 4)) {
+      fill(store);
+      long filled = store.fileBytes();
+      Random random = new Random(1);
+
+      // Most writes go to a few ids, so each part of the file keeps some page alive for long.
+      write(store, 2 * IDS, () -> random.nextInt(random.nextInt(50) == 0 ? IDS : IDS / 10));
+
+      assertThat(filled).isGreaterThan(20L * IDS);
+      assertThat(store.fileBytes()).isLessThan(10 * filled);
+      MVMap<String, Sent> entries = store.entries("topic");
+      assertThat(entries.values().stream().mapToLong(Sent::version).toArray()).isEqualTo(versions);
+    }
+  }
+
+  @Test
+  void aLedgerWithinItsBudgetLeavesTheFileAloneHoweverOftenItChanges() {
+    try (LedgerStore store = new LedgerStore(folder, 8)) {
+      long header = store.fileBytes();
+      fill(store);
+      Random random = new Random(1);
+      MVMap<String, Sent> entries = store.entries("topic");
+      write(
+          store,
+          5 * IDS,
+          () -> {
+            int id = random.nextInt(IDS);
+            entries.remove(Integer.toString(id));
+            return id;
+          });
+
+      assertThat(store.fileBytes()).isEqualTo(header);
+    }
+  }
+
+  private void fill(LedgerStore store) {
+    int[] next = {0};
+    write(store, IDS, () -> next[0]++);
+  }
+
+  private void write(LedgerStore store, int count, IntSupplier ids) {
+    MVMap<String, Sent> entries = store.entries("topic");
+    for (int done = 0; done < count; done += WRITES_PER_ROUND) {
+      store.pinned(
+          () -> {
+            for (int i = 0; i < WRITES_PER_ROUND; i++) {
+              int id = ids.getAsInt();
+              entries.put(Integer.toString(id), new Sent(7, ++versions[id], 0, id, "", ""));
+            }
+            return entries;
+          });
+    }
+  }
+}
