@@ -10,6 +10,7 @@ import io.rowsync.e2e.fixture.Metric;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.stack.Sql;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -124,6 +125,14 @@ record Source(Pipeline pipeline) {
       }
     }
     return Json.MAPPER.missingNode();
+  }
+
+  /** Replaces a document's offset, while the connector is stopped. */
+  void patchOffset(String document, JsonNode offset) {
+    var entry = Map.of("partition", Map.of("document", document), "offset", offset);
+    pipeline
+        .connect()
+        .request("PATCH", "/connectors/" + name() + "/offsets", Map.of("offsets", List.of(entry)));
   }
 
   /** Waits until the document's status gives a cause with this text. */
