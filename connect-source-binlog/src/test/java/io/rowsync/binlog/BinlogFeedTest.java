@@ -11,11 +11,11 @@ import io.rowsync.engine.feed.Changes;
 import io.rowsync.engine.feed.KeyScan;
 import io.rowsync.engine.feed.RowScan;
 import io.rowsync.engine.feed.Tracer;
-import java.net.ConnectException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.junit.jupiter.api.Test;
 
 class BinlogFeedTest {
