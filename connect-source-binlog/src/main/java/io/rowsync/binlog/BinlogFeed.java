@@ -45,6 +45,7 @@ final class BinlogFeed implements ChangeFeed {
   private final Deque<Findings> waiting = new ArrayDeque<>();
 
   private int rowsWaiting;
+  private boolean isFlooded;
   private @Nullable Position received;
   private @Nullable Position stored;
   private long nextPollAt = Job.NOW;
@@ -95,10 +96,12 @@ final class BinlogFeed implements ChangeFeed {
   }
 
   @Override
+  public boolean isBlocked() {
+    return stream.isStarting();
+  }
+
+  @Override
   public long dueAt() {
-    if (stream.isStarting()) {
-      return Job.NEVER;
-    }
     long dueAt = Math.min(nextPollAt, stream.dueAt());
     return waiting.isEmpty() ? dueAt : Math.min(dueAt, nextVisibilityCheckAt);
   }
@@ -117,6 +120,7 @@ final class BinlogFeed implements ChangeFeed {
       };
     }
     nextPollAt = now + IDLE_MILLIS - Math.floorMod(now, IDLE_MILLIS);
+    isFlooded = rowsWaiting > Changes.LIVE_ROWS;
     List<Findings> all = List.copyOf(waiting);
     return () -> {
       List<Findings> some = all;
@@ -132,6 +136,11 @@ final class BinlogFeed implements ChangeFeed {
   @Override
   public boolean isBehind() {
     return !waiting.isEmpty() || stream.isBehind();
+  }
+
+  @Override
+  public boolean isFlooded() {
+    return isFlooded;
   }
 
   @Override

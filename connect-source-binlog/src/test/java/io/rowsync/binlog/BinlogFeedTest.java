@@ -62,6 +62,11 @@ class BinlogFeedTest {
     }
 
     @Override
+    public void addCandidates(Tracer tracer, List<String> rowKeys) {
+      add(tracer, rowKeys);
+    }
+
+    @Override
     public void add(KeyScan scan) {
       throw new AssertionError("The binlog names rows");
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rowsync.database.Catalog;
 import io.rowsync.database.Database;
 import io.rowsync.database.SqlErrors;
+import io.rowsync.engine.feed.Capture;
 import io.rowsync.engine.offsets.Progress;
 import io.rowsync.engine.scheduler.QueryThreads;
 import io.rowsync.engine.scheduler.Scheduler;
@@ -17,6 +18,7 @@ import io.rowsync.engine.topics.Topics;
 import io.rowsync.plugin.JmxMetrics;
 import io.rowsync.plugin.Version;
 import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.poll.NewestRows;
 import io.rowsync.time.Time;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -53,10 +55,11 @@ public final class SqlSourceTask extends SourceTask {
     QueryThreads pool =
         own(new QueryThreads(config.connection(), config.poolSize(), config.connectorName()));
     Database database = pool.database();
+    Capture capture = own(config.openCapture(database, wakeUps::release));
     SyncEngine.Source source =
         new SyncEngine.Source(
             new Scheduler(pool, Time.SYSTEM, wakeUps::release),
-            own(config.openCapture(database, wakeUps::release)),
+            config.capture().equals("poll") ? capture : NewestRows.beside(capture, database),
             new Catalog(database)::fingerprints);
     List<Definition> definitions =
         Assignment.fromTaskConfig(properties).definitions(database, config);

@@ -72,10 +72,7 @@ public final class PollCapture implements Capture.Provider {
         notes.add(table.name() + " is followed by the sweep alone, because it " + reason + ".");
         continue;
       }
-      Tracer tracer =
-          read.isMain()
-              ? Tracer.MAIN_TABLE
-              : new RouteTracer(database, route, route.key(route.hops().size()));
+      Tracer tracer = tracer(database, route);
       int mention = mentions.merge(table.name().name(), 1, Integer::sum);
       // A trace binds the keys of a page of rows, and the key that it has got to.
       int mostRows =
@@ -103,6 +100,13 @@ public final class PollCapture implements Capture.Provider {
     }
     List<TableName> tables = reads.stream().map(read -> read.table().name()).toList();
     return new Capture.Following(feeds, notes, false, writes.watch(tables));
+  }
+
+  /** From the keys of the rows at the route's end. */
+  static Tracer tracer(Database database, Route route) {
+    return route.hops().isEmpty()
+        ? Tracer.MAIN_TABLE
+        : new RouteTracer(database, route, route.key(route.hops().size()));
   }
 
   private static String caveat(Syntax syntax, Table table, Column column) {

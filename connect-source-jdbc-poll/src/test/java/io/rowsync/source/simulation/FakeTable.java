@@ -39,7 +39,7 @@ final class FakeTable implements TrackedRows {
   final NavigableMap<String, FakeRow> rows = new TreeMap<>();
 
   /** For each document that was read, how many writes its row had seen. */
-  final Map<byte[], Integer> writesSeen = new IdentityHashMap<>();
+  final IdentityHashMap<byte[], Integer> writesSeen = new IdentityHashMap<>();
 
   BooleanSupplier fails = () -> false;
   boolean plain = true;

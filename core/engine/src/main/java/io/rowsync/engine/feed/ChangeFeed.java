@@ -17,6 +17,11 @@ public interface ChangeFeed {
 
   long dueAt();
 
+  /** Whether it waits for another feed's step. */
+  default boolean isBlocked() {
+    return false;
+  }
+
   Step poll(Changes changes, long now);
 
   /** How much of a poll's time counts against the share of polls. */
@@ -27,8 +32,13 @@ public interface ChangeFeed {
   /** Whether it knows of changes that it has yet to name. */
   boolean isBehind();
 
-  /** Where to start again, once all that it has named so far has been sent. */
-  String position();
+  /** Whether it is passing through a mass change, and can name nothing newer before that ends. */
+  default boolean isFlooded() {
+    return false;
+  }
+
+  /** Where to start again, once all that it has named so far has been sent; null if anywhere. */
+  @Nullable String position();
 
   /**
    * It will not be polled again, and must hold no other feed up. Its successor may have started.

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record RowScan(Tracer tracer, String rowKeys, int count, @Nullable String after)
     implements KeyScan {
   private static final int ROWS_PER_QUERY = 2000;
-  private static final int OVERHEAD_BYTES = 200;
+  private static final long OVERHEAD_BYTES = 200;
 
   /** One scan for each query that the rows need. */
   public static List<KeyScan> of(Tracer tracer, List<String> rowKeys) {

@@ -153,6 +153,13 @@ final class DefinitionSync implements Changes {
   }
 
   @Override
+  public void addCandidates(Tracer tracer, List<String> rowKeys) {
+    if (output.ledger().isLoaded()) {
+      backlog.add(tracer, rowKeys);
+    }
+  }
+
+  @Override
   public void add(KeyScan scan) {
     backlog.add(scan);
   }

@@ -23,7 +23,7 @@ final class FeedJob extends PlannedJob {
     return super.isBlocked()
         || sync.backlog.isFull()
         || sync.backlog.hasDue(Priority.LIVE)
-        || feed.dueAt() == NEVER;
+        || feed.isBlocked();
   }
 
   @Override

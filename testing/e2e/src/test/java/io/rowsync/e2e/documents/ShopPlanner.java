@@ -149,6 +149,11 @@ final class ShopPlanner implements AutoCloseable {
           }
 
           @Override
+          public void addCandidates(Tracer tracer, List<String> rowKeys) {
+            add(tracer, rowKeys);
+          }
+
+          @Override
           public void add(KeyScan scan) {
             backlog.add(scan);
           }
