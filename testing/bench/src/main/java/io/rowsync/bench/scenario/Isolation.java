@@ -85,16 +85,18 @@ final class Isolation {
   }
 
   private void insertBehindMassUpdate(Sync sync) {
-    String update = " an UPDATE of " + Table.whole(plan.rows(MASS_ROWS)) + " rows";
+    // Not timed: the first change also waits for the binlog's reader to start.
+    update(sync, "narrow", 1);
+    String mass = " an UPDATE of " + Table.whole(plan.rows(MASS_ROWS)) + " rows";
     for (int pause : List.of(0, 1)) {
       long id = 1 + sync.sql().number("SELECT MAX(id) FROM narrow");
       long writes = sync.indices().writes() + id;
       sync.sql().update("UPDATE narrow SET quantity = ?", --mark);
       Stopwatch.sleep(pause);
       note(
-          (pause == 0 ? "Insert right after" : "Insert 1 s after") + update,
+          (pause == 0 ? "Insert right after" : "Insert 1 s after") + mass,
           insert(sync, "narrow", id));
-      sync.await("the rest of" + update, () -> sync.indices().writes() >= writes);
+      sync.await("the rest of" + mass, () -> sync.indices().writes() >= writes);
     }
   }
 
