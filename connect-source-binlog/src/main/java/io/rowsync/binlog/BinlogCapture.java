@@ -3,7 +3,6 @@ package io.rowsync.binlog;
 import io.rowsync.database.Database;
 import io.rowsync.database.SetupException;
 import io.rowsync.database.TableName;
-import io.rowsync.database.mysql.MySqlSyntax;
 import io.rowsync.documents.plan.TableRead;
 import io.rowsync.engine.feed.Capture;
 import io.rowsync.engine.feed.IdleHint;
@@ -24,7 +23,7 @@ public final class BinlogCapture implements Capture.Provider {
   @Override
   public Capture open(Capture.Context context) {
     Database database = context.database();
-    if (!(database.syntax() instanceof MySqlSyntax)) {
+    if (!database.syntax().isMySql()) {
       throw new SetupException(
           Capture.CONFIG_KEY,
           "Only MySQL and MariaDB have a binlog. For this database, set capture=poll.");

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -157,6 +158,46 @@ class ConvergenceTest {
         }
       }
       worker.tables.values().forEach(table -> table.buildMillis = 0);
+      worker.run(20_000);
+
+      assertThat(worker.broker.replayed()).isEqualTo(worker.expected());
+    }
+  }
+
+  @Example
+  void aKeyThatChangesItsLetterCaseKeepsItsDocument() {
+    try (FakeWorker worker = new FakeWorker(1, 8)) {
+      FakeTable table = worker.table("t");
+      table.plain = false;
+      table.write("abc", new FakeRow("id", "", 1, 0));
+      worker.start(5, false);
+      worker.run(1000);
+
+      table.write("abc", null);
+      table.write("ABC", new FakeRow("id", "", 2, 0));
+      worker.runUntil(() -> !"{\"v\":1}".equals(worker.broker.indexed("id")), 10_000);
+
+      assertThat(worker.broker.indexed("id")).isEqualTo("{\"v\":2}");
+    }
+  }
+
+  @Example
+  void anIdThatReturnsWhileItsMoveIsBeingConfirmedStays() {
+    try (FakeWorker worker = new FakeWorker(1, 8)) {
+      FakeTable from = worker.table("from");
+      FakeTable to = worker.table("to");
+      List.of(from, to).forEach(table -> table.plain = false);
+      from.write("a", new FakeRow("id", "", 1, 0));
+      worker.start(0, false);
+      worker.run(1000);
+      to.buildMillis = 2000;
+
+      // Without a new stamp, the first table's poll does not see the row go.
+      from.write("a", null);
+      to.write("b", new FakeRow("id", "", 1, 1));
+      worker.run(3000);
+      to.write("b", new FakeRow("other", "", 1, 2));
+      from.write("a", new FakeRow("id", "", 1, 3));
       worker.run(20_000);
 
       assertThat(worker.broker.replayed()).isEqualTo(worker.expected());

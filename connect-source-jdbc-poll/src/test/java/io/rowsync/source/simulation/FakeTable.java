@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -216,13 +217,15 @@ final class FakeTable implements TrackedRows {
           pageRows);
     }
 
+    /** As under MySQL's usual collation, a key also finds its row in capitals. */
     private List<Document> documents(List<String> keys) throws SQLException {
-      query(buildMillis);
+      query(keys.isEmpty() ? 0 : buildMillis);
       if (plannedColumns != columns) {
         throw new SchemaChangedException("The query's columns have changed");
       }
       List<Document> documents = new ArrayList<>();
-      for (String key : keys) {
+      for (String asked : keys) {
+        String key = rows.containsKey(asked) ? asked : asked.toUpperCase(Locale.ROOT);
         FakeRow row = rows.get(key);
         if (row != null && row.value() >= 0) {
           byte[] json = json(row).getBytes(UTF_8);

@@ -187,9 +187,53 @@ class SchedulingTest {
     assertThat(worker.report("t").trouble()).isNull();
   }
 
+  @Test
+  void aPassWithOneCostlyPageAndOneCheapKeepsToItsShare() {
+    FakeTable table = table("t", 2000, 10_000);
+    start();
+    worker.run(300_000);
+    table.busyMillis = 0;
+
+    worker.run(1_000_000);
+
+    assertThat(table.busyMillis).isBetween(40_000L, 60_000L);
+  }
+
+  @Test
+  void aRowThatChangesDuringEveryBuildHoldsUpNeitherTheLoadNorTheSweep() {
+    FakeTable table = table("t", 5000, 300);
+    worker.pool.latency = () -> 1;
+    start();
+    for (int step = 0; step < 600; step++) {
+      update(table, 1200);
+      worker.run(100);
+      if (step == 80) {
+        assertThat(worker.report("t").phase()).isEqualTo(Report.Phase.FOLLOWING);
+        table.write(key(table, 4999), null);
+      }
+    }
+
+    assertThat(worker.broker.indexed(key(table, 4999))).isNull();
+  }
+
+  @Test
+  void oneStallDoesNotPutATableBehindTheSlowOnes() {
+    List<FakeTable> slow = IntStream.range(0, 8).mapToObj(i -> table("t" + i, 50, 10_000)).toList();
+    FakeTable small = table("small", 50, 1);
+    start();
+    for (int second = 0; second < 100; second++) {
+      slow.forEach(table -> update(table, 0));
+      worker.run(1000);
+    }
+    small.lockedUntil = worker.time.millis() + 1300;
+    worker.run(1300);
+
+    assertThat(millisToUpdate(small, 0)).isLessThan(2000);
+  }
+
   private FakeTable table(String name, int rows, long buildMillis) {
     FakeTable table = worker.table(name);
-    table.pageRows = rows > 2000 ? 500 : 2001;
+    table.pageRows = rows > 2000 ? 500 : 2000;
     table.buildMillis = buildMillis;
     for (int row = 0; row < rows; row++) {
       table.write(key(table, row), new FakeRow(key(table, row), "", 0, 0));

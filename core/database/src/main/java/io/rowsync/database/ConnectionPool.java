@@ -63,6 +63,7 @@ public final class ConnectionPool implements AutoCloseable {
   /** Also ends the queries that are under way. */
   @Override
   public void close() {
+    database.cancelQueries();
     pool.close();
   }
 

@@ -4,10 +4,12 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -50,6 +52,7 @@ public final class Database implements AutoCloseable {
   private final Work<Connection> connections;
   private final BiConsumer<Connection, SQLException> discard;
   private final Supplier<Lease> lease;
+  private final Set<Statement> running = ConcurrentHashMap.newKeySet();
   private final LongAccumulator quickestNanos = new LongAccumulator(Math::min, Long.MAX_VALUE);
 
   public Database(ConnectionSettings settings) {
@@ -208,6 +211,7 @@ public final class Database implements AutoCloseable {
           try (PreparedStatement statement = open.prepareStatement(syntax().spell(sql.text()))) {
             dialect.wire.bind(statement, sql.values());
             long start = System.nanoTime();
+            running.add(statement);
             try (ResultSet result = statement.executeQuery()) {
               quickestNanos.accumulate(System.nanoTime() - start);
               List<ResultColumn> columns = columnsOf(result);
@@ -215,6 +219,8 @@ public final class Database implements AutoCloseable {
               while (result.next()) {
                 onRow.accept(read(result, columns));
               }
+            } finally {
+              running.remove(statement);
             }
           } catch (SQLException e) {
             throw dialect.session.explain(e, sql);
@@ -254,6 +260,17 @@ public final class Database implements AutoCloseable {
     lease.get().connection = null;
     if (closing != null) {
       closeQuietly(closing);
+    }
+  }
+
+  /** MySQL runs a query to its end, with its locks, even if the connection is aborted. */
+  void cancelQueries() {
+    for (Statement statement : running) {
+      try {
+        statement.cancel();
+      } catch (SQLException e) {
+        log.debug("Cancelling a query failed: {}", SqlErrors.describe(e));
+      }
     }
   }
 

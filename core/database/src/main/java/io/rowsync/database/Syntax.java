@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 
 /** The part of a dialect that spells the statements that Rowsync composes. */
 public abstract class Syntax {
+  /** So many values can be bound in every dialect that takes queries. */
+  public static final int MOST_VALUES_ANYWHERE = 65_535;
+
   private static final int LONGEST_NAME = 63;
 
   /** Text in single quotes and hints are matched only to be passed over. */
@@ -26,6 +29,11 @@ public abstract class Syntax {
   /** Whether Rowsync knows the dialect well enough to rewrite a user's queries in it. */
   public boolean takesQueries() {
     return true;
+  }
+
+  /** Whether the server is MySQL or MariaDB, which have an SQL mode and a binlog. */
+  public boolean isMySql() {
+    return false;
   }
 
   /** How many values one statement may bind. */

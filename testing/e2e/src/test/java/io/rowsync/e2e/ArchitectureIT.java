@@ -67,13 +67,6 @@ class ArchitectureIT {
           "io.rowsync.documents.spec.ReadOption",
           "io.rowsync.documents.sql.SqlSpan");
 
-  /** The only classes outside core/database that may name a dialect's class. */
-  private static final Set<String> KNOW_A_DIALECT =
-      Set.of(
-          "io.rowsync.binlog.BinlogCapture",
-          "io.rowsync.documents.sql.ByIntegerColumn",
-          "io.rowsync.documents.sql.SelectParser");
-
   /** It lets the drivers parse their own URLs, to pass the parts on to Debezium. */
   private static final Set<String> KNOW_A_DRIVER = Set.of("io.rowsync.binlog.debezium.Endpoint");
 
@@ -126,7 +119,7 @@ class ArchitectureIT {
 
     assertThat(CLASSES.containPackage(dialectPackage)).isTrue();
     noClasses()
-        .that(not(in(List.of("core/database")).or(named(KNOW_A_DIALECT))))
+        .that(not(in(List.of("core/database"))))
         .should()
         .dependOnClassesThat()
         .resideInAPackage(dialectPackage + "..")

@@ -22,6 +22,11 @@ public final class MySqlSyntax extends Syntax {
   }
 
   @Override
+  public boolean isMySql() {
+    return true;
+  }
+
+  @Override
   public int mostValues() {
     return Integer.MAX_VALUE;
   }

@@ -13,7 +13,7 @@ public final class PostgresSyntax extends Syntax {
 
   @Override
   public int mostValues() {
-    return 65_535;
+    return MOST_VALUES_ANYWHERE;
   }
 
   @Override

@@ -6,8 +6,8 @@ import io.rowsync.database.Parameter;
 import io.rowsync.database.Row;
 import io.rowsync.database.Sql;
 import io.rowsync.database.SqlType;
+import io.rowsync.database.Syntax;
 import io.rowsync.database.Values;
-import io.rowsync.database.postgres.PostgresSyntax;
 import io.rowsync.documents.build.ChildQuery;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +19,7 @@ record ByIntegerColumn(Template template, int parentCell) implements ChildQuery 
   @Override
   public int mostParents() {
     // The list is bound once for each grouped subquery too, and PostgreSQL binds the fewest.
-    return Math.min(10_000, PostgresSyntax.INSTANCE.mostValues() / template.names().size());
+    return Math.min(10_000, Syntax.MOST_VALUES_ANYWHERE / template.names().size());
   }
 
   @Override

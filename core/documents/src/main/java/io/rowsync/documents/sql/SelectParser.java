@@ -2,7 +2,6 @@ package io.rowsync.documents.sql;
 
 import io.rowsync.database.Database;
 import io.rowsync.database.SetupException;
-import io.rowsync.database.mysql.MySqlSyntax;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Objects;
@@ -55,7 +54,7 @@ public final class SelectParser {
   /** The same for whichever database this is. The standard's quotes are PostgreSQL's. */
   public static Select parse(String given, Database database, String configKey)
       throws SQLException {
-    return database.syntax() instanceof MySqlSyntax
+    return database.syntax().isMySql()
         ? parse(given, database.modes(), configKey)
         : parsePostgres(given, configKey);
   }

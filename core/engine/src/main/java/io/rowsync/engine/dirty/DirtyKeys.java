@@ -24,14 +24,15 @@ public final class DirtyKeys {
     put(new DirtyKey(key, Priority.BACKGROUND));
   }
 
-  /** Adds a key that a walk could not settle itself. */
-  public void addFromWalk(String key, boolean isRepair, Set<DirtyKey.Rival> rivals) {
-    DirtyKey dirty = new DirtyKey(key, Priority.BACKGROUND);
-    dirty.isFromWalk = true;
-    dirty.isRepair = isRepair;
-    dirty.addRivals(rivals);
-    fromWalks++;
-    put(dirty);
+  /** Adds a key that a walk has found missing or suspect. */
+  public void addFromWalk(String key) {
+    put(fromWalk(key, true));
+  }
+
+  /** Adds a key that a read has met, and could not settle. */
+  public void readAgain(String key, boolean isRepair, Set<DirtyKey.Rival> rivals) {
+    taken++;
+    readAgain(fromWalk(key, isRepair), rivals, Job.NOW);
   }
 
   /** Walks wait for their keys, which bounds memory and keeps a load's progress true. */
@@ -61,14 +62,16 @@ public final class DirtyKeys {
   }
 
   public void putBack(DirtyKey dirty) {
-    putBack(dirty, Set.of(), Job.NOW);
+    taken--;
+    put(dirty);
   }
 
-  public void putBack(DirtyKey dirty, Set<DirtyKey.Rival> rivals, long notBefore) {
-    taken--;
+  /** In the background, a busy row would be overtaken by its own live builds for ever. */
+  public void readAgain(DirtyKey dirty, Set<DirtyKey.Rival> rivals, long notBefore) {
+    dirty.priority = Priority.LIVE;
     dirty.addRivals(rivals);
     dirty.notBefore = notBefore;
-    put(dirty);
+    putBack(dirty);
   }
 
   void put(DirtyKey dirty) {
@@ -115,6 +118,14 @@ public final class DirtyKeys {
 
   boolean isBehind() {
     return taken > 0 || !live.isEmpty() || !backlog.isEmpty();
+  }
+
+  private DirtyKey fromWalk(String key, boolean isRepair) {
+    DirtyKey dirty = new DirtyKey(key, Priority.BACKGROUND);
+    dirty.isFromWalk = true;
+    dirty.isRepair = isRepair;
+    fromWalks++;
+    return dirty;
   }
 
   private void merge(DirtyKey earlier, DirtyKey into) {

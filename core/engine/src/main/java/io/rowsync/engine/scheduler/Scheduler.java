@@ -27,7 +27,7 @@ public final class Scheduler {
 
   private record Running(Job job, Step step, long startedAt) {
     boolean isSlow(long now) {
-      return job.wasSlow || now - startedAt >= SLOW_MILLIS;
+      return job.isSlow() || now - startedAt >= SLOW_MILLIS;
     }
   }
 
@@ -74,7 +74,8 @@ public final class Scheduler {
       running.remove(result.running());
       job.mutex.isTaken = false;
       job.endedAt = time.millis();
-      job.wasSlow = TimeUnit.NANOSECONDS.toMillis(result.nanos()) >= SLOW_MILLIS;
+      boolean wasSlow = TimeUnit.NANOSECONDS.toMillis(result.nanos()) >= SLOW_MILLIS;
+      job.slowSteps = wasSlow ? job.slowSteps + 1 : 0;
       if (result.effect() != null) {
         long start = time.nanos();
         result.effect().run();
@@ -123,7 +124,8 @@ public final class Scheduler {
 
   private boolean hasRoomFor(Job job, long now) {
     int size = pool.size();
-    if (running.size() >= size) {
+    // The last connection is for a job whose last step was quick.
+    if (running.size() >= Math.max(1, job.slowSteps > 0 ? size - 1 : size)) {
       return false;
     }
     int slow = 0;
@@ -135,12 +137,12 @@ public final class Scheduler {
         background++;
       }
     }
-    if (job.wasSlow && slow >= Math.max(1, size / 2)) {
+    if (job.isSlow() && slow >= Math.max(1, size / 2)) {
       return false;
     }
     return job.priority == Job.Priority.LIVE
         || (slow + background < Math.max(1, size * 3 / 4)
-            && (job.wasSlow || background < QUICK_BACKGROUND_STEPS));
+            && (job.isSlow() || background < QUICK_BACKGROUND_STEPS));
   }
 
   private void start(Job job, long now) {

@@ -1,6 +1,5 @@
 package io.rowsync.engine.sweep;
 
-import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.engine.feed.IdleHint;
 import io.rowsync.engine.scheduler.Job;
 import io.rowsync.engine.scheduler.Step;
@@ -102,10 +101,8 @@ public final class Sweep {
     return round.isHurried || (round.isUrgent && round.walk != null);
   }
 
-  /** Whether the next step asks the database. */
-  public boolean queries(Pass pass, DocumentBuilder builder) {
-    Walk walk = round(pass).walk;
-    return walk == null || walk.queries(builder);
+  public boolean isUnderWay(Pass pass) {
+    return round(pass).walk != null;
   }
 
   /** Where a later task should go on with the pass over the documents. */

@@ -104,11 +104,6 @@ public final class Walk {
     return seesEveryRow;
   }
 
-  /** Whether the next step asks the database. */
-  boolean queries(DocumentBuilder builder) {
-    return stage == Stage.KEYS || (stage == Stage.DOCUMENTS && !builder.hasReadAhead());
-  }
-
   /** Takes one page. */
   Step step(Subject subject) {
     return switch (stage) {

@@ -238,9 +238,9 @@ final class DefinitionSync implements Changes {
     }
     metrics.failing = error() != null;
     metrics.behind =
-        planned == null
+        phase == Phase.PLANNING
             || backlog.isBehind()
-            || planned.following().feeds().stream().anyMatch(ChangeFeed::isBehind);
+            || requireNonNull(planned).following().feeds().stream().anyMatch(ChangeFeed::isBehind);
   }
 
   private @Nullable String error() {

@@ -52,7 +52,7 @@ final class LoadJob extends PlannedJob {
     noteProgress(running);
     return running
         .step(planned.sender())
-        .map(page -> page.then(() -> noteProgress(running)))
+        .map(page -> page.then(() -> noteProgress(running)).then(sync::walked))
         .orElse(Step.withoutQueries(() -> end(running, planned)));
   }
 
@@ -72,7 +72,6 @@ final class LoadJob extends PlannedJob {
       sync.progress = running.progress(sync.progress);
       sync.metrics.firstLoadRows = running.rowsRead();
       sync.metrics.firstLoadDone = sync.progress.loaded();
-      sync.walked();
     }
   }
 

@@ -17,7 +17,7 @@ final class PlanJob extends Job {
   private final DefinitionSync sync;
 
   PlanJob(DefinitionSync sync, Retry retry) {
-    super(Priority.BACKGROUND, new Mutex(), retry);
+    super(Priority.LIVE, new Mutex(), retry);
     this.sync = sync;
   }
 

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -123,7 +124,7 @@ final class Sender implements Walk.Subject {
 
   @Override
   public void missing(String key) {
-    dirty.addFromWalk(key, true, Set.of());
+    dirty.addFromWalk(key);
   }
 
   @Override
@@ -144,39 +145,47 @@ final class Sender implements Walk.Subject {
       DocumentBuilder.Built built,
       Set<Rival> checked,
       Overlaps.Read read) {
-    Map<String, Set<Rival>> deferred = deferred(built.keysRead().stream(), read);
-    List<@Nullable Sent> previous = lookUp(built.documents(), checked, deferred);
+    // The database may spell a key otherwise than it was asked for, as in another letter case.
+    Set<String> keys = new HashSet<>(built.keysRead());
+    built.documents().forEach(document -> keys.add(document.key()));
+    Map<String, Set<Rival>> deferred = deferred(keys.stream(), read);
+    List<@Nullable Sent> previous =
+        lookUp(
+            built.documents(),
+            rival ->
+                checked.contains(rival) || (rival.owner() == owner && keys.contains(rival.key())),
+            deferred);
     Set<String> ids = new HashSet<>();
     for (int i = 0; i < previous.size(); i++) {
       Document next = built.documents().get(i);
+      DirtyKey named = batch.get(next.key());
+      boolean mending = named != null && named.isRepair();
       if (!deferred.containsKey(next.key())) {
         ids.add(next.id());
-        boolean mending = requireNonNull(batch.get(next.key())).isRepair();
         if (send(next, previous.get(i), mending).equals(previous.get(i)) && !mending) {
           sync.metrics.suppressed.incrementAndGet();
         }
       }
     }
+    read.settle(keys.stream().filter(key -> !deferred.containsKey(key)));
     for (String key : built.keysRead()) {
-      DirtyKey settled = requireNonNull(batch.remove(key));
-      Set<Rival> rivals = deferred.get(key);
+      DirtyKey named = requireNonNull(batch.remove(key));
+      Set<Rival> rivals = deferred.remove(key);
       if (rivals == null) {
-        records.deleteOthers(key, ids, settled.isRepair());
-        dirty.done(settled);
+        records.deleteOthers(key, ids, named.isRepair());
+        dirty.done(named);
       } else {
-        dirty.putBack(
-            settled,
-            rivals,
-            canBeRead(rivals) ? Job.NOW : sync.task.time().millis() + WAIT_FOR_PLAN_MILLIS);
+        long later = sync.task.time().millis() + WAIT_FOR_PLAN_MILLIS;
+        dirty.readAgain(named, rivals, canBeRead(rivals) ? Job.NOW : later);
       }
     }
+    deferred.forEach((key, rivals) -> dirty.readAgain(key, false, rivals));
     batch.values().forEach(dirty::putBack);
-    read.settle(built.keysRead().stream().filter(key -> !deferred.containsKey(key)));
   }
 
   private void send(List<Document> page, BitSet ticked, boolean mending, Overlaps.Read read) {
     Map<String, Set<Rival>> deferred = deferred(page.stream().map(Document::key), read);
-    List<@Nullable Sent> previous = lookUp(page, Set.of(), deferred);
+    List<@Nullable Sent> previous = lookUp(page, rival -> false, deferred);
     for (int i = 0; i < page.size(); i++) {
       Sent sent = previous.get(i);
       if (deferred.isEmpty() || !deferred.containsKey(page.get(i).key())) {
@@ -186,7 +195,7 @@ final class Sender implements Walk.Subject {
         ticked.set(sent.slot());
       }
     }
-    deferred.forEach((key, rivals) -> dirty.addFromWalk(key, mending, rivals));
+    deferred.forEach((key, rivals) -> dirty.readAgain(key, mending, rivals));
     read.settle(page.stream().map(Document::key).filter(key -> !deferred.containsKey(key)));
   }
 
@@ -211,14 +220,14 @@ final class Sender implements Walk.Subject {
 
   /** What the ledger holds for each document. Defers those whose id it has under another row. */
   private List<@Nullable Sent> lookUp(
-      List<Document> documents, Set<Rival> checked, Map<String, Set<Rival>> deferred) {
+      List<Document> documents, Predicate<Rival> isChecked, Map<String, Set<Rival>> deferred) {
     sync.task.epoch().tick();
     List<@Nullable Sent> previous = new ArrayList<>(documents.size());
     for (Document next : documents) {
       Sent sent = ledger.get(next.id());
       previous.add(sent);
       Rival rival = rival(next, sent);
-      if (rival != null && !checked.contains(rival)) {
+      if (rival != null && !isChecked.test(rival)) {
         deferred.computeIfAbsent(next.key(), key -> new HashSet<>()).add(rival);
       }
     }

@@ -17,7 +17,6 @@ final class SweepJob extends PlannedJob {
   private final Sweep.Pass pass;
   private SweepKind kind = SweepKind.SMALL;
   private boolean isUrgent;
-  private boolean queries;
 
   SweepJob(DefinitionSync sync, Sweep.Pass pass, Mutex mutex, Retry retry) {
     super(sync, Priority.BACKGROUND, mutex, retry);
@@ -45,14 +44,15 @@ final class SweepJob extends PlannedJob {
   Step step(Planned planned, long now) {
     kind = sync.sweep.kind(pass);
     isUrgent = sync.sweep.isUrgent(pass);
-    queries = sync.sweep.queries(pass, planned.plan().builder());
+
     return sync.sweep.step(pass, planned.sender(), this::completed).then(sync::walked);
   }
 
   @Override
   void charge(long costNanos, long now) {
     TimeShare share = requireNonNull(sync.task.sweepShares().get(kind));
-    pace.charge(share, isUrgent ? costNanos / URGENT_SPEED : costNanos, queries, now);
+    pace.charge(
+        share, isUrgent ? costNanos / URGENT_SPEED : costNanos, !sync.sweep.isUnderWay(pass), now);
   }
 
   private void completed() {

@@ -61,7 +61,7 @@ public final class Chaos implements Callable<Integer> {
   Path plugin = HOME.resolve("dist/target/rowsync-connect.jar");
 
   @Option(names = "--logs", paramLabel = "DIR", description = "Where the servers' logs are left.")
-  Path logs = HOME.resolve("bench/target/chaos-logs");
+  Path logs = HOME.resolve("testing/bench/target/chaos-logs");
 
   @Option(
       names = {"-h", "--help"},
