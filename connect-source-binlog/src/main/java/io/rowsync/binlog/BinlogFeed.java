@@ -45,7 +45,7 @@ final class BinlogFeed implements ChangeFeed {
   private final Deque<Findings> waiting = new ArrayDeque<>();
 
   private int rowsWaiting;
-  private boolean isFlooded;
+  private int rowsOfTransaction;
   private @Nullable Position received;
   private @Nullable Position stored;
   private long nextPollAt = Job.NOW;
@@ -120,7 +120,7 @@ final class BinlogFeed implements ChangeFeed {
       };
     }
     nextPollAt = now + IDLE_MILLIS - Math.floorMod(now, IDLE_MILLIS);
-    isFlooded = rowsWaiting > Changes.LIVE_ROWS;
+
     List<Findings> all = List.copyOf(waiting);
     return () -> {
       List<Findings> some = all;
@@ -140,7 +140,7 @@ final class BinlogFeed implements ChangeFeed {
 
   @Override
   public boolean isFlooded() {
-    return isFlooded;
+    return rowsOfTransaction > Changes.LIVE_ROWS;
   }
 
   @Override
@@ -196,10 +196,14 @@ final class BinlogFeed implements ChangeFeed {
       if (received().isAfter(event.resumeAt())) {
         continue;
       }
+      if (event.resumeAt().isAfter(received())) {
+        rowsOfTransaction = 0;
+      }
       received = event.resumeAt();
       if (event instanceof BinlogEvent.RowChange change) {
         for (Watch watch : watches.getOrDefault(change.table(), List.of())) {
           watch.see(change, findings);
+          rowsOfTransaction++;
         }
       } else if (event instanceof BinlogEvent.Ddl ddl && concerns(ddl)) {
         findings.add(Unnamed.SCHEMA, ddl);

@@ -205,16 +205,17 @@ final class FakeTable implements TrackedRows {
 
     @Override
     public Page<Document> documentsAfter(String key) throws SQLException {
-      Page<String> keys = keysAfter(key);
+      Page<String> keys = keysAfter(key, pageRows);
       return new Page<>(documents(keys.items()), keys.next());
     }
 
     @Override
-    public Page<String> keysAfter(String key) throws SQLException {
+    public Page<String> keysAfter(String key, int wanted) throws SQLException {
+      int limit = Math.min(wanted, 4 * pageRows);
       query(0);
       return Page.ofKeys(
-          rows.tailMap(key == null ? "" : key, false).keySet().stream().limit(pageRows).toList(),
-          pageRows);
+          rows.tailMap(key == null ? "" : key, false).keySet().stream().limit(limit).toList(),
+          limit);
     }
 
     /** As under MySQL's usual collation, a key also finds its row in capitals. */

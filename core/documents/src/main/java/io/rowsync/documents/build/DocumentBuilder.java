@@ -47,7 +47,7 @@ public interface DocumentBuilder {
 
   Page<Document> documentsAfter(@Nullable String key) throws SQLException;
 
-  Page<String> keysAfter(@Nullable String key) throws SQLException;
+  Page<String> keysAfter(@Nullable String key, int limit) throws SQLException;
 
   /** Whether the walk's next page may come from the same snapshot as its last. */
   default boolean hasReadAhead() {

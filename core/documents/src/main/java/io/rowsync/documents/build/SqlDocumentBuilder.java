@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** Builds documents with one query per level and batch, sizing batches to fit in memory. */
 public final class SqlDocumentBuilder implements DocumentBuilder {
   private static final int FIRST_BATCH_ROWS = 256;
-  private static final int KEYS_PER_PAGE = 10_000;
 
   private final RootReader reader;
   private final Syntax syntax;
@@ -104,8 +103,8 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
   }
 
   @Override
-  public Page<String> keysAfter(@Nullable String key) throws SQLException {
-    return Page.ofKeys(reader.keys(key, 0, KEYS_PER_PAGE), KEYS_PER_PAGE);
+  public Page<String> keysAfter(@Nullable String key, int limit) throws SQLException {
+    return Page.ofKeys(reader.keys(key, 0, limit), limit);
   }
 
   @Override

@@ -28,6 +28,10 @@ public final class DirtyKey {
     return key;
   }
 
+  public boolean isFromWalk() {
+    return isFromWalk;
+  }
+
   /** Whether only the sweep has named it. */
   public boolean isRepair() {
     return isRepair;

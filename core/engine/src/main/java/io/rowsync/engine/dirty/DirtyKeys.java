@@ -24,9 +24,8 @@ public final class DirtyKeys {
     put(new DirtyKey(key, Priority.BACKGROUND));
   }
 
-  /** Adds a key that a walk has found missing or suspect. */
-  public void addFromWalk(String key) {
-    put(fromWalk(key, true));
+  public void addFromWalk(String key, boolean isRepair) {
+    put(fromWalk(key, isRepair));
   }
 
   /** Adds a key that a read has met, and could not settle. */

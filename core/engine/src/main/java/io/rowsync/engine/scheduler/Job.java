@@ -25,17 +25,14 @@ public abstract class Job {
   final Mutex mutex;
   long endedAt = NOW;
   long readyAt;
+
+  /** How many of its last steps in a row were slow. */
   int slowSteps;
 
   protected Job(Priority priority, Mutex mutex, Retry retry) {
     this.priority = priority;
     this.mutex = mutex;
     this.retry = retry;
-  }
-
-  /** One stall must not put a live job in the queue of the slow ones. */
-  boolean isSlow() {
-    return slowSteps >= (priority == Priority.LIVE ? 2 : 1);
   }
 
   /** When it has work, whatever its pace and retries allow. With none, its error is over too. */

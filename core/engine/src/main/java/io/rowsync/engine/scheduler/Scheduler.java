@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 public final class Scheduler {
   private static final long SLOW_MILLIS = 1000;
 
-  /** One reads while the result of the other is sent. More would only take memory. */
+  /** One works while the other waits for the network. More would only take memory. */
   private static final int QUICK_BACKGROUND_STEPS = 2;
 
   private record Running(Job job, Step step, long startedAt) {
     boolean isSlow(long now) {
-      return job.isSlow() || now - startedAt >= SLOW_MILLIS;
+      return job.slowSteps > 0 || now - startedAt >= SLOW_MILLIS;
     }
   }
 
@@ -124,8 +124,7 @@ public final class Scheduler {
 
   private boolean hasRoomFor(Job job, long now) {
     int size = pool.size();
-    // The last connection is for a job whose last step was quick.
-    if (running.size() >= Math.max(1, job.slowSteps > 0 ? size - 1 : size)) {
+    if (running.size() >= size) {
       return false;
     }
     int slow = 0;
@@ -137,12 +136,14 @@ public final class Scheduler {
         background++;
       }
     }
-    if (job.isSlow() && slow >= Math.max(1, size / 2)) {
-      return false;
+    boolean hasSlowRoom = slow < Math.max(1, size / 2);
+    if (job.priority == Job.Priority.BACKGROUND) {
+      return slow + background < Math.max(1, size * 3 / 4)
+          && (job.slowSteps > 0 ? hasSlowRoom : background < QUICK_BACKGROUND_STEPS);
     }
-    return job.priority == Job.Priority.LIVE
-        || (slow + background < Math.max(1, size * 3 / 4)
-            && (job.isSlow() || background < QUICK_BACKGROUND_STEPS));
+    // One stall must not put a live job in the queue of the slow ones.
+    return job.slowSteps == 0
+        || (slow + background < Math.max(1, size - 1) && (job.slowSteps == 1 || hasSlowRoom));
   }
 
   private void start(Job job, long now) {

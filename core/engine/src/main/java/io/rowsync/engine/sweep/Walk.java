@@ -29,8 +29,8 @@ public final class Walk {
     /** Reads a page, sends those that differ from the ledger, and ticks all of them off. */
     Step offer(Database.Work<Reading> reading, BitSet ticked, boolean mending);
 
-    /** The key has a row, but no document yet. */
-    void missing(String key);
+    /** Has the key built. The walk gets no further step before that is done. */
+    void build(String key, boolean mending);
 
     /** The id may be gone, or wrong. */
     void suspect(Ledger.Line line);
@@ -42,10 +42,14 @@ public final class Walk {
   private enum Stage {
     KEYS,
     DOCUMENTS,
+    /** The keys of a page are being built, several batches at a time. */
+    BUILDING,
     LEDGER,
     DONE
   }
 
+  private static final int KEYS_PER_PAGE = 10_000;
+  private static final int BATCHES_PER_PAGE = 4;
   private static final int LEDGER_LINES_PER_PAGE = 10_000;
 
   private final BitSet ticked = new BitSet();
@@ -54,6 +58,7 @@ public final class Walk {
   private Predicate<Sent> suspicious = sent -> !ticked.get(sent.slot());
   private Stage stage;
   private @Nullable String after;
+  private Page<String> building = new Page<>(List.of(), null);
   private long rows;
 
   private Walk(Stage stage, @Nullable String after, boolean mending) {
@@ -109,25 +114,48 @@ public final class Walk {
     return switch (stage) {
       case KEYS ->
           () -> {
-            Page<String> page = subject.builder().keysAfter(after);
+            Page<String> page = subject.builder().keysAfter(after, KEYS_PER_PAGE);
             return () -> {
               page.items().forEach(key -> tickKey(subject, key));
               passRows(subject, page);
             };
           };
-      case DOCUMENTS -> subject.offer(() -> readDocuments(subject), ticked, mending);
+      case DOCUMENTS ->
+          !mending && subject.builder().keys() == DocumentBuilder.Keys.ANY_DOCUMENTS
+              ? buildByKeys(subject)
+              : subject.offer(() -> readDocuments(subject), ticked, mending);
+      case BUILDING ->
+          Step.withoutQueries(
+              () -> {
+                building.items().forEach(key -> tickKey(subject, key));
+                stage = Stage.DOCUMENTS;
+                passRows(subject, building);
+              });
       case LEDGER, DONE -> Step.withoutQueries(() -> scanLedger(subject));
+    };
+  }
+
+  /** A query takes many round trips for each batch, so a load has several batches under way. */
+  private Step buildByKeys(Subject subject) {
+    return () -> {
+      DocumentBuilder builder = subject.builder();
+      Page<String> page = builder.keysAfter(after, BATCHES_PER_PAGE * builder.batchSize());
+      return () -> {
+        page.items().forEach(key -> subject.build(key, false));
+        building = page;
+        stage = Stage.BUILDING;
+      };
     };
   }
 
   private Reading readDocuments(Subject subject) throws SQLException {
     DocumentBuilder builder = subject.builder();
-    if (seesEveryRow || !mending || builder.keys() != DocumentBuilder.Keys.ANY_DOCUMENTS) {
+    if (seesEveryRow || builder.keys() != DocumentBuilder.Keys.ANY_DOCUMENTS) {
       Page<Document> page = builder.documentsAfter(after);
       return new Reading(page.items(), () -> passRows(subject, page));
     }
     // A sweep that was resumed goes by the keys, to see the rows that no longer give a document.
-    Page<String> keys = builder.keysAfter(after);
+    Page<String> keys = builder.keysAfter(after, builder.batchSize());
     if (keys.items().isEmpty()) {
       return new Reading(List.of(), () -> passRows(subject, keys));
     }
@@ -165,7 +193,7 @@ public final class Walk {
       ticked.set(line.sent().slot());
     }
     if (lines.isEmpty() && subject.builder().keys() == DocumentBuilder.Keys.ONE_DOCUMENT_EACH) {
-      subject.missing(key);
+      subject.build(key, true);
     }
   }
 

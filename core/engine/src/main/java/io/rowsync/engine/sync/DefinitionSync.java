@@ -70,9 +70,13 @@ final class DefinitionSync implements Changes {
     // The builder keeps what it has read ahead for one walk only.
     Job.Mutex pages = new Job.Mutex();
     task.scheduler().add(new PlanJob(this, retry("Following")));
-    task.scheduler().add(new BuildJob(this, Job.Priority.LIVE, liveMutex, retry("Following")));
     task.scheduler()
-        .add(new BuildJob(this, Job.Priority.BACKGROUND, new Job.Mutex(), retry("Following")));
+        .add(new BuildJob(this, Job.Priority.LIVE, true, liveMutex, retry("Following")));
+    Retry building = retry("Following");
+    task.scheduler()
+        .add(new BuildJob(this, Job.Priority.BACKGROUND, true, new Job.Mutex(), building));
+    task.scheduler()
+        .add(new BuildJob(this, Job.Priority.BACKGROUND, false, new Job.Mutex(), building));
     this.load = new LoadJob(this, pages, retry("Loading"));
     task.scheduler().add(load);
     task.scheduler().add(new SweepJob(this, Sweep.Pass.KEYS, new Job.Mutex(), retry("Sweeping")));

@@ -31,8 +31,7 @@ public final class DocumentMetrics {
   }
 
   public void publish(JmxMetrics jmx) {
-    jmx.gauge(
-        "first-load-rows", "Documents that this start's first load has read", () -> firstLoadRows);
+    jmx.gauge("first-load-rows", "Rows that this start's first load has read", () -> firstLoadRows);
     jmx.gauge(
         "first-load-estimated-rows",
         "The database's estimate of the main table's rows",

@@ -123,8 +123,8 @@ final class Sender implements Walk.Subject {
   }
 
   @Override
-  public void missing(String key) {
-    dirty.addFromWalk(key);
+  public void build(String key, boolean mending) {
+    dirty.addFromWalk(key, mending);
   }
 
   @Override
@@ -134,7 +134,7 @@ final class Sender implements Walk.Subject {
       return;
     }
     if (builder.isKey(key)) {
-      missing(key);
+      build(key, true);
     } else {
       records.delete(line, true);
     }
@@ -159,10 +159,11 @@ final class Sender implements Walk.Subject {
     for (int i = 0; i < previous.size(); i++) {
       Document next = built.documents().get(i);
       DirtyKey named = batch.get(next.key());
-      boolean mending = named != null && named.isRepair();
+
       if (!deferred.containsKey(next.key())) {
         ids.add(next.id());
-        if (send(next, previous.get(i), mending).equals(previous.get(i)) && !mending) {
+        Sent sent = send(next, previous.get(i), named != null && named.isRepair());
+        if (sent.equals(previous.get(i)) && named != null && !named.isFromWalk()) {
           sync.metrics.suppressed.incrementAndGet();
         }
       }

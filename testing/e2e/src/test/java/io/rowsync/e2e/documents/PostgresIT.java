@@ -157,7 +157,7 @@ class PostgresIT {
     DocumentBuilder before = builder(sizes);
     shop.admin.execute("ALTER TYPE size RENAME VALUE 'small' TO 'tiny'");
 
-    assertThatThrownBy(() -> before.keysAfter(null)).isInstanceOf(SchemaChangedException.class);
+    assertThatThrownBy(() -> before.keysAfter(null, 1)).isInstanceOf(SchemaChangedException.class);
     assertThat(Stream.of("small", "tiny").filter(builder(sizes)::isKey)).containsExactly("tiny");
   }
 

@@ -121,7 +121,7 @@ final class ShopPlanner implements AutoCloseable {
   static Map<String, JsonNode> documents(DocumentBuilder builder) throws SQLException {
     List<Document> paged = walk(builder);
     List<Document> built = new ArrayList<>();
-    for (List<String> keys = builder.keysAfter(null).items(); !keys.isEmpty(); ) {
+    for (List<String> keys = builder.keysAfter(null, 10_000).items(); !keys.isEmpty(); ) {
       DocumentBuilder.Built some = builder.build(keys);
       built.addAll(some.documents());
       keys = keys.subList(some.keysRead().size(), keys.size());
