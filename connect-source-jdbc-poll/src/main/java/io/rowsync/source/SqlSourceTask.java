@@ -55,10 +55,16 @@ public final class SqlSourceTask extends SourceTask {
     QueryThreads pool =
         own(new QueryThreads(config.connection(), config.poolSize(), config.connectorName()));
     Database database = pool.database();
-    Capture capture = own(config.openCapture(database, wakeUps::release));
+    Scheduler scheduler = new Scheduler(pool, Time.SYSTEM, wakeUps::release);
+    Runnable feedHasNews =
+        () -> {
+          scheduler.reviewAll();
+          wakeUps.release();
+        };
+    Capture capture = own(config.openCapture(database, feedHasNews));
     SyncEngine.Source source =
         new SyncEngine.Source(
-            new Scheduler(pool, Time.SYSTEM, wakeUps::release),
+            scheduler,
             config.capture().equals("poll") ? capture : NewestRows.beside(capture, database),
             new Catalog(database)::fingerprints);
     List<Definition> definitions =

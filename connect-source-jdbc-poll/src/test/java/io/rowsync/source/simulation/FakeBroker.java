@@ -44,6 +44,9 @@ final class FakeBroker implements Topics {
   long written;
   long heartbeats;
 
+  /** As with a real broker, most rounds bring no new state. A task's first does. */
+  int asked;
+
   FakeBroker(int partitionCount) {
     for (int i = 0; i < partitionCount; i++) {
       partitions.add(new ArrayList<>());
@@ -107,7 +110,7 @@ final class FakeBroker implements Topics {
 
   @Override
   public Map<String, State> newStates() {
-    return Map.of(TOPIC, new State("id", List.copyOf(ends)));
+    return asked++ % 20 == 0 ? Map.of(TOPIC, new State("id", List.copyOf(ends))) : Map.of();
   }
 
   @Override

@@ -184,6 +184,7 @@ final class FakeWorker implements AutoCloseable {
     writtenOffsets.clear();
     writtenOffsets.putAll(storedOffsets);
     order = new SnapshotOrder();
+    broker.asked = 0;
     store = new LedgerStore(Path.of(System.getProperty("java.io.tmpdir")), 32);
     PollTimes times = new PollTimes(time, 100, null);
     Capture capture =

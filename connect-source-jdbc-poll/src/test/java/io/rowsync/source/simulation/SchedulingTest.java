@@ -135,6 +135,20 @@ class SchedulingTest {
     assertThat(millisToUpdate(table, 1)).isLessThan(250);
   }
 
+  @ParameterizedTest
+  @CsvSource({"0, 250", "50, 10000"})
+  void oneStallBarelyChangesAPollsPace(long pollMillis, long pace) {
+    FakeTable table = table("t", 50, 1);
+    table.pollMillis = pollMillis;
+    start();
+    worker.run(60_000);
+
+    table.lockedUntil = worker.time.millis() + 8000;
+    worker.run(8100);
+
+    assertThat(millisToUpdate(table, 0)).isLessThan(pace);
+  }
+
   @Test
   void pollsAndSweepsThatTurnCostlyKeepToTheirShares() {
     FakeTable polled = table("polled", 50, 0);

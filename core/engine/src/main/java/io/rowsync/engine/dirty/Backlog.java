@@ -8,7 +8,6 @@ import io.rowsync.engine.scheduler.Job;
 import io.rowsync.engine.scheduler.Job.Priority;
 import io.rowsync.engine.scheduler.Step;
 import io.rowsync.time.Time;
-import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -16,6 +15,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that one definition's feeds have named and that is still to be sent.
@@ -58,11 +59,12 @@ public final class Backlog {
     int older = Math.max(0, rowKeys.size() - Changes.LIVE_ROWS);
     RowScan.of(tracer, rowKeys.subList(0, older)).forEach(this::add);
     List<String> newest = rowKeys.subList(older, rowKeys.size());
-    if (tracer.equals(Tracer.MAIN_TABLE)) {
-      name(newest, Priority.LIVE, checkpoints.open());
-    } else if (!newest.isEmpty()) {
-      live.add(hold(() -> traceIfFew(tracer, newest), checkpoints.open(), Job.NOW));
-    }
+    addLive(tracer, newest, () -> RowScan.of(tracer, newest).get(0));
+  }
+
+  /** Rows that may not have changed are not worth a large fan-out. */
+  public void addCandidates(Tracer tracer, List<String> rowKeys) {
+    addLive(tracer, rowKeys, () -> null);
   }
 
   public void add(KeyScan scan) {
@@ -144,11 +146,19 @@ public final class Backlog {
     }
   }
 
-  private static KeyScan.Slice traceIfFew(Tracer tracer, List<String> rowKeys) throws SQLException {
-    List<String> found = tracer.anyDocumentKeys(rowKeys, Changes.LIVE_ROWS + 1);
-    return found.size() <= Changes.LIVE_ROWS
-        ? new KeyScan.Slice(found, null)
-        : new KeyScan.Slice(List.of(), RowScan.of(tracer, rowKeys).get(0));
+  private void addLive(Tracer tracer, List<String> rowKeys, Supplier<@Nullable KeyScan> ifMany) {
+    if (tracer.equals(Tracer.MAIN_TABLE)) {
+      name(rowKeys, Priority.LIVE, checkpoints.open());
+    } else if (!rowKeys.isEmpty()) {
+      KeyScan ifFew =
+          () -> {
+            List<String> found = tracer.anyDocumentKeys(rowKeys, Changes.LIVE_ROWS + 1);
+            return found.size() <= Changes.LIVE_ROWS
+                ? new KeyScan.Slice(found, null)
+                : new KeyScan.Slice(List.of(), ifMany.get());
+          };
+      live.add(hold(ifFew, checkpoints.open(), Job.NOW));
+    }
   }
 
   private void takeSlice(Priority priority, KeyScan.Slice slice) {

@@ -22,7 +22,9 @@ public interface Changes {
   /** Adds the keys of changed rows, oldest first. */
   void add(Tracer tracer, List<String> rowKeys);
 
-  /** Adds rows that may not have changed at all, unless the ledger cannot tell yet. */
+  /**
+   * Adds a few rows that may not have changed at all, where that is cheap and sends nothing twice.
+   */
   void addCandidates(Tracer tracer, List<String> rowKeys);
 
   void add(KeyScan scan);

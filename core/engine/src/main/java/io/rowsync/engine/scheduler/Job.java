@@ -1,5 +1,7 @@
 package io.rowsync.engine.scheduler;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Work that goes on in steps, one at a time. All methods run on the task's thread, and times are
  * monotonic milliseconds.
@@ -23,6 +25,7 @@ public abstract class Job {
   protected final Pace pace = new Pace();
   final Priority priority;
   final Mutex mutex;
+  Scheduler.@Nullable Group group;
   long endedAt = NOW;
   long readyAt;
 

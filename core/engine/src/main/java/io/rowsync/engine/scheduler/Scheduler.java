@@ -13,6 +13,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,26 @@ public final class Scheduler {
 
   /** One works while the other waits for the network. More would only take memory. */
   private static final int QUICK_BACKGROUND_STEPS = 2;
+
+  /** For what one group does to another, such as a new plan for it. */
+  private static final long REVIEW_ALL_MILLIS = 100;
+
+  /** Jobs that make work for each other. They are asked again when one of them ends a step. */
+  public static final class Group {
+    private final List<Job> jobs = new ArrayList<>();
+    private long reviewAt = Job.NOW;
+
+    public void add(Job job) {
+      job.group = this;
+      jobs.add(job);
+      reviewAt = Job.NOW;
+    }
+
+    /** A step that is under way still ends. */
+    public void remove(Job job) {
+      jobs.remove(job);
+    }
+  }
 
   private record Running(Job job, Step step, long startedAt) {
     boolean isSlow(long now) {
@@ -37,9 +58,11 @@ public final class Scheduler {
   private final QueryPool pool;
   private final Time time;
   private final Runnable wake;
-  private final List<Job> jobs = new ArrayList<>();
+  private final List<Group> groups = new ArrayList<>();
+  private final AtomicBoolean hasNews = new AtomicBoolean();
   private final List<Running> running = new ArrayList<>();
   private final Queue<Result> results = new ConcurrentLinkedQueue<>();
+  private long reviewAllAt = Job.NOW;
 
   /** Any thread may call {@code wake}, when there are steps to finish. */
   public Scheduler(QueryPool pool, Time time, Runnable wake) {
@@ -48,13 +71,15 @@ public final class Scheduler {
     this.wake = wake;
   }
 
-  public void add(Job job) {
-    jobs.add(job);
+  public Group newGroup() {
+    Group group = new Group();
+    groups.add(group);
+    return group;
   }
 
-  /** A step that is under way still ends. */
-  public void remove(Job job) {
-    jobs.remove(job);
+  /** Tells, from any thread, that a job may be due sooner than it said. */
+  public void reviewAll() {
+    hasNews.set(true);
   }
 
   /** Runs work that belongs to no job, and whose result nobody waits for. */
@@ -73,6 +98,7 @@ public final class Scheduler {
       Job job = result.running().job();
       running.remove(result.running());
       job.mutex.isTaken = false;
+      requireNonNull(job.group).reviewAt = Job.NOW;
       job.endedAt = time.millis();
       boolean wasSlow = TimeUnit.NANOSECONDS.toMillis(result.nanos()) >= SLOW_MILLIS;
       job.slowSteps = wasSlow ? job.slowSteps + 1 : 0;
@@ -87,17 +113,29 @@ public final class Scheduler {
     }
   }
 
-  /** Starts the steps that are due and have room, and tells when the next falls due. */
+  /** Starts the steps that are due and have room, and tells when to do so again. */
   public long startSteps() {
     long now = time.millis();
     long next = Job.NEVER;
     List<Job> ready = new ArrayList<>();
-    for (Job job : jobs) {
-      job.readyAt = readyAt(job);
-      if (job.readyAt <= now) {
-        ready.add(job);
+    boolean reviewsAll = hasNews.getAndSet(false) || now >= reviewAllAt;
+    if (reviewsAll) {
+      reviewAllAt = now + REVIEW_ALL_MILLIS - Math.floorMod(now, REVIEW_ALL_MILLIS);
+    }
+    for (Group group : groups) {
+      if (reviewsAll || now >= group.reviewAt) {
+        group.reviewAt = Job.NEVER;
+        for (Job job : group.jobs) {
+          job.readyAt = readyAt(job);
+          group.reviewAt = Math.min(group.reviewAt, job.readyAt);
+          if (job.readyAt <= now) {
+            ready.add(job);
+          } else {
+            next = Math.min(next, job.readyAt);
+          }
+        }
       } else {
-        next = Math.min(next, job.readyAt);
+        next = Math.min(next, group.reviewAt);
       }
     }
     ready.sort(Comparator.comparingLong(job -> job.readyAt));
@@ -107,7 +145,7 @@ public final class Scheduler {
         start(job, now);
       }
     }
-    return next;
+    return Math.min(next, reviewAllAt);
   }
 
   private static long readyAt(Job job) {

@@ -11,6 +11,7 @@ import io.rowsync.engine.ledger.Epochs;
 import io.rowsync.engine.offsets.Progress;
 import io.rowsync.engine.scheduler.Job;
 import io.rowsync.engine.scheduler.Retry;
+import io.rowsync.engine.scheduler.Scheduler;
 import io.rowsync.engine.sweep.Sweep;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -49,6 +50,7 @@ final class DefinitionSync implements Changes {
   Progress progress;
 
   private final Reporter reporter;
+  private final Scheduler.Group jobs;
   private final LoadJob load;
   private final Job.Mutex liveMutex = new Job.Mutex();
   private final List<Retry> retries = new ArrayList<>();
@@ -67,20 +69,18 @@ final class DefinitionSync implements Changes {
     this.backlog = new Backlog(stored.cursors(), task.time());
     this.sweep = new Sweep(task.settings().sweep(), task.time());
     this.reporter = new Reporter(name(), output, metrics, stored, task.time());
+    this.jobs = task.scheduler().newGroup();
     // The builder keeps what it has read ahead for one walk only.
     Job.Mutex pages = new Job.Mutex();
-    task.scheduler().add(new PlanJob(this, retry("Following")));
-    task.scheduler()
-        .add(new BuildJob(this, Job.Priority.LIVE, true, liveMutex, retry("Following")));
+    jobs.add(new PlanJob(this, retry("Following")));
+    jobs.add(new BuildJob(this, Job.Priority.LIVE, true, liveMutex, retry("Following")));
     Retry building = retry("Following");
-    task.scheduler()
-        .add(new BuildJob(this, Job.Priority.BACKGROUND, true, new Job.Mutex(), building));
-    task.scheduler()
-        .add(new BuildJob(this, Job.Priority.BACKGROUND, false, new Job.Mutex(), building));
+    jobs.add(new BuildJob(this, Job.Priority.BACKGROUND, true, new Job.Mutex(), building));
+    jobs.add(new BuildJob(this, Job.Priority.BACKGROUND, false, new Job.Mutex(), building));
     this.load = new LoadJob(this, pages, retry("Loading"));
-    task.scheduler().add(load);
-    task.scheduler().add(new SweepJob(this, Sweep.Pass.KEYS, new Job.Mutex(), retry("Sweeping")));
-    task.scheduler().add(new SweepJob(this, Sweep.Pass.DOCUMENTS, pages, retry("Sweeping")));
+    jobs.add(load);
+    jobs.add(new SweepJob(this, Sweep.Pass.KEYS, new Job.Mutex(), retry("Sweeping")));
+    jobs.add(new SweepJob(this, Sweep.Pass.DOCUMENTS, pages, retry("Sweeping")));
   }
 
   String name() {
@@ -159,7 +159,7 @@ final class DefinitionSync implements Changes {
   @Override
   public void addCandidates(Tracer tracer, List<String> rowKeys) {
     if (output.ledger().isLoaded()) {
-      backlog.add(tracer, rowKeys);
+      backlog.addCandidates(tracer, rowKeys);
     }
   }
 
@@ -224,16 +224,16 @@ final class DefinitionSync implements Changes {
       // It waits for a page that is being read.
       task.scheduler().runAside(before.plan().builder()::release);
     }
-    Map<String, FeedJob> jobs = new LinkedHashMap<>();
+    Map<String, FeedJob> next = new LinkedHashMap<>();
     for (ChangeFeed feed : successors) {
       // An error that a new plan does not mend must still count as lasting.
       FeedJob earlier = feeds.get(feed.name());
       Retry retry = earlier == null ? task.retry("Following " + name()) : earlier.retry();
-      jobs.put(feed.name(), new FeedJob(this, feed, liveMutex, retry));
+      next.put(feed.name(), new FeedJob(this, feed, liveMutex, retry));
     }
-    feeds.values().forEach(task.scheduler()::remove);
-    feeds = jobs;
-    feeds.values().forEach(task.scheduler()::add);
+    feeds.values().forEach(jobs::remove);
+    feeds = next;
+    feeds.values().forEach(jobs::add);
   }
 
   private void updateMetrics() {

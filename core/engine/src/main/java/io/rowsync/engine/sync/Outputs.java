@@ -82,10 +82,14 @@ final class Outputs {
   }
 
   /** Reads on without waiting for Kafka, and tells in how many milliseconds to do so again. */
-  long read() {
-    topics.newStates().entrySet().stream()
+  long read(Runnable onChange) {
+    Map<String, Topics.State> states = topics.newStates();
+    states.entrySet().stream()
         .filter(state -> outputs.containsKey(state.getKey()))
         .forEach(state -> output(state.getKey()).report(state.getValue()));
+    if (!states.isEmpty()) {
+      onChange.run();
+    }
     Map<TopicPartition, Long> unread = new HashMap<>();
     boolean areKnown = true;
     for (Output output : outputs.values()) {
@@ -102,6 +106,7 @@ final class Outputs {
         .forEach(
             (partition, position) ->
                 output(partition.topic()).tail().advanceTo(partition.partition(), position));
+    onChange.run();
     return fetched.positions().equals(unread) ? READING_PAUSE_MILLIS : 0;
   }
 }

@@ -30,9 +30,6 @@ public final class SyncEngine implements AutoCloseable {
   public record Source(
       Scheduler scheduler, Capture capture, SchemaWatch.Fingerprints fingerprints) {}
 
-  /** Connect can stop the task, and the engine hear of its topics, only between rounds. */
-  private static final long LONGEST_REST_MILLIS = 100;
-
   private static final int POLL_PERCENT = 2;
   private static final Duration SWEEP_BURST = Duration.ofSeconds(2);
 
@@ -82,8 +79,9 @@ public final class SyncEngine implements AutoCloseable {
       output.add(sync);
       definitions.add(sync);
     }
-    task.scheduler().add(task.schemas());
-    task.capture().jobs().forEach(task.scheduler()::add);
+    Scheduler.Group shared = task.scheduler().newGroup();
+    shared.add(task.schemas());
+    task.capture().jobs().forEach(shared::add);
   }
 
   public Map<String, DocumentMetrics> metrics() {
@@ -96,11 +94,12 @@ public final class SyncEngine implements AutoCloseable {
     return store.pinned(
         () -> {
           outputs.takeOutcomes();
-          long rest = Math.min(LONGEST_REST_MILLIS, outputs.read());
-          definitions.forEach(DefinitionSync::advance);
+          long rest = outputs.read(this::topicsChanged);
           task.scheduler().finishSteps();
           long now = task.time().millis();
-          nextRoundAt = Math.min(now + rest, task.scheduler().startSteps());
+          nextRoundAt =
+              Math.min(
+                  now + Math.min(rest, Reporter.INTERVAL_MILLIS), task.scheduler().startSteps());
           if (now >= reportAt) {
             reportAt = now + Reporter.INTERVAL_MILLIS;
             definitions.forEach(DefinitionSync::report);
@@ -120,6 +119,11 @@ public final class SyncEngine implements AutoCloseable {
   /** Takes Connect's word on a record. Any thread may call this. */
   public void recordDone(SourceRecord record, @Nullable RecordMetadata metadata) {
     outputs.recordDone(record, metadata);
+  }
+
+  private void topicsChanged() {
+    definitions.forEach(DefinitionSync::advance);
+    task.scheduler().reviewAll();
   }
 
   /** Frees the temporary files of walks that are under way. */
