@@ -131,6 +131,13 @@
         <groupId>com.mysql</groupId>
         <artifactId>mysql-connector-j</artifactId>
         <version>26.10.0</version>
+        <exclusions>
+          <!-- Only Connector/J's X DevAPI uses it. -->
+          <exclusion>
+            <groupId>com.google.protobuf</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <!-- From 4.0 on the driver refuses a plain URL to a server that has no TLS. -->
       <dependency>

@@ -49,17 +49,6 @@
       <groupId>io.rowsync</groupId>
       <artifactId>connect-smt-enrich</artifactId>
     </dependency>
-    <!-- Only Connector/J's X DevAPI uses Protobuf. -->
-    <dependency>
-      <groupId>com.mysql</groupId>
-      <artifactId>mysql-connector-j</artifactId>
-      <exclusions>
-        <exclusion>
-          <groupId>com.google.protobuf</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
     <!-- The connectors leave Kafka to their worker. Here that is this command. -->
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -21,11 +21,6 @@
       <groupId>io.rowsync</groupId>
       <artifactId>connect-source-jdbc-poll</artifactId>
       <exclusions>
-        <!-- Only Connector/J's X DevAPI uses it. -->
-        <exclusion>
-          <groupId>com.google.protobuf</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
         <!-- The worker supplies it. -->
         <exclusion>
           <groupId>org.slf4j</groupId>
