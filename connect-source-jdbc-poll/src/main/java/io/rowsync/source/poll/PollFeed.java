@@ -11,6 +11,7 @@ import io.rowsync.engine.scheduler.Job;
 import io.rowsync.engine.scheduler.Step;
 import io.rowsync.source.poll.TrackedRows.Change;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -36,6 +37,9 @@ public final class PollFeed implements ChangeFeed {
   private static final String START = "";
   private static final long REWIND_EVERY_MILLIS = 10_000;
 
+  /** The rows of a large open transaction slow an index down, but only until it ends. */
+  private static final Duration COSTLY_GRACE = Duration.ofSeconds(10);
+
   /** Where the head stood, and how many rows it had just passed. */
   private record Mark(long at, String head, int rows) {}
 
@@ -54,6 +58,7 @@ public final class PollFeed implements ChangeFeed {
   private long nextPollAt = Job.NOW;
   private long changedAt = Job.NOW;
   private long rewindAt = Job.NOW;
+  private long costlyNanos;
 
   public PollFeed(
       TrackedRows rows, Tracer tracer, PollTimes times, long lookbackMillis, int pageRows) {
@@ -94,7 +99,8 @@ public final class PollFeed implements ChangeFeed {
 
   @Override
   public long costOf(long pollNanos) {
-    return rows.isCheap(pollNanos) ? 0 : pollNanos;
+    costlyNanos = rows.isCheap(pollNanos) ? 0 : costlyNanos + pollNanos;
+    return costlyNanos > (rows.isIndexed() ? COSTLY_GRACE.toNanos() : 0) ? pollNanos : 0;
   }
 
   @Override

@@ -150,6 +150,18 @@ class SchedulingTest {
   }
 
   @Test
+  void pollsThatAnOpenTransactionSlowedKeepTheirPace() {
+    FakeTable table = table("t", 50, 1);
+    start();
+    worker.run(5000);
+    table.pollMillis = 300;
+    worker.run(8000);
+    table.pollMillis = 0;
+
+    assertThat(millisToUpdate(table, 0)).isLessThan(700);
+  }
+
+  @Test
   void pollsAndSweepsThatTurnCostlyKeepToTheirShares() {
     FakeTable polled = table("polled", 50, 0);
     List<FakeTable> swept = IntStream.range(0, 3).mapToObj(i -> table("t" + i, 5000, 0)).toList();
