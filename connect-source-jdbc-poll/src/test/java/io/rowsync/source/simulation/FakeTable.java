@@ -6,6 +6,7 @@ import io.rowsync.database.SchemaChangedException;
 import io.rowsync.database.TableName;
 import io.rowsync.documents.build.Document;
 import io.rowsync.documents.build.DocumentBuilder;
+import io.rowsync.documents.build.KeyFilter;
 import io.rowsync.documents.build.Page;
 import io.rowsync.documents.plan.Plan;
 import io.rowsync.documents.plan.TableRead;
@@ -170,6 +171,11 @@ final class FakeTable implements TrackedRows {
 
     Builder(int plannedColumns) {
       this.plannedColumns = plannedColumns;
+    }
+
+    @Override
+    public DocumentBuilder within(KeyFilter part) {
+      throw new UnsupportedOperationException("A fake table takes no SQL");
     }
 
     @Override

@@ -24,6 +24,9 @@ public interface DocumentBuilder {
   /** The documents of some keys. A key that was read and has none is gone. */
   record Built(List<String> keysRead, List<Document> documents) {}
 
+  /** A builder to which keys outside the part have no row. It needs a main table. */
+  DocumentBuilder within(KeyFilter part);
+
   Schema schema();
 
   /** Changes when the same rows may give other documents or other ids. */

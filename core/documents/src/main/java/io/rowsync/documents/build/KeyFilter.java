@@ -8,5 +8,11 @@ import io.rowsync.database.Sql;
 public interface KeyFilter {
   KeyFilter NOTHING = columns -> Sql.of("1=0");
 
+  KeyFilter ALL = columns -> Sql.TRUE;
+
   Sql on(KeyColumns columns);
+
+  default KeyFilter and(KeyFilter other) {
+    return other.equals(ALL) ? this : columns -> on(columns).and(other.on(columns).parenthesised());
+  }
 }

@@ -10,6 +10,7 @@ import java.util.function.Function;
  * @param keySource what follows FROM in a query for the keys alone
  * @param keyCell the first of the cells that hold the key
  * @param inServerZone whether the queries run in the server's time zone and not in UTC
+ * @param part the keys to which every read is held
  */
 public record Root(
     Function<KeyFilter, Sql> select,
@@ -19,4 +20,14 @@ public record Root(
     DocumentBuilder.Keys keys,
     Identity identity,
     Shape shape,
-    boolean inServerZone) {}
+    boolean inServerZone,
+    KeyFilter part) {
+  /** The query for some keys. */
+  public Sql select(KeyFilter keys) {
+    return select.apply(keys.and(part));
+  }
+
+  Root within(KeyFilter other) {
+    return new Root(select, key, keySource, keyCell, keys, identity, shape, inServerZone, other);
+  }
+}

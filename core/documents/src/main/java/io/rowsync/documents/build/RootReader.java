@@ -19,7 +19,7 @@ public record RootReader(Database database, Root root, @Nullable ZoneId dateTime
     KeyColumns key = root.key();
     Sql sql =
         Sql.of("SELECT " + key.list() + " FROM " + root.keySource() + " WHERE ")
-            .plus(key.between(database.syntax(), after, null))
+            .plus(between(after, null).and(root.part()).on(key))
             .plus(" ORDER BY " + key.list() + database.syntax().limit(skipped, taken));
     return root.keys() == DocumentBuilder.Keys.NOT_CHEAPER
         ? inZone(() -> database.keys(sql, key))
@@ -28,9 +28,11 @@ public record RootReader(Database database, Root root, @Nullable ZoneId dateTime
 
   /** The query for all rows past {@code after}, in key order. */
   Sql orderedRows(@Nullable String after) {
-    return root.select()
-        .apply(columns -> columns.between(database.syntax(), after, null))
-        .plus(" ORDER BY " + root.key().list());
+    return root.select(between(after, null)).plus(" ORDER BY " + root.key().list());
+  }
+
+  KeyFilter between(@Nullable String after, @Nullable String through) {
+    return columns -> columns.between(database.syntax(), after, through);
   }
 
   List<Document> documents(Sql sql, MemoryBudget budget) throws SQLException {

@@ -47,6 +47,14 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
   }
 
   @Override
+  public DocumentBuilder within(KeyFilter part) {
+    return new SqlDocumentBuilder(
+        new RootReader(reader.database(), root.within(part), reader.dateTimeZone()),
+        mostRows,
+        null);
+  }
+
+  @Override
   public Schema schema() {
     return schema;
   }
@@ -80,7 +88,7 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
   public Built build(List<String> keys) throws SQLException {
     while (true) {
       List<String> some = keys.subList(0, Math.min(keys.size(), Math.max(2, batchRows)));
-      Sql sql = root.select().apply(columns -> columns.among(some));
+      Sql sql = root.select(columns -> columns.among(some));
       if (sql.values().size() > syntax.mostValues() && some.size() > 2) {
         return build(some.subList(0, (some.size() + 1) / 2));
       }
@@ -140,9 +148,7 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
   /** Finds the page's last key first, so that subqueries too can be held to the range. */
   private Page<Document> boundedPage(@Nullable String after, int rows) throws SQLException {
     String through = reader.keys(after, rows - 1, 1).stream().findFirst().orElse(null);
-    return new Page<>(
-        read(root.select().apply(columns -> columns.between(syntax, after, through)), rows),
-        through);
+    return new Page<>(read(root.select(reader.between(after, through)), rows), through);
   }
 
   private List<Document> read(Sql sql, int keyCount) throws SQLException {

@@ -2,6 +2,7 @@ package io.rowsync.documents.plan;
 
 import io.rowsync.database.TableName;
 import io.rowsync.documents.build.DocumentBuilder;
+import io.rowsync.documents.build.KeyFilter;
 import java.util.List;
 import java.util.Map;
 
@@ -17,4 +18,9 @@ public record Plan(
     List<TableRead> reads,
     List<String> blindSpots,
     Map<TableName, String> fingerprints,
-    long estimatedRows) {}
+    long estimatedRows) {
+  /** The plan for some of the main table's keys. */
+  public Plan within(KeyFilter part) {
+    return new Plan(builder.within(part), reads, blindSpots, fingerprints, estimatedRows);
+  }
+}

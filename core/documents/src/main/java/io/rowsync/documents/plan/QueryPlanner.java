@@ -155,7 +155,15 @@ final class QueryPlanner {
     Shape shape =
         new Shape(analysis.describe(query, select.apply(KeyFilter.NOTHING)), true, fields, nested);
     return new Root(
-        select, key.columns(), key.source(), keyCell, key.keys(), identity, shape, inServerZone);
+        select,
+        key.columns(),
+        key.source(),
+        keyCell,
+        key.keys(),
+        identity,
+        shape,
+        inServerZone,
+        KeyFilter.ALL);
   }
 
   private Identity identity(Level level, List<String> idColumns) {

@@ -70,7 +70,8 @@ final class TablePlanner {
             DocumentBuilder.Keys.ONE_DOCUMENT_EACH,
             Identity.KEY,
             new Shape(columns, false, fields, List.of()),
-            false);
+            false,
+            KeyFilter.ALL);
     return new Plan(
         planner.builder(root),
         List.of(new TableRead(table, Route.of(table), table.columns(), List.of())),
