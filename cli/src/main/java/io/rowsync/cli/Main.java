@@ -8,6 +8,7 @@ import io.rowsync.cli.init.InitCommand;
 import io.rowsync.cli.migrate.ImportCommand;
 import io.rowsync.cli.preview.PreviewCommand;
 import io.rowsync.cli.reindex.ReindexCommand;
+import io.rowsync.cli.render.RenderCommand;
 import io.rowsync.cli.run.RunCommand;
 import io.rowsync.cli.status.StatusCommand;
 import io.rowsync.cli.terminal.ExitCodes;
@@ -37,6 +38,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
       // Trying and checking them
       PreviewCommand.class,
+      RenderCommand.class,
 
       // Syncing
       RunCommand.class,

@@ -5,6 +5,7 @@ import io.rowsync.migrate.canal.CanalImport;
 import io.rowsync.migrate.canal.IndexMapping;
 import io.rowsync.migrate.canal.InstanceImport;
 import io.rowsync.migrate.generate.Choices;
+import io.rowsync.migrate.generate.Connector;
 import io.rowsync.migrate.input.Migration;
 import io.rowsync.migrate.input.Node;
 import io.rowsync.migrate.input.Place;
@@ -53,12 +54,19 @@ public final class Importer {
     var migration = new Migration(choices, environment);
     new Importer(migration).importAll(paths);
     Report report = migration.report();
+    migration.connectors().stream()
+        .filter(connector -> !connector.name().endsWith("-sink"))
+        .forEach(connector -> noteChecks(connector, report));
     return new Imported(
         migration.connectors(),
         migration.passwords(),
         report.lines(Report.Kind.ERROR),
         report.lines(Report.Kind.CHECK),
         report.lines(Report.Kind.UNNEEDED));
+  }
+
+  private static void noteChecks(Connector connector, Report report) {
+    report.lines(Report.Kind.CHECK).forEach(line -> connector.comment("", "To check, " + line));
   }
 
   private void importAll(List<Path> paths) {

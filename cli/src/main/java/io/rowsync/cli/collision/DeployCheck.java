@@ -97,8 +97,7 @@ public final class DeployCheck {
         config = config.without(key);
       }
     }
-    return new ConnectorFile(
-        file.path(),
+    return file.with(
         file.kind() == Kind.SOURCE
             ? config.with("kafka.bootstrap.servers", "unused.invalid:9092")
             : config);

@@ -103,7 +103,7 @@ public record LocalRun(String url, String bootstrapServers, String password) {
     if (file.kind() == Kind.SOURCE || file.raw().config().containsKey("kafka.bootstrap.servers")) {
       kafkaClient().forEach((key, value) -> config.put("kafka." + key, value));
     }
-    return new ConnectorFile(file.path(), new ConnectorConfig(file.name(), config));
+    return file.with(new ConnectorConfig(file.name(), config));
   }
 
   @Override

@@ -5,8 +5,11 @@ import io.rowsync.cli.files.Kind;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectClient;
 import io.rowsync.connect.ServerException;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -69,13 +72,14 @@ public final class Validator {
     }
     boolean needsAdvice =
         !isLocal && file.raw().config().values().stream().anyMatch(PLACEHOLDER.asPredicate());
-    return errors.entrySet().stream()
-        .map(
-            error ->
-                error.getValue().contains(error.getKey())
-                    ? error.getValue()
-                    : error.getKey() + ": " + error.getValue())
-        .distinct()
-        .collect(Collectors.joining(" ", file + ": ", needsAdvice ? PLACEHOLDER_ADVICE : ""));
+    Map<String, Set<String>> byPlace = new LinkedHashMap<>();
+    errors.forEach(
+        (key, error) ->
+            byPlace
+                .computeIfAbsent(file.placeOf(key), place -> new LinkedHashSet<>())
+                .add(error.contains(key) ? error : key + ": " + error));
+    return byPlace.entrySet().stream()
+        .map(place -> place.getKey() + ": " + String.join(" ", place.getValue()))
+        .collect(Collectors.joining(" ", "", needsAdvice ? PLACEHOLDER_ADVICE : ""));
   }
 }

@@ -16,7 +16,12 @@ import java.util.stream.Stream;
  * @param raw the config with its placeholders, which is what a worker is sent; it holds {@code
  *     name}
  */
-public record ConnectorFile(Path path, ConnectorConfig raw) {
+public record ConnectorFile(Path path, ConnectorConfig raw, KeyLines lines) {
+  public ConnectorFile(Path path, ConnectorConfig raw) {
+    this(path, raw, KeyLines.NONE);
+  }
+
+  /** Reads a connector's JSON. */
   public static ConnectorFile read(Path path) {
     return new ConnectorFile(path, ConnectorJson.read(path));
   }
@@ -38,7 +43,7 @@ public record ConnectorFile(Path path, ConnectorConfig raw) {
 
   /** One resolved value, or empty text if the key is not set. */
   public String resolved(String key) {
-    return Placeholders.resolve(path, key, raw.config().getOrDefault(key, ""));
+    return Placeholders.resolve(placeOf(key), key, raw.config().getOrDefault(key, ""));
   }
 
   /** Whether this is a sink that indexes the topic. */
@@ -51,17 +56,31 @@ public record ConnectorFile(Path path, ConnectorConfig raw) {
                   .anyMatch(topic::equals)
               || Pattern.matches(resolved("topics.regex").strip(), topic));
     } catch (PatternSyntaxException e) {
-      throw Failure.badInput(path + ": topics.regex is not valid: " + e.getDescription());
+      throw Failure.badInput(
+          placeOf("topics.regex") + ": topics.regex is not valid: " + e.getDescription());
     }
   }
 
   public ConnectorFile with(Map<String, String> overrides) {
-    return new ConnectorFile(path, raw.with(overrides));
+    return with(raw.with(overrides));
   }
 
-  /** The path alone, because the config may hold passwords. */
+  public ConnectorFile with(ConnectorConfig config) {
+    return new ConnectorFile(path, config, lines);
+  }
+
+  /** The file, and in a pipeline file the key's line. */
+  public String placeOf(String key) {
+    return lines.of(key).map(line -> path + ", line " + line).orElse(path.toString());
+  }
+
+  public Failure error(String key, String problem) {
+    return Failure.badInput(placeOf(key) + ": " + key + ": " + problem);
+  }
+
+  /** Without the config, because that may hold passwords. */
   @Override
   public String toString() {
-    return path.toString();
+    return lines.section().isEmpty() ? path.toString() : path + " (" + lines.section() + ")";
   }
 }

@@ -11,18 +11,23 @@ import java.util.stream.Stream;
 
 /** The connectors that a command was given, in that order. No two have the same name. */
 public record ConnectorFiles(List<ConnectorFile> all) {
-  /** A folder stands for the JSON files in it. */
+  /** A folder stands for the pipeline files and the JSON files in it. */
   public static ConnectorFiles read(List<Path> paths) {
     var byName = new LinkedHashMap<String, ConnectorFile>();
     for (Path path : paths.stream().flatMap(ConnectorFiles::expand).distinct().toList()) {
-      ConnectorFile file = ConnectorFile.read(path);
-      ConnectorFile earlier = byName.putIfAbsent(file.name(), file);
-      if (earlier != null) {
-        throw Failure.badInput(
-            earlier + " and " + file + " both name their connector " + file.name() + ".");
+      for (ConnectorFile file : connectorsIn(path)) {
+        ConnectorFile earlier = byName.putIfAbsent(file.name(), file);
+        if (earlier != null) {
+          throw Failure.badInput(
+              earlier + " and " + file + " both name their connector " + file.name() + ".");
+        }
       }
     }
     return new ConnectorFiles(List.copyOf(byName.values()));
+  }
+
+  private static List<ConnectorFile> connectorsIn(Path path) {
+    return PipelineFile.isYaml(path) ? PipelineFile.read(path) : List.of(ConnectorFile.read(path));
   }
 
   private static Stream<Path> expand(Path path) {
@@ -30,9 +35,9 @@ public record ConnectorFiles(List<ConnectorFile> all) {
       return Stream.of(path.normalize());
     }
     try (Stream<Path> entries = Files.list(path)) {
-      List<Path> files = entries.filter(ConnectorFiles::isJson).sorted().toList();
+      List<Path> files = entries.sorted().filter(ConnectorFiles::definesConnectors).toList();
       if (files.isEmpty()) {
-        throw Failure.badInput("The folder " + path + " holds no .json file.");
+        throw Failure.badInput("The folder " + path + " holds no pipeline file and no .json file.");
       }
       return files.stream().map(Path::normalize);
     } catch (IOException e) {
@@ -40,9 +45,16 @@ public record ConnectorFiles(List<ConnectorFile> all) {
     }
   }
 
-  private static boolean isJson(Path file) {
+  private static boolean definesConnectors(Path file) {
     String name = file.getFileName().toString().toLowerCase(Locale.ROOT);
-    return name.endsWith(".json") && !name.startsWith(".");
+    if (name.startsWith(".") || !PipelineFile.isYaml(file)) {
+      return name.endsWith(".json") && !name.startsWith(".");
+    }
+    boolean isPipeline = PipelineFile.hasSection(file);
+    if (!isPipeline) {
+      System.err.println("Passing over " + file + ", which has no source, sink or reader.");
+    }
+    return isPipeline;
   }
 
   public List<ConnectorFile> of(Kind kind) {
@@ -53,7 +65,13 @@ public record ConnectorFiles(List<ConnectorFile> all) {
   public List<ConnectorFile> require(Kind kind) {
     if (of(kind).isEmpty()) {
       throw Failure.badInput(
-          "Give a file whose " + Kind.CLASS_KEY + " is " + kind.className() + ".");
+          "Give a pipeline with a "
+              + kind.section()
+              + ", or a file whose "
+              + Kind.CLASS_KEY
+              + " is "
+              + kind.className()
+              + ".");
     }
     return of(kind);
   }

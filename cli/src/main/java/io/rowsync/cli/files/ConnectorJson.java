@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses what Connect's REST interface takes: a bare config, or {@code {name, config}}. */
 final class ConnectorJson {
-  private static final int MAX_MEGABYTES = 4;
+  static final int MAX_MEGABYTES = 4;
   private static final String NAME = "name";
 
   /** What Connect's own description of a connector has beside the config. */
@@ -98,23 +98,29 @@ final class ConnectorJson {
       throw Failure.badInput(path + " is not a connector file: it has no " + Kind.CLASS_KEY + ".");
     }
     String fileName = path.getFileName().toString().replaceFirst("(?i)\\.json$", "");
-    String name = outer.getOrDefault(NAME, config.getOrDefault(NAME, fileName)).strip();
-    if (name.isEmpty()) {
-      throw Failure.badInput(path + ": the connector's name is empty.");
-    }
-    if (name.chars().anyMatch(Character::isISOControl)) {
-      throw Failure.badInput(
-          path + ": the connector's name has a tab, a line break or another control character.");
-    }
-    if (name.matches("(?s)\\.\\.?|.*[/\\\\%].*")) {
-      throw Failure.badInput(
-          path + ": Connect's URLs cannot hold a name with /, \\ or %, or one of only dots.");
-    }
+    String name =
+        legalName(outer.getOrDefault(NAME, config.getOrDefault(NAME, fileName)), path.toString());
     if (!config.getOrDefault(NAME, name).strip().equals(name)) {
       throw Failure.badInput(
           path + " names the connector both " + name + " and " + config.get(NAME) + ".");
     }
     return new ConnectorConfig(name, config).with(NAME, name);
+  }
+
+  static String legalName(String given, String place) {
+    String name = given.strip();
+    if (name.isEmpty()) {
+      throw Failure.badInput(place + ": the connector's name is empty.");
+    }
+    if (name.chars().anyMatch(Character::isISOControl)) {
+      throw Failure.badInput(
+          place + ": the connector's name has a tab, a line break or another control character.");
+    }
+    if (name.matches("(?s)\\.\\.?|.*[/\\\\%].*")) {
+      throw Failure.badInput(
+          place + ": Connect's URLs cannot hold a name with /, \\ or %, or one of only dots.");
+    }
+    return name;
   }
 
   private Failure atThisLine(String problem) {

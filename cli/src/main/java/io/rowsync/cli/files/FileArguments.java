@@ -9,7 +9,7 @@ public final class FileArguments {
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE",
-      description = "A connector's JSON file, or a folder of them.")
+      description = "A pipeline's YAML file, a connector's JSON file, or a folder of them.")
   List<Path> paths = List.of();
 
   public ConnectorFiles read() {

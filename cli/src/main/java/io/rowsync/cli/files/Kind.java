@@ -1,6 +1,7 @@
 package io.rowsync.cli.files;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** Which connector a config is for. */
@@ -21,6 +22,11 @@ public enum Kind {
 
   public String className() {
     return className;
+  }
+
+  /** What a pipeline file calls it. */
+  public String section() {
+    return name().toLowerCase(Locale.ROOT);
   }
 
   /** Like Connect, this takes a class by its simple name too, with or without "Connector". */

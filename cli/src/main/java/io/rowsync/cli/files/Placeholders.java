@@ -1,7 +1,6 @@
 package io.rowsync.cli.files;
 
 import io.rowsync.cli.terminal.Failure;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -35,14 +34,14 @@ public final class Placeholders {
     return provider;
   }
 
-  static String resolve(Path file, String key, String value) {
+  static String resolve(String place, String key, String value) {
     return ConfigTransformer.DEFAULT_PATTERN
         .matcher(value)
-        .replaceAll(placeholder -> Matcher.quoteReplacement(lookUp(file, key, placeholder)));
+        .replaceAll(placeholder -> Matcher.quoteReplacement(lookUp(place, key, placeholder)));
   }
 
-  private static String lookUp(Path file, String key, MatchResult placeholder) {
-    String problem = file + ": " + key + " needs " + placeholder.group() + ", but ";
+  private static String lookUp(String place, String key, MatchResult placeholder) {
+    String problem = place + ": " + key + " needs " + placeholder.group() + ", but ";
     ConfigProvider provider = PROVIDERS.get(placeholder.group(1));
     if (provider == null) {
       // In a query, or as the password itself, it may be plain text.

@@ -21,9 +21,11 @@ public final class SourceEnd implements AutoCloseable {
 
   final Plugins plugins;
   final Transforms<SourceRecord> transforms;
+  private final ConnectorFile file;
   private final Inspection inspection;
 
   SourceEnd(ConnectorFile file) {
+    this.file = file;
     plugins = new Plugins(file.toString(), file.resolved());
     inspection = ask(() -> new Inspection(plugins.config()));
     transforms = new Transforms<>(plugins);
@@ -46,7 +48,7 @@ public final class SourceEnd implements AutoCloseable {
     try {
       return query.run();
     } catch (SetupException e) {
-      throw Failure.badInput(this + ": " + e.configKey() + ": " + e.getMessage());
+      throw file.error(e.configKey(), String.valueOf(e.getMessage()));
     } catch (ConfigException e) {
       throw Failure.badInput(toString(), e);
     } catch (SQLException e) {

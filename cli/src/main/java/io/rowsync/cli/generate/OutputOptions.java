@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rowsync.cli.files.PipelineDefaults;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.migrate.generate.Connector;
 import io.rowsync.migrate.generate.Passwords;
@@ -16,16 +17,30 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The mixin of a command that writes connector files. */
+/** The mixin of a command that writes pipeline files. */
 public final class OutputOptions {
   /** The values of the source's key {@code capture}. */
   public enum Capture {
     POLL,
     BINLOG
   }
+
+  /** A file for each pipeline, or one for each connector. */
+  public enum Format {
+    YAML,
+    JSON
+  }
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "yaml, the default, for a pipeline file; json for a file for each connector.")
+  Format format = Format.YAML;
 
   @Option(
       names = "--out",
@@ -41,7 +56,7 @@ public final class OutputOptions {
       paramLabel = "HOST:PORT",
       description =
           "The Connect workers' Kafka, which 'rowsync run' does not need. Default: ${DEFAULT-VALUE}.")
-  String kafka = "localhost:9092";
+  String kafka = PipelineDefaults.KAFKA;
 
   @Option(
       names = "--capture",
@@ -61,19 +76,39 @@ public final class OutputOptions {
     return Optional.ofNullable(capture).map(how -> how.name().toLowerCase(Locale.ROOT));
   }
 
-  /** Writes a file for each connector, or none if one is in the way. */
+  /**
+   * Writes all the files, or none if one is in the way. That includes a file in the other format,
+   * since a folder can define a connector only once.
+   */
   public void write(List<Connector> connectors) {
-    for (Connector connector : connectors) {
-      if (!force && Files.exists(path(connector), LinkOption.NOFOLLOW_LINKS)) {
-        throw Failure.badInput(
-            path(connector) + " exists already. Choose another --out, or replace it with --force.");
-      }
+    List<Path> present =
+        connectors.stream()
+            .flatMap(connector -> Stream.of(Format.values()).map(any -> path(connector, any)))
+            .distinct()
+            .filter(path -> Files.exists(path, LinkOption.NOFOLLOW_LINKS))
+            .toList();
+    if (!force && !present.isEmpty()) {
+      throw Failure.badInput(
+          present.get(0) + " exists already. Choose another --out, or replace it with --force.");
     }
+    Map<Path, List<Connector>> files =
+        connectors.stream()
+            .collect(
+                Collectors.groupingBy(
+                    connector -> path(connector, format), LinkedHashMap::new, Collectors.toList()));
     try {
       Files.createDirectories(folder);
-      for (Connector connector : connectors) {
-        Files.writeString(path(connector), json(connector));
-        System.out.println("Wrote " + path(connector));
+      for (Map.Entry<Path, List<Connector>> file : files.entrySet()) {
+        List<Connector> held = file.getValue();
+        Files.writeString(
+            file.getKey(), format == Format.YAML ? PipelineYaml.of(held) : json(held.get(0)));
+        System.out.println("Wrote " + file.getKey());
+      }
+      for (Path replaced : present) {
+        if (!files.containsKey(replaced)) {
+          Files.delete(replaced);
+          System.out.println("Deleted " + replaced + ", which that replaces");
+        }
       }
     } catch (IOException e) {
       throw Failure.badInput("Cannot write to " + folder, e);
@@ -91,8 +126,9 @@ public final class OutputOptions {
     }
   }
 
-  private Path path(Connector connector) {
-    return folder.resolve(connector.name() + ".json");
+  private Path path(Connector connector, Format as) {
+    return folder.resolve(
+        as == Format.YAML ? connector.pipeline() + ".yaml" : connector.name() + ".json");
   }
 
   private static String json(Connector connector) throws JsonProcessingException {

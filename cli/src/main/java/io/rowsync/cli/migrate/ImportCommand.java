@@ -15,10 +15,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Writes connector files from the files of Logstash, Canal, Addax or DataX. */
+/** Writes pipeline files from the files of Logstash, Canal, Addax or DataX. */
 @Command(
     name = "import",
-    header = "Writes connector files from those of Logstash, Canal, Addax or DataX.",
+    header = "Writes pipeline files from those of Logstash, Canal, Addax or DataX.",
     description =
         "Connects to nothing. If something cannot be carried over, it names the line and writes no file.",
     footer = {

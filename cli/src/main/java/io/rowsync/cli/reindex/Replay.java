@@ -33,7 +33,7 @@ final class Replay {
     this.file = file;
     live = new Connector(connect, file.name());
     copy = new Connector(connect, suffix.replayOf(file.name()));
-    wanted = new ConnectorFile(file.path(), copyOf(file, scope.topics(), suffix));
+    wanted = file.with(copyOf(file, scope.topics(), suffix));
     emptied = scope.emptied();
     this.suffix = suffix;
   }
@@ -115,7 +115,7 @@ final class Replay {
   /** After the switch: lets the live sink go on where the copy has stopped, with the new config. */
   void handOver() {
     // The copy says which topics were replayed, also if the options have changed since.
-    var replayed = new ConnectorFile(file.path(), connect.config(copy.name()).orElseThrow());
+    var replayed = file.with(connect.config(copy.name()).orElseThrow());
     // Each stop and each new config costs the worker a rebalance, also if it changes nothing.
     if (!copy.isStopped()) {
       copy.stop();

@@ -1,6 +1,7 @@
 package io.rowsync.sink.inspect;
 
 import io.rowsync.elasticsearch.ConnectionConfig;
+import io.rowsync.sink.config.ConfluentKeys;
 import io.rowsync.sink.config.IndexNames;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.config.SinkKeys;
@@ -21,6 +22,11 @@ public final class SinkSettings {
   /** Throws a {@link ConfigException} for a bad value. */
   public SinkSettings(Map<String, String> properties) {
     config = new SinkConfig(properties);
+  }
+
+  /** Whether validation answers for this key of Confluent's sink. */
+  public static boolean isAcceptedForConfluent(String key) {
+    return ConfluentKeys.isKnown(key);
   }
 
   public static boolean isValidIndexName(String name) {

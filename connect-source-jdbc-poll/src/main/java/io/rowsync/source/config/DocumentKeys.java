@@ -38,7 +38,7 @@ public final class DocumentKeys {
   }
 
   /** Throws a SetupException for the first key that is missing, malformed or unknown. */
-  static List<DocumentSpec> read(Map<String, String> properties, String topicPrefix) {
+  public static List<DocumentSpec> read(Map<String, String> properties, String topicPrefix) {
     DocumentKeys keys = new DocumentKeys(properties);
     List<String> names = keys.names(DOCUMENTS);
     List<DocumentSpec> documents =

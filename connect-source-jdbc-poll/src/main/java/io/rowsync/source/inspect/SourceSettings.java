@@ -3,7 +3,9 @@ package io.rowsync.source.inspect;
 import io.rowsync.database.ConnectionSettings;
 import io.rowsync.engine.scheduler.Schedule;
 import io.rowsync.source.Assignment;
+import io.rowsync.source.config.DocumentKeys;
 import io.rowsync.source.config.SourceConfig;
+import io.rowsync.source.config.TopicNames;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +17,18 @@ public final class SourceSettings {
   /** Throws a ConfigException if any of the settings is bad. */
   public static ConnectionSettings connection(Map<String, String> config) {
     return new SourceConfig(config).connection();
+  }
+
+  /**
+   * Throws a SetupException for the first key of a document that is missing, malformed or unknown.
+   */
+  public static void requireDocuments(Map<String, String> config) {
+    List<?> unused = DocumentKeys.read(config, "");
+  }
+
+  /** What follows the prefix in the topic of a document with this name. */
+  public static String topicOf(String document) {
+    return TopicNames.of("", document);
   }
 
   /** The names of one task's tables and queries. */

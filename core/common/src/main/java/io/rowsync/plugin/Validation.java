@@ -2,6 +2,7 @@ package io.rowsync.plugin;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -18,8 +19,20 @@ public final class Validation {
           "name|topics|topics\\.regex|connector\\.(class|plugin\\.version)"
               + "|tasks\\.max(\\.enforce)?|config\\.action\\.reload|exactly\\.once\\.support"
               + "|offsets\\.storage\\.topic|(producer|consumer|admin)\\.override\\..*"
-              + "|((key|value|header)\\.converter|transforms|predicates|errors|topic\\.creation"
+              + "|((key|value|header)\\.converter|transforms|predicates|topic\\.creation"
               + "|transaction\\.boundary|config\\.providers)(\\..*)?");
+
+  /** Connect passes over a typo in one of these. */
+  private static final List<String> ERROR_KEYS =
+      List.of(
+          "errors.tolerance",
+          "errors.retry.timeout",
+          "errors.retry.delay.max.ms",
+          "errors.log.enable",
+          "errors.log.include.messages",
+          "errors.deadletterqueue.topic.name",
+          "errors.deadletterqueue.topic.replication.factor",
+          "errors.deadletterqueue.context.headers.enable");
 
   private final Set<String> definedKeys;
   private final Set<String> givenKeys;
@@ -27,7 +40,8 @@ public final class Validation {
 
   /** Starts with the errors that the definition's own types and validators find. */
   public Validation(ConfigDef definition, Map<String, String> properties) {
-    definedKeys = definition.names();
+    definedKeys = new TreeSet<>(definition.names());
+    definedKeys.addAll(ERROR_KEYS);
     givenKeys = new TreeSet<>(properties.keySet());
     for (ConfigValue value : definition.validate(properties)) {
       value.errorMessages().replaceAll(Secrets::redact);

@@ -110,7 +110,12 @@ public final class AddaxImport {
     readWriter(content.block("writer"));
     content.refuse("Remove it, and add a transform to the reader afterwards.", "transformer");
     content.finish();
-    migration.add(Connector.reader(name)).set("tasks.max", String.valueOf(tasks)).setAll("", keys);
+    migration
+        .add(Connector.reader(name))
+        .set("tasks.max", String.valueOf(tasks))
+        .setAll("", keys)
+        .comment("", "From the job at " + reader.place() + ".")
+        .comment("topic", "Takes the place of the job's writer.");
   }
 
   private void readConnection(Settings parameter) {

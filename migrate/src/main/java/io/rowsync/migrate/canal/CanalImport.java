@@ -79,7 +79,8 @@ public final class CanalImport {
     Connector source =
         migration
             .addSource(name, route.source.login(), place, "binlog")
-            .set("db.timezone", Migration.zoneOf(route.source.login(), place).orElse(zone).getId());
+            .set("db.timezone", Migration.zoneOf(route.source.login(), place).orElse(zone).getId())
+            .comment("db.timezone", "The zone in which Canal read DATETIME values.");
     Set<String> documents = new HashSet<>();
     Set<String> topics = new LinkedHashSet<>();
     for (Mapping mapping : mappings) {
@@ -91,6 +92,12 @@ public final class CanalImport {
       topics.add(topic);
       source
           .append("documents", document)
+          .comment("documents." + document, "From the mapping at " + mapping.place + ".")
+          .comment(
+              "documents." + document + ".topic",
+              topic.equals(name)
+                  ? "The topic of the index " + route.index + "."
+                  : "A topic of its own, since several queries may upsert into one id.")
           .setAll("documents." + document + ".", mapping.keys)
           .set("documents." + document + ".topic", topic);
       nameParent(mapping)
@@ -103,9 +110,14 @@ public final class CanalImport {
     mappings.stream()
         .flatMap(mapping -> mapping.batch.stream())
         .min(Integer::compare)
-        .ifPresent(size -> sink.set("batch.size", size.toString()));
+        .ifPresent(
+            size ->
+                sink.set("batch.size", size.toString()).comment("batch.size", "From commitBatch."));
     if (route.upserts) {
-      sink.set("write.method", "upsert");
+      sink.set("write.method", "upsert")
+          .comment(
+              "write.method",
+              "The mapping has upsert: true, so fields that others wrote are kept.");
     }
   }
 

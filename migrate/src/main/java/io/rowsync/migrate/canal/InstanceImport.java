@@ -62,6 +62,8 @@ public final class InstanceImport {
         migration
             .addSource(name, database, place, "binlog")
             .set("topic.prefix", name + ".")
+            .comment(
+                "table.include.list", "The tables that the filter at " + place + " let through.")
             .set("table.include.list", instance.text(PREFIX + "filter.regex").orElse(".*\\..*"));
     instance
         .text(PREFIX + "filter.black.regex")

@@ -1,6 +1,9 @@
 package io.rowsync.migrate.generate;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -17,37 +20,40 @@ public final class Connector {
   /** Two such names must fit into a topic's 249 characters. */
   private static final int LONGEST_NAME = 100;
 
+  private final String pipeline;
   private final String name;
+  private final Map<String, List<String>> comments = new HashMap<>();
   private final Map<String, String> settings = new LinkedHashMap<>();
   private final Map<String, String> fastPath = new LinkedHashMap<>();
 
-  private Connector(String name, String className) {
-    this.name = name;
+  private Connector(String pipeline, String role, String className) {
+    this.pipeline = pipeline;
+    this.name = pipeline + "-" + role;
     set("connector.class", className).set("tasks.max", "1");
     Stream.of("key", "value", "header")
         .forEach(part -> fastPath.put(part + ".converter", CONVERTER));
   }
 
   public static Connector source(String name, String kafka) {
-    return producer(name + "-source", "io.rowsync.source.SqlSourceConnector")
+    return producer(name, "source", "io.rowsync.source.SqlSourceConnector")
         .set("kafka.bootstrap.servers", kafka);
   }
 
   public static Connector reader(String name) {
-    return producer(name + "-reader", "io.rowsync.reader.IndexSourceConnector");
+    return producer(name, "reader", "io.rowsync.reader.IndexSourceConnector");
   }
 
   /** Takes its topics by pattern: asking for one by name lets the broker create it, uncompacted. */
   public static Connector sink(String name, String topicsRegex) {
-    Connector sink = new Connector(name + "-sink", "io.rowsync.sink.IndexSinkConnector");
+    Connector sink = new Connector(name, "sink", "io.rowsync.sink.IndexSinkConnector");
     sink.fastPath.put("consumer.override.max.poll.records", "5000");
     sink.fastPath.put("consumer.override.max.partition.fetch.bytes", "480000");
     sink.fastPath.put("consumer.override.metadata.max.age.ms", "2000");
     return sink.set("topics.regex", topicsRegex);
   }
 
-  private static Connector producer(String name, String className) {
-    Connector source = new Connector(name, className);
+  private static Connector producer(String name, String role, String className) {
+    Connector source = new Connector(name, role, className);
     source.fastPath.put("producer.override.compression.type", "lz4");
     source.fastPath.put("producer.override.batch.size", "262144");
     source.fastPath.put("producer.override.linger.ms", "4");
@@ -75,6 +81,24 @@ public final class Connector {
 
   public String name() {
     return name;
+  }
+
+  /** The name of the pipeline, whose connectors share a file. */
+  public String pipeline() {
+    return pipeline;
+  }
+
+  /**
+   * Puts a reason above a key in the pipeline file, or above a map such as {@code documents.item}.
+   * The empty key stands for the whole connector.
+   */
+  public Connector comment(String key, String text) {
+    comments.computeIfAbsent(key, absent -> new ArrayList<>()).add(text);
+    return this;
+  }
+
+  public List<String> comments(String key) {
+    return comments.getOrDefault(key, List.of());
   }
 
   public Connector set(String key, String value) {

@@ -76,7 +76,13 @@ public final class Migration {
     return add(Connector.source(name, choices.kafka()))
         .setAll("", database.sourceKeys(passwords, "at " + place))
         .set("capture", capture)
-        .set("topic.prefix", TOPIC_PREFIX);
+        .comment(
+            "capture",
+            choices.capture().isPresent()
+                ? "As --capture asked."
+                : "The way in which the old tool noticed changes.")
+        .set("topic.prefix", TOPIC_PREFIX)
+        .comment("topic.prefix", "Keeps the topics apart from those of other programs.");
   }
 
   /** The topics are named without their prefix. */

@@ -40,6 +40,11 @@ public final class Transforms {
   }
 
   public void writeTo(Connector source) {
+    if (!steps.isEmpty()) {
+      source.comment(
+          "transforms",
+          "These give each document the fields and formats that the old tool gave it.");
+    }
     for (Step step : steps) {
       String prefix = "transforms." + step.name + ".";
       source

@@ -104,7 +104,6 @@ record ElasticsearchOutput(Settings output, JdbcInput input, Migration migration
     if (input.event.hasRunTime()) {
       requireNoUseOfRunTime(Optional.ofNullable(indices.get(keys.get("index"))));
     }
-    // As under Logstash, the index's own mapping and templates decide about new fields.
     keys.put("schema.ignore", "true");
     DocumentId id = DocumentId.read(output, input.event, migration.report());
     DocumentId other =
@@ -114,7 +113,12 @@ record ElasticsearchOutput(Settings output, JdbcInput input, Migration migration
     }
     String name = migration.name(requireNonNull(keys.get("index")));
     input.addSource(name, id);
-    migration.addSink(name, List.of(name)).setAll("", keys);
+    migration
+        .addSink(name, List.of(name))
+        .setAll("", keys)
+        .comment(
+            "schema.ignore",
+            "As under Logstash, the index's own mapping and templates decide about new fields.");
   }
 
   private void requireNoUseOfRunTime(Optional<Node> index) {

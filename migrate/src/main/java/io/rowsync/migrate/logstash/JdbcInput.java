@@ -121,7 +121,18 @@ final class JdbcInput {
             .setAll("", sourceKeys)
             .set("documents", name)
             .setAll(prefix, id.keys(this))
-            .setAll(prefix, documentKeys);
+            .setAll(prefix, documentKeys)
+            .comment("documents." + name, "From the jdbc input at " + settings.place() + ".")
+            .comment(
+                prefix + "query",
+                "Logstash's statement. It is read as the whole result that the index should hold.")
+            .comment(
+                prefix + "id",
+                "The ids that document_id gave, so that the documents in the index are replaced.")
+            .comment(prefix + "options", "Names and values as Logstash's driver gave them.")
+            .comment("db.timezone", "The zone in which Logstash read DATETIME values.")
+            .comment("schedule", "Logstash's schedule. Remove it to send changes as they happen.")
+            .comment("batch.max.rows", "From jdbc_page_size.");
     event.transforms.writeTo(source);
   }
 

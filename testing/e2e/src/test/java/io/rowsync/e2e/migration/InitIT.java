@@ -122,14 +122,14 @@ class InitIT {
     assertThat(folder).isEmptyDirectory();
 
     Path sink =
-        Files.createDirectory(folder.resolve("connectors")).resolve(pipeline.name() + "-sink.json");
+        Files.createDirectory(folder.resolve("connectors")).resolve(pipeline.name() + ".yaml");
     Files.writeString(sink, "mine");
     assertThat(init(pipeline, password).failed(2)).contains("exists already", "--force");
     assertThat(sink.getParent().toFile().list()).hasSize(1);
     assertThat(sink).hasContent("mine");
 
     assertThat(init(pipeline, password, "--force").succeeded()).contains("log has no primary key");
-    assertThat(sink).content().contains("IndexSinkConnector");
+    assertThat(sink).content().contains("sink:");
   }
 
   private Cli.Result init(Pipeline pipeline, String password, String... more) {

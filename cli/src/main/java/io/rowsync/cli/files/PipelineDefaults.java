@@ -1,0 +1,71 @@
+package io.rowsync.cli.files;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowsync.migrate.generate.Connector;
+import io.rowsync.source.inspect.SourceSettings;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What a pipeline file need not say: classes, topics, converters and client batching. */
+public final class PipelineDefaults {
+  public static final String KAFKA = "localhost:9092";
+  static final String TOPICS_REGEX = "topics.regex";
+  private static final String TOPIC_PREFIX = "topic.prefix";
+  private static final Pattern DOT_OR_PLACEHOLDER = Pattern.compile("\\$\\{[^}]*}|\\.");
+
+  private PipelineDefaults() {}
+
+  /**
+   * The keys that are filled in for one of a pipeline's connectors.
+   *
+   * @param source the whole config of the pipeline's source, which tells the sink its topics
+   */
+  public static Map<String, String> of(Kind kind, String pipeline, Map<String, String> source) {
+    Connector connector =
+        switch (kind) {
+          case SOURCE -> Connector.source(pipeline, KAFKA).set(TOPIC_PREFIX, pipeline + ".");
+          case READER -> Connector.reader(pipeline);
+          case SINK -> Connector.sink(pipeline, topicsRegex(source).orElse(""));
+          case OTHER -> throw new IllegalArgumentException("A pipeline has no such section");
+        };
+    Map<String, String> defaults = new HashMap<>(connector.config());
+    defaults.remove(TOPICS_REGEX, "");
+    defaults.put("name", connector.name());
+    return defaults;
+  }
+
+  /**
+   * Documents are taken one by one, so that the sink lets go of one that leaves the file. Which
+   * tables there are is known only to the database.
+   */
+  private static Optional<String> topicsRegex(Map<String, String> source) {
+    if (Kind.of(source) != Kind.SOURCE) {
+      return Optional.empty();
+    }
+    String prefix = source.getOrDefault(TOPIC_PREFIX, "").strip();
+    if (!source.getOrDefault("table.include.list", "").isBlank()) {
+      return prefix.isEmpty() ? Optional.empty() : Optional.of(escaped(prefix) + ".*");
+    }
+    return Optional.of(
+        Stream.of(source.getOrDefault("documents", "").split(",", -1))
+            .map(String::strip)
+            .filter(name -> !name.isEmpty())
+            .map(
+                name -> {
+                  String topic = source.getOrDefault("documents." + name + ".topic", "").strip();
+                  return escaped(prefix + (topic.isEmpty() ? SourceSettings.topicOf(name) : topic));
+                })
+            .distinct()
+            .collect(joining("|")));
+  }
+
+  private static String escaped(String topic) {
+    return DOT_OR_PLACEHOLDER
+        .matcher(topic)
+        .replaceAll(found -> found.group().equals(".") ? "\\\\." : "$0");
+  }
+}
