@@ -8,6 +8,7 @@ import io.rowsync.cli.flow.Scope;
 import io.rowsync.cli.flow.SourceEnd;
 import io.rowsync.cli.terminal.ExitCodes;
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.sink.inspect.Destination;
 import io.rowsync.sink.inspect.Indexed;
 import io.rowsync.source.inspect.Inspection;
 import io.rowsync.source.inspect.MissingIndex;
@@ -72,6 +73,10 @@ public final class PreviewCommand implements Callable<Integer> {
                   new Target(flow.sink(), model.index()), t -> new Mapped(flow, new ArrayList<>()))
               .schemas()
               .add(model.schema());
+          List<String> problems =
+              flow.sink().destination().mappingProblems(flow.documents().name(), model.schema());
+          problems.forEach(System.err::println);
+          inOrder &= problems.isEmpty();
         }
       }
       if (!documentsOnly) {
@@ -88,7 +93,12 @@ public final class PreviewCommand implements Callable<Integer> {
 
   private void printMapping(Target target, Mapped mapped) {
     note("Mapping of index %s, unless it exists or a template matches it:", target.index());
-    note("%s%n", MappingText.of(mapped.flow().sink().destination().mapping(mapped.schemas())));
+    Destination sink = mapped.flow().sink().destination();
+    note("%s%n", MappingText.of(sink.mapping(mapped.schemas())));
+    if (!sink.indexSettings(mapped.schemas()).isEmpty()) {
+      note("Its settings: %s%n", sink.indexSettings(mapped.schemas()));
+    }
+    sink.mappingNotes(mapped.schemas()).forEach(remark -> note("%s%n", remark));
   }
 
   /** Tells whether the capture has all that it needs. */

@@ -89,18 +89,18 @@ final class Replay {
             new SinkSettings(file.resolved()), new IndexReport.Request(topics, false))
         .stream()
         .filter(
-            index -> !index.retyped().isEmpty() && index.topics().stream().anyMatch(wanted::takes))
+            index -> !index.latest().isEmpty() && index.topics().stream().anyMatch(wanted::takes))
         .toList();
   }
 
   private void mapRetypedIndices() {
     try (Destination sink = new Destination(file.resolved())) {
-      retyped.forEach(index -> sink.mapAhead(suffix.successorOf(index.index()), index.retyped()));
+      retyped.forEach(index -> sink.mapAhead(suffix.successorOf(index.index()), index.latest()));
     }
   }
 
   boolean followsRetyping() {
-    return !retyped.isEmpty();
+    return retyped.stream().anyMatch(index -> !index.retyped().isEmpty());
   }
 
   /** How far the live sink has come in the partitions that the copy must catch up on. */

@@ -151,7 +151,7 @@ final class Index {
   List<Outcome> write(List<Change> changes) {
     try {
       if (found == null) {
-        writer.create();
+        writer.create(changes);
       }
       requireUnchanged();
       return writer.write(changes);

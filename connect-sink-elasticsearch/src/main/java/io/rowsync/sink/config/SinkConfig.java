@@ -1,11 +1,8 @@
 package io.rowsync.sink.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.elasticsearch.ConnectionConfig;
-import io.rowsync.elasticsearch.Reply;
 import io.rowsync.json.Json;
+import io.rowsync.record.IndexSpec;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -87,14 +84,14 @@ public final class SinkConfig extends AbstractConfig {
     }
     if (definesNewIndex()) {
       conflicts.put(
-          mappings().isEmpty() ? SinkKeys.SETTINGS : SinkKeys.MAPPINGS,
+          indexSpec().mappings().isEmpty() ? SinkKeys.SETTINGS : SinkKeys.MAPPINGS,
           "A data stream takes its settings and mapping from its index template.");
     }
     return conflicts;
   }
 
   private boolean definesNewIndex() {
-    return newIndex().valueStream().anyMatch(part -> !part.isEmpty());
+    return !indexSpec().isEmpty();
   }
 
   private DataStreamKeys stream() {
@@ -119,17 +116,12 @@ public final class SinkConfig extends AbstractConfig {
     return new IndexNames(stream().namesStream() ? stream().name() : getString(SinkKeys.INDEX));
   }
 
-  /** The body of the request that creates an index. */
-  public JsonNode newIndex() {
-    return Reply.JSON.valueToTree(
-        Json.parse(
+  /** What the sink declares for each of its indices. */
+  public IndexSpec indexSpec() {
+    return IndexSpec.of(
+        Json.tree(
             "{\"settings\":%s,\"mappings\":%s}"
-                .formatted(getString(SinkKeys.SETTINGS), getString(SinkKeys.MAPPINGS))
-                .getBytes(UTF_8)));
-  }
-
-  public JsonNode mappings() {
-    return newIndex().path("mappings");
+                .formatted(getString(SinkKeys.SETTINGS), getString(SinkKeys.MAPPINGS))));
   }
 
   public @Nullable FieldTemplate template(String key) {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.elasticsearch.Reply;
-import io.rowsync.sink.config.SinkKeys;
 import io.rowsync.sink.index.NewField.Parent;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Compares an index with what the setting {@code index.mappings} says. */
+/** Compares an index with a mapping that the user has declared. */
 final class DeclaredFields {
   private static final String PROPERTIES = "properties";
   private static final String TEMPLATES = "dynamic_templates";
@@ -44,7 +43,7 @@ final class DeclaredFields {
 
   private DeclaredFields() {}
 
-  /** The fields that the setting has gained since the index was created. */
+  /** The fields that the declared mapping has gained since the index was created. */
   static List<NewField> missing(JsonNode declared, IndexDefinition index) {
     List<NewField> missing = new ArrayList<>();
     collectMissing(declared, List.of(), index, missing);
@@ -68,7 +67,8 @@ final class DeclaredFields {
   }
 
   /** For each field that the index maps in another way, a sentence. */
-  static Map<String, String> differences(JsonNode declared, IndexDefinition index) {
+  static Map<String, String> differences(
+      JsonNode declared, String declarer, IndexDefinition index) {
     Map<String, String> differences = new TreeMap<>();
     IndexDefinition.of(declared)
         .fields()
@@ -79,7 +79,7 @@ final class DeclaredFields {
                 differences.put(
                     path,
                     "Field '%s' is mapped %s, and %s says %s."
-                        .formatted(path, ownPart(existing), SinkKeys.MAPPINGS, ownPart(wanted)));
+                        .formatted(path, ownPart(existing), declarer, ownPart(wanted)));
               }
             });
     return differences;
@@ -106,7 +106,7 @@ final class DeclaredFields {
   }
 
   /** Whether the server's version of a parameter has all that the declared one says. */
-  private static boolean covers(JsonNode existing, JsonNode wanted) {
+  static boolean covers(JsonNode existing, JsonNode wanted) {
     if (wanted.isObject()) {
       return wanted
           .propertyStream()
@@ -129,7 +129,7 @@ final class DeclaredFields {
         .toList();
   }
 
-  private static JsonNode ownPart(JsonNode field) {
+  static JsonNode ownPart(JsonNode field) {
     return field instanceof ObjectNode object ? object.deepCopy().without(PROPERTIES) : field;
   }
 }

@@ -7,16 +7,21 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.elasticsearch.Verdict;
+import io.rowsync.record.IndexSpec;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.write.Shape;
 import io.rowsync.sink.write.Write;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,6 +35,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class Indices {
 
+  public static final String SPEC_IS_IGNORED =
+      "A document's mappings and settings have no effect with schema.ignore or on a data stream. Put them in an index template.";
+
   private static final Logger LOG = LoggerFactory.getLogger(Indices.class);
   private static final long CHECK_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final int MAX_SHAPES = 1000;
@@ -38,7 +46,8 @@ public final class Indices {
   private final boolean enabled;
   private final @Nullable DataStreams streams;
   private final SinkConfig config;
-  private final JsonNode newIndex;
+  private final IndexSpec sinkSpec;
+  private final AtomicBoolean hasWarned = new AtomicBoolean();
   private final Map<String, Known> known = new ConcurrentHashMap<>();
 
   /** Records that are mapped alike. Only those of Rowsync's source have a topic here. */
@@ -58,6 +67,10 @@ public final class Indices {
   /** What was last seen of one name. Its lock makes senders wait for a mapping under way. */
   private static final class Known {
     final Map<Kind, Fit> mapped = new HashMap<>();
+
+    /** By document, the latest record so far. A topic's older ones may declare something else. */
+    final Map<String, Sample> expected = new ConcurrentSkipListMap<>();
+
     JsonNode identity = MissingNode.getInstance();
     volatile @Nullable Target target;
     final AtomicInteger fills = new AtomicInteger();
@@ -65,6 +78,15 @@ public final class Indices {
     boolean aliasIsSettled;
     volatile boolean wasLookedFor;
     long nextCheck = System.nanoTime();
+
+    List<Schema> schemas() {
+      return expected.values().stream().map(sample -> sample.shape().schema()).toList();
+    }
+
+    boolean hasOwnSettings() {
+      return expected.values().stream()
+          .anyMatch(sample -> !sample.shape().indexSpec().settings().isEmpty());
+    }
 
     void see(Target now) {
       Target before = target;
@@ -99,7 +121,19 @@ public final class Indices {
     this.config = config;
     enabled = config.managesMappings();
     streams = config.appends() ? new DataStreams(cluster) : null;
-    newIndex = config.newIndex();
+    sinkSpec = config.indexSpec();
+  }
+
+  /** Tells of a record to come, by which the index is created if there is none. It never waits. */
+  public void expect(String name, @Nullable Sample sample) {
+    if (sample == null) {
+      return;
+    }
+    if (enabled && streams == null) {
+      known(name).expected.merge(sample.name(), sample, Sample::orLater);
+    } else if (!sample.shape().indexSpec().isEmpty() && !hasWarned.getAndSet(true)) {
+      LOG.warn("Index '{}': {}", name, SPEC_IS_IGNORED);
+    }
   }
 
   /**
@@ -123,13 +157,14 @@ public final class Indices {
       }
       return new Prepared(index.target, null, Optional.empty(), Fit.UNKNOWN);
     }
+    expect(name, sample);
     synchronized (index) {
       // A task spends at most ten requests a second on noticing a new index or a moved alias.
       // But a delete would bring a deleted index back without its settings.
       if (System.nanoTime() - index.nextCheck >= 0
           || (kind.shape() == null
               && kind.topic() != null
-              && !newIndex.path("settings").isEmpty())) {
+              && (!sinkSpec.settings().isEmpty() || index.hasOwnSettings()))) {
         check(name, index);
         index.nextCheck = System.nanoTime() + CHECK_INTERVAL_NANOS * known.size();
       }
@@ -190,14 +225,23 @@ public final class Indices {
   }
 
   private Prepared map(Kind kind, Shape shape, @Nullable Sample sample, Known index) {
-    JsonNode configured = newIndex.path("mappings");
-    MappingUpdate update = new MappingUpdate(cluster, kind.index(), configured);
-    Optional<String> refusal = update.addMissingFields(shape.schema());
+    MappingUpdate update = new MappingUpdate(cluster, kind.index());
+    Sample latest =
+        sample == null
+            ? null
+            : sample
+                .orLater(index.expected.get(sample.name()))
+                .orLater(MappingHistory.of(update.index()).lastDeclaring(sample.name()));
+    IndexSpec declared = (latest == null ? shape : latest.shape()).indexSpec();
+    JsonNode configured = sinkSpec.with(declared).mappings();
+    Optional<String> refusal = update.addMissingFields(configured, shape.schema());
     Fit fit = Fit.of(shape.schema(), update.index(), configured);
-    boolean isSettled = refusal.isEmpty();
-    if (sample != null) {
+    boolean isSettled = refusal.isEmpty() && declared.equals(shape.indexSpec());
+    if (sample != null && latest != null) {
+      MappingHistory.Declared news =
+          new SpecUpdate(update, sinkSpec, latest).apply(MappingHistory.of(update.index()), fit);
       MappingHistory history = MappingHistory.of(update.index()).with(sample, fit, update.index());
-      update.record(history);
+      update.record(news == null ? history : history.with(sample.name(), news));
       // Where the history does not tell of these types, a later record of them would be news.
       isSettled &=
           fit.isHarmful()
@@ -217,7 +261,7 @@ public final class Indices {
   private void check(String name, Known index) {
     Reply reply = IndexDefinition.identify(cluster, name);
     if (reply.status() == 404 && reply.isFromElasticsearch()) {
-      reply = create(name);
+      reply = create(name, index);
     }
     JsonNode identity = reply.require("read index '" + name + "'");
     if (identity.equals(index.identity) && index.aliasIsSettled) {
@@ -234,8 +278,25 @@ public final class Indices {
     index.aliasIsSettled = true;
   }
 
-  private Reply create(String name) {
-    Reply created = cluster.indices().create(name, newIndex);
+  /** Throws if the cluster refuses what the expected records declare. */
+  public void createAsDeclared(String name) {
+    requireCreated(name, new NewIndex(sinkSpec, known(name).schemas()).create(cluster, name));
+  }
+
+  private Reply create(String name, Known index) {
+    NewIndex declared = new NewIndex(sinkSpec, index.schemas());
+    Reply created = declared.create(cluster, name);
+    if (created.verdict() == Verdict.BAD_RECORD
+        && !declared.spec().equals(sinkSpec)
+        && IndexDefinition.identify(cluster, name).status() == 404) {
+      // To fail here would keep the task from ever reading the records that mend the mistake.
+      LOG.error("Cannot create index '{}' as its documents declare: {}", name, created.describe());
+      created = cluster.indices().create(name, sinkSpec.body());
+    }
+    return requireCreated(name, created);
+  }
+
+  private Reply requireCreated(String name, Reply created) {
     Reply identity = IndexDefinition.identify(cluster, name);
     if (created.verdict() == Verdict.OK) {
       LOG.info("Created index '{}'.", name);

@@ -22,13 +22,11 @@ final class MappingUpdate {
   private final Cluster cluster;
   private final String name;
 
-  private final JsonNode configured;
   private IndexDefinition index;
 
-  MappingUpdate(Cluster cluster, String name, JsonNode configured) {
+  MappingUpdate(Cluster cluster, String name) {
     this.cluster = cluster;
     this.name = name;
-    this.configured = configured;
     index = IndexDefinition.require(cluster, name);
   }
 
@@ -38,10 +36,40 @@ final class MappingUpdate {
   }
 
   /** The server's reason, if it refuses a field. What the settings declare comes first. */
-  Optional<String> addMissingFields(Schema schema) {
-    DeclaredFields.withMissingTemplates(configured, index).ifPresent(this::change);
-    return addAll(() -> declaredFor(schema))
+  Optional<String> addMissingFields(JsonNode configured, Schema schema) {
+    return DeclaredFields.withMissingTemplates(configured, index)
+        .flatMap(this::offerMapping)
+        .or(() -> addAll(() -> declaredFor(configured, schema)))
         .or(() -> addAll(() -> MissingFields.of(schema, index)));
+  }
+
+  /** Also those that no document holds, such as the target of a {@code copy_to}. */
+  Optional<String> addDeclaredFields(JsonNode declared) {
+    return addAll(() -> DeclaredFields.missing(declared, index));
+  }
+
+  /** The server's reason, if it refuses the change. */
+  Optional<String> offerMapping(JsonNode change) {
+    return change.isEmpty()
+        ? Optional.empty()
+        : outcome(cluster.indices().putMapping(index.name(), change), "mapping");
+  }
+
+  /** The server's reason, if it refuses the change. */
+  Optional<String> offerSettings(JsonNode change) {
+    return change.isEmpty()
+        ? Optional.empty()
+        : outcome(cluster.indices().putSettings(index.name(), change), "settings");
+  }
+
+  private Optional<String> outcome(Reply reply, String part) {
+    if (reply.verdict() == Verdict.BAD_RECORD) {
+      return Optional.of(
+          "Index '%s' refuses the declared %s: %s".formatted(name, part, reply.describe()));
+    }
+    require(reply, "update the " + part + " of index '" + name + "'");
+    index = IndexDefinition.require(cluster, name);
+    return Optional.empty();
   }
 
   void record(MappingHistory history) {
@@ -51,7 +79,7 @@ final class MappingUpdate {
   }
 
   /** A declared field that the server refuses must not hold up documents that lack it. */
-  private List<NewField> declaredFor(Schema schema) {
+  private List<NewField> declaredFor(JsonNode configured, Schema schema) {
     Set<String> used =
         IndexDefinition.of(GeneratedMapping.of(Reply.JSON.createObjectNode(), schema))
             .fields()

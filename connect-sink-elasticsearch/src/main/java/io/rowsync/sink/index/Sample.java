@@ -1,5 +1,6 @@
 package io.rowsync.sink.index;
 
+import io.rowsync.record.TypesHeader;
 import io.rowsync.sink.write.Origin;
 import io.rowsync.sink.write.Shape;
 import io.rowsync.sink.write.Write;
@@ -11,6 +12,18 @@ import org.jspecify.annotations.Nullable;
  * @param name its topic and, after a slash, its table or query
  */
 public record Sample(String name, long version, Shape shape) {
+
+  public static Sample of(String name, long version, String typesHeader) {
+    return new Sample(name, version, Shape.ofHints(TypesHeader.decode(typesHeader)));
+  }
+
+  String types() {
+    return TypesHeader.encode(shape.schema());
+  }
+
+  Sample orLater(@Nullable Sample other) {
+    return other != null && other.version > version ? other : this;
+  }
 
   /** Null for a delete, and for another producer's record. */
   public static @Nullable Sample of(Write write) {

@@ -4,17 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.elasticsearch.Cluster;
-import io.rowsync.record.TypesHeader;
+import io.rowsync.record.IndexSpec;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.config.SinkKeys;
-import io.rowsync.sink.index.GeneratedMapping;
 import io.rowsync.sink.index.IndexDefinition;
 import io.rowsync.sink.index.Indices;
+import io.rowsync.sink.index.MappingProblems;
+import io.rowsync.sink.index.NewIndex;
 import io.rowsync.sink.index.Sample;
 import io.rowsync.sink.write.Origin;
-import io.rowsync.sink.write.Shape;
 import io.rowsync.sink.write.Translator;
 import io.rowsync.sink.write.Write;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigException;
@@ -82,36 +83,63 @@ public final class Destination implements AutoCloseable {
 
   /** The mapping of a new index that takes documents of these schemas. */
   public JsonNode mapping(List<Schema> schemas) {
-    JsonNode mapping = config.mappings();
-    if (config.managesMappings()) {
-      for (Schema schema : schemas) {
-        mapping = GeneratedMapping.of(mapping, schema);
-      }
-    }
-    return mapping;
+    return newIndex(schemas).mapping();
   }
 
-  /** For each field of an index that a reindex would map in another way, a sentence. */
+  /** Its settings, with flat names such as {@code index.number_of_shards}. */
+  public JsonNode indexSettings(List<Schema> schemas) {
+    return newIndex(schemas).spec().settings();
+  }
+
+  /** For each field or setting of an index that a reindex would change, a sentence. */
   public Map<String, String> mappingDifferences(String index, List<Schema> schemas) {
     IndexDefinition found =
         config.managesMappings() ? IndexDefinition.read(cluster(), index) : null;
-    return found == null
-        ? Map.of()
-        : GeneratedMapping.differences(found, config.mappings(), schemas);
+    return found == null ? Map.of() : newIndex(schemas).differences(found);
+  }
+
+  /** What would keep documents of a schema out of a new index, or from being mapped as declared. */
+  public List<String> mappingProblems(String document, Schema schema) {
+    List<String> problems =
+        new ArrayList<>(
+            MappingProblems.of(document, schema, newIndex(List.of(schema)).spec().mappings()));
+    if (!mapsIndices() && !IndexSpec.of(schema).isEmpty()) {
+      problems.add(Indices.SPEC_IS_IGNORED);
+    }
+    return problems.stream().map(problem -> document + ": " + problem).toList();
+  }
+
+  /** A sentence for each field of a new index in which no search would find anything. */
+  public List<String> mappingNotes(List<Schema> schemas) {
+    return newIndex(schemas).storedOnly().stream()
+        .map(
+            "Field '%s' is JSON of unknown shape, so it is not searchable. To search it, give it a type such as flattened in its document's mappings."
+                ::formatted)
+        .toList();
   }
 
   /**
-   * Creates the next index of one whose fields were retyped, and maps it by the new types. Else the
-   * topic's oldest records would decide.
+   * Creates the next index of a reindex, and maps it by the latest records. Else the topic's oldest
+   * would decide.
    */
-  public void mapAhead(String index, Map<String, IndexReport.Retyped> retyped) {
+  public void mapAhead(String index, Map<String, IndexReport.Retyped> latest) {
     Indices indices = new Indices(cluster(), config);
-    retyped.forEach(
-        (name, record) -> {
-          Shape shape = Shape.ofHints(TypesHeader.decode(record.types()));
-          indices.prepare(
-              new Indices.Kind(index, shape, null), new Sample(name, record.version(), shape));
-        });
+    List<Sample> samples =
+        latest.entrySet().stream()
+            .map(one -> Sample.of(one.getKey(), one.getValue().version(), one.getValue().types()))
+            .toList();
+    samples.forEach(sample -> indices.expect(index, sample));
+    indices.createAsDeclared(index);
+    samples.forEach(
+        sample -> indices.prepare(new Indices.Kind(index, sample.shape(), null), sample));
+  }
+
+  private NewIndex newIndex(List<Schema> schemas) {
+    return new NewIndex(config.indexSpec(), mapsIndices() ? schemas : List.of());
+  }
+
+  private boolean mapsIndices() {
+    return config.managesMappings() && !config.appends();
   }
 
   public Cluster cluster() {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param documents how many it holds; null if that need not equal their sum, or cannot be read
  * @param refused the documents of this sink that are set aside
  * @param retyped by table or query, what the mapping no longer suits
+ * @param latest those, and the documents that declare mappings or settings
  * @param error why the rest is unknown
  */
 public record IndexReport(
@@ -25,6 +26,7 @@ public record IndexReport(
     Refused refused,
     Clashes clashes,
     Map<String, Retyped> retyped,
+    Map<String, Retyped> latest,
     @Nullable String error) {
 
   /**
@@ -69,9 +71,15 @@ public record IndexReport(
   /** The version and the types header of a record that the mapping does not suit, and why. */
   public record Retyped(long version, String types, String reason) {
     static Map<String, Retyped> of(MappingHistory history) {
+      Map<String, Retyped> due = latestOf(history);
+      due.values().removeIf(one -> one.reason().isEmpty());
+      return due;
+    }
+
+    static Map<String, Retyped> latestOf(MappingHistory history) {
       Map<String, Retyped> all = new TreeMap<>();
       history
-          .retyped()
+          .latest()
           .forEach(
               (name, one) -> all.put(name, new Retyped(one.version(), one.types(), one.reason())));
       return all;
@@ -80,6 +88,7 @@ public record IndexReport(
 
   static IndexReport of(
       String index, Set<String> topics, @Nullable Long documents, @Nullable String error) {
-    return new IndexReport(index, topics, documents, Refused.NONE, Clashes.NONE, Map.of(), error);
+    return new IndexReport(
+        index, topics, documents, Refused.NONE, Clashes.NONE, Map.of(), Map.of(), error);
   }
 }

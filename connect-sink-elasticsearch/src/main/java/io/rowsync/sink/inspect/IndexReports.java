@@ -150,6 +150,7 @@ public final class IndexReports {
                   new HolderNotes(side).clashes(target.retired(), Duration.ZERO, CLASHES_LISTED))
               : IndexReport.Clashes.NONE,
           IndexReport.Retyped.of(MappingHistory.of(index)),
+          IndexReport.Retyped.latestOf(MappingHistory.of(index)),
           null);
     } catch (ConnectException e) {
       return IndexReport.of(name, own, null, Secrets.redact(String.valueOf(e.getMessage())));

@@ -9,6 +9,8 @@ import io.rowsync.sink.bulk.BulkBody;
 import io.rowsync.sink.config.SinkConfig;
 import io.rowsync.sink.index.Indices;
 import io.rowsync.sink.index.Misfit;
+import io.rowsync.sink.index.Sample;
+import io.rowsync.sink.write.Shape;
 import io.rowsync.sink.write.Write;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,7 +44,13 @@ public final class VersionedWriter {
   }
 
   /** Creates the index if there is none, unless the sink leaves that to Elasticsearch. */
-  public void create() {
+  public void create(List<Change> first) {
+    for (Change change : first) {
+      Shape shape = change.document().shape();
+      if (shape != null) {
+        indices.expect(index, new Sample("", change.version(), shape));
+      }
+    }
     indices.prepare(new Indices.Kind(index, null, null), null);
   }
 

@@ -1,10 +1,12 @@
 package io.rowsync.sink.recovery;
 
 import io.rowsync.sink.index.Indices;
+import io.rowsync.sink.index.Sample;
 import io.rowsync.sink.write.Origin;
 import io.rowsync.sink.write.Write;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -151,6 +153,10 @@ final class Partition {
     }
     // A retry reads records that are older than the last.
     if ((isInTurn || isProbing) && (write.shape() != null || origin == null)) {
+      Write before = newest;
+      if (before == null || !Objects.equals(before.shape(), write.shape())) {
+        indices.expect(write.index(), Sample.of(write));
+      }
       newest = write;
     }
     if (isInTurn && isProbing) {

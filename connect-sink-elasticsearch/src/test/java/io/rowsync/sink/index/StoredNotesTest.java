@@ -52,7 +52,8 @@ class StoredNotesTest {
                 1,
                 Set.of("n"),
                 Map.of("t/item", 5L),
-                Map.of("t/item", new MappingHistory.Retyped(9, "rt1_n=n", "why"))));
+                Map.of("t/item", new MappingHistory.Retyped(9, "rt1_n=n", "why")),
+                Map.of()));
   }
 
   @Test

@@ -55,10 +55,20 @@ public final class DocumentKeys {
     }
     return new DocumentSpec(
         name,
-        TopicNames.of(topicPrefix, topic == null ? name : topic),
+        TopicNames.of(topicPrefix, topic(name)),
         query(prefix, 0),
         list(prefix + "id"),
-        join(name, all));
+        join(name, all),
+        IndexSpecKeys.read(
+            all.stream()
+                .filter(other -> topic(other).equals(topic(name)))
+                .map(DocumentKeys::prefix)
+                .toList(),
+            this::text));
+  }
+
+  private String topic(String document) {
+    return Objects.requireNonNullElse(text(prefix(document) + "topic"), document);
   }
 
   private QuerySpec query(String prefix, int depth) {

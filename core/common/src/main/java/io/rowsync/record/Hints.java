@@ -64,6 +64,9 @@ public final class Hints {
       return hint;
     }
     SchemaBuilder struct = SchemaBuilder.struct().optional();
+    if (hint.parameters() != null) {
+      struct.parameters(hint.parameters());
+    }
     for (Field field : fields) {
       if (fitted[field.index()] != null) {
         struct.field(field.name(), fitted[field.index()]);

@@ -3,11 +3,13 @@ package io.rowsync.record;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLEncoder;
+import java.util.Base64;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.errors.DataException;
 
 /**
@@ -15,7 +17,8 @@ import org.apache.kafka.connect.errors.DataException;
  *
  * <p>It holds no character that a header converter would escape or read as a delimiter. It starts
  * with {@code rd1_} instead when the value beside it is the finished document, in which a decimal
- * is a number and no longer text.
+ * is a number and no longer text. It ends with {@code @} and the document's {@link IndexSpec} in
+ * base64url, if there is one.
  */
 public final class TypesHeader {
   public static final String NAME = "rowsync.types";
@@ -32,12 +35,30 @@ public final class TypesHeader {
   public static String encode(Schema schema) {
     StringBuilder out = new StringBuilder(PREFIX);
     appendFields(schema, out, 0);
+    String index = IndexSpec.textIn(schema);
+    if (index != null) {
+      out.append('@')
+          .append(Base64.getUrlEncoder().withoutPadding().encodeToString(index.getBytes(UTF_8)));
+    }
     return out.toString();
   }
 
   /** The struct schema in a header, whatever a header converter wrapped around it. */
   public static Schema decode(String header) {
-    return new TypesParser(find(header).group(1)).document();
+    String[] parts = find(header).group(1).split("@", 2);
+    SchemaBuilder document = new TypesParser(parts[0]).document();
+    return (parts.length == 1
+            ? document
+            : document.parameter(IndexSpec.PARAMETER, indexIn(parts[1])))
+        .build();
+  }
+
+  private static String indexIn(String base64) {
+    try {
+      return new String(Base64.getUrlDecoder().decode(base64), UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw unknownFormat();
+    }
   }
 
   /** Whether the value beside this header is the finished document. */

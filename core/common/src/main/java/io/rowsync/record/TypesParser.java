@@ -16,15 +16,15 @@ final class TypesParser {
     this.text = fields + ")";
   }
 
-  Schema document() {
-    Schema document = struct(0);
+  SchemaBuilder document() {
+    SchemaBuilder document = struct(0);
     if (position < text.length()) {
       throw TypesHeader.unknownFormat();
     }
     return document;
   }
 
-  private Schema struct(int depth) {
+  private SchemaBuilder struct(int depth) {
     SchemaBuilder struct = SchemaBuilder.struct().optional();
     if (!skip(')')) {
       do {
@@ -32,7 +32,7 @@ final class TypesParser {
       } while (skip(';'));
       expect(')');
     }
-    return struct.build();
+    return struct;
   }
 
   private Schema type(int depth) {
@@ -41,7 +41,7 @@ final class TypesParser {
     }
     char code = text.charAt(position++);
     return switch (code) {
-      case '(' -> struct(depth);
+      case '(' -> struct(depth).build();
       case '*' -> SchemaBuilder.array(type(depth + 1)).optional().build();
       case 'M' -> SchemaBuilder.map(Schema.STRING_SCHEMA, type(depth + 1)).optional().build();
       case 'F' -> FormattedDate.schema(argument());

@@ -2,6 +2,7 @@ package io.rowsync.documents.build;
 
 import io.rowsync.database.KeyColumns;
 import io.rowsync.database.Sql;
+import io.rowsync.record.IndexSpec;
 import java.util.function.Function;
 
 /**
@@ -21,6 +22,7 @@ public record Root(
     Identity identity,
     Shape shape,
     boolean inServerZone,
+    IndexSpec indexSpec,
     KeyFilter part) {
   /** The query for some keys. */
   public Sql select(KeyFilter keys) {
@@ -28,6 +30,7 @@ public record Root(
   }
 
   Root within(KeyFilter other) {
-    return new Root(select, key, keySource, keyCell, keys, identity, shape, inServerZone, other);
+    return new Root(
+        select, key, keySource, keyCell, keys, identity, shape, inServerZone, indexSpec, other);
   }
 }

@@ -39,7 +39,7 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
     if (join != null) {
       struct.field(join.field(), JoinField.schema(join.name(), join.parentName()));
     }
-    this.schema = struct.build();
+    this.schema = root.indexSpec().addTo(struct).build();
   }
 
   public Root root() {

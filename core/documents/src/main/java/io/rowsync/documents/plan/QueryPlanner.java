@@ -163,6 +163,7 @@ final class QueryPlanner {
         identity,
         shape,
         inServerZone,
+        spec.indexSpec(),
         KeyFilter.ALL);
   }
 

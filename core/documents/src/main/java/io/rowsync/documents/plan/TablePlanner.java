@@ -14,6 +14,7 @@ import io.rowsync.documents.build.KeyFilter;
 import io.rowsync.documents.build.Root;
 import io.rowsync.documents.build.Shape;
 import io.rowsync.documents.sql.Route;
+import io.rowsync.record.IndexSpec;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
@@ -71,6 +72,7 @@ final class TablePlanner {
             Identity.KEY,
             new Shape(columns, false, fields, List.of()),
             false,
+            IndexSpec.NONE,
             KeyFilter.ALL);
     return new Plan(
         planner.builder(root),

@@ -1,5 +1,6 @@
 package io.rowsync.documents.spec;
 
+import io.rowsync.record.IndexSpec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -7,9 +8,15 @@ import org.jspecify.annotations.Nullable;
  * A document that is defined by SQL, as configured.
  *
  * @param idColumns empty to take the default
+ * @param indexSpec what it and the other documents of its topic declare for their index
  */
 public record DocumentSpec(
-    String name, String topic, QuerySpec query, List<String> idColumns, @Nullable Join join) {
+    String name,
+    String topic,
+    QuerySpec query,
+    List<String> idColumns,
+    @Nullable Join join,
+    IndexSpec indexSpec) {
 
   /** A parent/child field. Only a child has the last two. */
   public record Join(
