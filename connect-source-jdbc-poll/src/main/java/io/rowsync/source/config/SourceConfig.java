@@ -128,7 +128,7 @@ public final class SourceConfig {
   }
 
   public LedgerStore openLedgerStore() {
-    return new LedgerStore(cacheFolder(), values.getInt(SourceKeys.LEDGER_MEMORY));
+    return new LedgerStore(cacheFolder(), values.getInt(SourceKeys.LEDGER_MEMORY), connectorName());
   }
 
   public SyncSettings sync() {
@@ -152,7 +152,8 @@ public final class SourceConfig {
         new SweepSettings(
             values.getInt(SourceKeys.SWEEP_PERCENT),
             values.getLong(SourceKeys.SWEEP_INTERVAL),
-            schedule(SourceKeys.SWEEP_SCHEDULE).or(this::pollSchedule).orElse(null)));
+            schedule(SourceKeys.SWEEP_SCHEDULE).or(this::pollSchedule).orElse(null),
+            (double) values.getLong(SourceKeys.LOAD_RATE)));
   }
 
   private Optional<Schedule> schedule(String key) {

@@ -38,6 +38,7 @@ public final class SourceKeys {
   static final String TIME_ZONE = "db.timezone";
   static final String DELETE_ENABLED = "delete.enabled";
   static final String BATCH_ROWS = "batch.max.rows";
+  static final String LOAD_RATE = "load.rows.per.second";
   static final String POLL_INTERVAL = "poll.interval.ms";
   static final String POLL_LOOKBACK = "poll.lookback.ms";
   static final String SCHEDULE = "schedule";
@@ -153,6 +154,13 @@ public final class SourceKeys {
             between(1, 100_000),
             LOW,
             "The most documents built at once. Batches of large documents are made smaller.")
+        .define(
+            LOAD_RATE,
+            ConfigDef.Type.LONG,
+            0,
+            atLeast(0),
+            MEDIUM,
+            "The most rows a second that first loads and other passes at full speed read, over all tasks. 0 sets no limit. Changes never wait for it.")
         .define(
             POLL_INTERVAL,
             ConfigDef.Type.LONG,

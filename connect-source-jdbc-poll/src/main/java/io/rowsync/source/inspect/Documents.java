@@ -121,7 +121,7 @@ public final class Documents {
 
   /** A document whose every field is null, which has the types of the real ones. */
   public Document blank() {
-    return new Document("0", "0", "", new byte[] {'{', '}'});
+    return new Document("0", "0", "", new byte[] {'{', '}'}, 0);
   }
 
   public SourceRecord tombstone(String id) {

@@ -16,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PollFeed implements ChangeFeed {
   private static final String START = "";
+  private static final String HEAD = ".head";
   private static final long REWIND_EVERY_MILLIS = 10_000;
 
   /** The rows of a large open transaction slow an index down, but only until it ends. */
@@ -80,14 +82,28 @@ public final class PollFeed implements ChangeFeed {
     String newest = last(rows.newest(null, 1));
     return () -> {
       startAt(newest);
-      if (newest != null
-          && position != null
-          && !position.equals(newest)
-          && (position.equals(START) || rows.isPosition(position))) {
+      if (newest != null && position != null && !position.equals(newest) && isPosition(position)) {
         // New changes flow from the head at once, while the floor moves over those missed.
         floor = position.equals(START) ? null : position;
         marks.add(new Mark(Job.NOW, newest, pageRows));
         window = null;
+      }
+    };
+  }
+
+  /** Rows past the stored head are new for sure, so they need not wait for the ledger to tell. */
+  @Override
+  public Runnable resume(Map<String, String> positions, Changes changes) throws SQLException {
+    Runnable start = start(positions.get(name()), changes);
+    String seen = positions.get(name() + HEAD);
+    return () -> {
+      start.run();
+      if (seen != null
+          && head != null
+          && !seen.equals(head)
+          && rows.isIndexed()
+          && isPosition(seen)) {
+        changes.add(range(seen.equals(START) ? null : seen, head));
       }
     };
   }
@@ -111,6 +127,12 @@ public final class PollFeed implements ChangeFeed {
   @Override
   public String position() {
     return floor == null ? START : floor;
+  }
+
+  @Override
+  public void addPositions(Map<String, String> positions) {
+    positions.put(name(), position());
+    positions.put(name() + HEAD, head == null ? START : head);
   }
 
   @Override
@@ -148,6 +170,10 @@ public final class PollFeed implements ChangeFeed {
         nextPollAt = times.next(now, changedAt);
       };
     };
+  }
+
+  private boolean isPosition(String text) {
+    return text.equals(START) || rows.isPosition(text);
   }
 
   private void startAt(@Nullable String position) {

@@ -20,13 +20,16 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Asks the server which of a task's tables were written. With many tables, that one query costs far
- * less than a sweep of each.
+ * Asks the server which of a task's tables were written. With many tables or large ones, that one
+ * query costs far less than a sweep of each.
  */
 public final class TableWrites extends Job {
   private static final Logger log = LoggerFactory.getLogger(TableWrites.class);
 
-  /** The server can miss a write, so a sweep is put off for no longer than this for each table. */
+  /**
+   * The server can miss a write, so a small table's sweep is put off for no longer than this for
+   * each table.
+   */
   private static final long TRUST_MILLIS_PER_TABLE = 100;
 
   /** With fewer, the trust would end before the next sweep is due. */
@@ -60,12 +63,12 @@ public final class TableWrites extends Job {
         tables.stream()
             .map(table -> watched.computeIfAbsent(table, absent -> new Watched()))
             .toList();
-    return since -> idleUntil(states, since);
+    return (since, mostMillis) -> idleUntil(states, since, mostMillis);
   }
 
   @Override
   public long dueAt() {
-    return isWanted && watched.size() >= FEWEST_TABLES ? askAt : NEVER;
+    return isWanted ? askAt : NEVER;
   }
 
   @Override
@@ -91,14 +94,18 @@ public final class TableWrites extends Job {
     take(Map.of());
   }
 
-  private long idleUntil(List<Watched> tables, long since) {
+  private long idleUntil(List<Watched> tables, long since, long mostMillis) {
+    if (mostMillis == 0 && watched.size() < FEWEST_TABLES) {
+      return NOW;
+    }
     isWanted = true;
     for (Watched table : tables) {
       if (table.writeSeenAt >= since) {
         return NOW;
       }
     }
-    return Math.min(answerEndsAt, since + watched.size() * TRUST_MILLIS_PER_TABLE);
+    return Math.min(
+        answerEndsAt, since + Math.max(mostMillis, watched.size() * TRUST_MILLIS_PER_TABLE));
   }
 
   private void take(Map<TableName, LastWrite> answer) {

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.source.simulation.FakeTable.FakeRow;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -20,6 +22,13 @@ import net.jqwik.api.ShrinkingMode;
 class ConvergenceTest {
   private static final int KEYS = 12;
   private static final int STEPS = 800;
+
+  /** How the database sorts keys. No guess comes near the last. */
+  private static final List<Comparator<String>> ORDERS =
+      List.of(
+          Comparator.naturalOrder(),
+          Comparator.comparing(String::length).thenComparing(Comparator.naturalOrder()),
+          Comparator.comparing((String key) -> new SplittableRandom(key.hashCode()).nextLong()));
 
   /** A write that is stamped already, and commits later. A null row deletes. */
   private record Write(FakeTable table, String key, FakeRow row, long commitAt) {}
@@ -40,6 +49,9 @@ class ConvergenceTest {
         FakeTable table = worker.table("t" + i);
         table.plain = random.nextBoolean();
         table.coarse = random.nextBoolean();
+        table.hasDigests = random.nextInt(5) > 0;
+        table.hasIntegerKey = random.nextBoolean();
+        table.rows = new TreeMap<>(ORDERS.get(random.nextInt(ORDERS.size())));
       }
     }
 
@@ -50,13 +62,18 @@ class ConvergenceTest {
     /** Few values, so that rows often return to what was sent before, and ids pass between rows. */
     void write(boolean delete, long commitDelay) {
       FakeTable table = anyTable();
-      String key = table.name + "k" + random.nextInt(KEYS);
+      String key =
+          (table.hasIntegerKey ? "1" + table.name.substring(1) : table.name + "k")
+              + random.nextInt(KEYS);
       time.elapsedMillis++;
       long stamp = table.coarse ? time.elapsedMillis / 1000 : time.elapsedMillis;
       String id = table.plain ? key : "id" + random.nextInt(KEYS + 4);
       String routing = table.plain ? "" : List.of("", "a", "b").get(random.nextInt(3));
       if (open.stream().noneMatch(other -> other.key().equals(key))) {
-        FakeRow row = delete ? null : new FakeRow(id, routing, random.nextInt(3), stamp);
+        FakeRow row =
+            delete
+                ? null
+                : new FakeRow(id, routing, random.nextInt(table.plain ? 0 : -1, 3), stamp);
         open.add(new Write(table, key, row, time.elapsedMillis + commitDelay));
       }
     }
@@ -235,6 +252,7 @@ class ConvergenceTest {
     } else if (roll < 98) {
       world.time.elapsedMillis++;
       world.time.skewMillis = world.clocksDiffer ? random.nextInt(60_000) - 30_000 : 0;
+      worker.disk = List.of("a", "a", "b", "new" + world.time.elapsedMillis).get(random.nextInt(4));
       List.<Runnable>of(
               worker::crash,
               worker::becomeZombie,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowsync.database.SchemaChangedException;
 import io.rowsync.database.TableName;
+import io.rowsync.documents.build.Digester;
 import io.rowsync.documents.build.Document;
 import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.documents.build.KeyFilter;
@@ -38,7 +39,7 @@ final class FakeTable implements TrackedRows {
   private static final long LOCK_WAIT_MILLIS = 2000;
 
   final String name;
-  final NavigableMap<String, FakeRow> rows = new TreeMap<>();
+  NavigableMap<String, FakeRow> rows = new TreeMap<>();
 
   /** For each document that was read, how many writes its row had seen. */
   final IdentityHashMap<byte[], Integer> writesSeen = new IdentityHashMap<>();
@@ -46,6 +47,9 @@ final class FakeTable implements TrackedRows {
   BooleanSupplier fails = () -> false;
   boolean plain = true;
   boolean coarse;
+  boolean hasDigests = true;
+  boolean hasIntegerKey;
+  boolean hashesValues = true;
   boolean isIndexed = true;
   boolean isLocked;
   int pageRows = 3;
@@ -57,6 +61,9 @@ final class FakeTable implements TrackedRows {
   int columns;
 
   long busyMillis;
+
+  /** Keys and documents that sweeps, loads and builds have read. */
+  long rowsRead;
 
   private final Map<String, Integer> writes = new HashMap<>();
   private final NavigableMap<String, String> byStamp = new TreeMap<>();
@@ -84,6 +91,7 @@ final class FakeTable implements TrackedRows {
   /** What the query returns: each document's JSON under its id and routing. */
   Map<List<String>, String> expected() {
     return rows.values().stream()
+        .filter(row -> row.value() >= 0)
         .collect(Collectors.toMap(row -> List.of(row.id(), row.routing()), FakeTable::json));
   }
 
@@ -146,7 +154,18 @@ final class FakeTable implements TrackedRows {
         .toList();
   }
 
-  private void query(long millis) throws SQLException {
+  NavigableMap<String, FakeRow> rowsIn(Digester.Span span) {
+    var tail = span.after() == null ? rows : rows.tailMap(span.after(), false);
+    return span.through() == null ? tail : tail.headMap(span.through(), true);
+  }
+
+  Page<String> keys(Digester.Span span, int limit) {
+    List<String> keys = rowsIn(span).keySet().stream().limit(limit).toList();
+    rowsRead += keys.size();
+    return Page.ofKeys(keys, limit);
+  }
+
+  void query(long millis) throws SQLException {
     if (isLocked) {
       pool.spend(LOCK_WAIT_MILLIS);
       throw new SQLException("Lock wait timeout exceeded", "HY000", 1205);
@@ -176,6 +195,16 @@ final class FakeTable implements TrackedRows {
     @Override
     public DocumentBuilder within(KeyFilter part) {
       throw new UnsupportedOperationException("A fake table takes no SQL");
+    }
+
+    @Override
+    public DocumentBuilder digesting() {
+      return this;
+    }
+
+    @Override
+    public Digester digester() {
+      return hasDigests ? new FakeDigester(FakeTable.this) : null;
     }
 
     @Override
@@ -219,9 +248,7 @@ final class FakeTable implements TrackedRows {
     public Page<String> keysAfter(String key, int wanted) throws SQLException {
       int limit = Math.min(wanted, 4 * pageRows);
       query(0);
-      return Page.ofKeys(
-          rows.tailMap(key == null ? "" : key, false).keySet().stream().limit(limit).toList(),
-          limit);
+      return FakeTable.this.keys(new Digester.Span(key, null), limit);
     }
 
     /** As under MySQL's usual collation, a key also finds its row in capitals. */
@@ -237,7 +264,14 @@ final class FakeTable implements TrackedRows {
         if (row != null && row.value() >= 0) {
           byte[] json = json(row).getBytes(UTF_8);
           writesSeen.put(json, writes.get(key));
-          documents.add(new Document(key, row.id(), row.routing(), json));
+          documents.add(
+              new Document(
+                  key,
+                  row.id(),
+                  row.routing(),
+                  json,
+                  new FakeDigester(FakeTable.this).hash(key, row)));
+          rowsRead++;
         }
       }
       return documents;

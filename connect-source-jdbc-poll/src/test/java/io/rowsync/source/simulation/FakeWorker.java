@@ -1,5 +1,7 @@
 package io.rowsync.source.simulation;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+
 import io.rowsync.database.TableName;
 import io.rowsync.engine.feed.Capture;
 import io.rowsync.engine.feed.IdleHint;
@@ -15,6 +17,7 @@ import io.rowsync.engine.sync.SyncSettings;
 import io.rowsync.record.HeartbeatRecord;
 import io.rowsync.source.poll.PollFeed;
 import io.rowsync.source.poll.PollTimes;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /** Runs the real engine as Connect would, and dies on demand. */
@@ -33,6 +37,12 @@ final class FakeWorker implements AutoCloseable {
   final FakeBroker broker;
   final FakePool pool;
   final Map<String, FakeTable> tables = new LinkedHashMap<>();
+
+  /** The next task finds what earlier ones have left on this disk. */
+  String disk = "a";
+
+  int loadRowsPerSecond;
+  final Path folder = newFolder();
 
   private final Deque<SourceRecord> inFlight = new ArrayDeque<>();
   private final Deque<SourceRecord> zombieRecords = new ArrayDeque<>();
@@ -55,7 +65,7 @@ final class FakeWorker implements AutoCloseable {
 
   void start(int sweepPercent, boolean hasHeartbeats) {
     var heartbeat = hasHeartbeats ? new SyncSettings.Heartbeat("beats", 60_000) : null;
-    var sweep = new SweepSettings(sweepPercent, 3000, null);
+    var sweep = new SweepSettings(sweepPercent, 3000, null, loadRowsPerSecond);
     settings = new SyncSettings("c", "db", "", false, true, 30_000, false, heartbeat, sweep);
     start();
   }
@@ -128,7 +138,7 @@ final class FakeWorker implements AutoCloseable {
 
   void crash() {
     inFlight.clear();
-    close();
+    stop();
     start();
   }
 
@@ -175,6 +185,15 @@ final class FakeWorker implements AutoCloseable {
 
   @Override
   public void close() {
+    stop();
+    assertDoesNotThrow(() -> Utils.delete(folder.toFile()));
+  }
+
+  private static Path newFolder() {
+    return assertDoesNotThrow(() -> Files.createTempDirectory("simulation"));
+  }
+
+  private void stop() {
     engine.close();
     pool.abort();
     store.close();
@@ -185,7 +204,7 @@ final class FakeWorker implements AutoCloseable {
     writtenOffsets.putAll(storedOffsets);
     order = new SnapshotOrder();
     broker.asked = 0;
-    store = new LedgerStore(Path.of(System.getProperty("java.io.tmpdir")), 32);
+    store = new LedgerStore(folder, 32, disk);
     PollTimes times = new PollTimes(time, 100, null);
     Capture capture =
         (name, reads) -> {

@@ -33,7 +33,7 @@ public final class Spool implements AutoCloseable {
     final ByteBuffer newest = ByteBuffer.allocate(BLOCK_BYTES);
   }
 
-  private record Blocks(TempStore store, MVMap<Long, byte[]> map) {}
+  private record Blocks(CacheStore store, MVMap<Long, byte[]> map) {}
 
   private final TempFolder folder;
   private final Map<Integer, Part> parts = new HashMap<>();
@@ -89,7 +89,7 @@ public final class Spool implements AutoCloseable {
   }
 
   private Blocks open() {
-    TempStore store = new TempStore(folder, MEMORY_MEGABYTES);
+    CacheStore store = new CacheStore(folder, MEMORY_MEGABYTES);
     return new Blocks(
         store, store.map("blocks", LongDataType.INSTANCE, ByteArrayDataType.INSTANCE));
   }

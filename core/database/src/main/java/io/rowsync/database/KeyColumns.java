@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,12 @@ public record KeyColumns(List<Column> columns, List<String> expressions) {
     return new KeyColumns(
         columns,
         columns.stream().map(column -> qualifier + "." + Sql.quote(column.name())).toList());
+  }
+
+  public KeyColumns plus(KeyColumns more) {
+    return new KeyColumns(
+        Stream.concat(columns.stream(), more.columns.stream()).toList(),
+        Stream.concat(expressions.stream(), more.expressions.stream()).toList());
   }
 
   public int size() {

@@ -75,6 +75,14 @@ public abstract class Syntax {
   }
 
   /**
+   * A 32-bit hash of some columns, such that sums of it tell rows apart: NULL differs from empty
+   * text, and values that two rows have swapped do not cancel. Empty if the server has none.
+   */
+  public Optional<String> rowHash(int salt, KeyColumns columns) {
+    return Optional.empty();
+  }
+
+  /**
    * Compares columns with values as two rows, in the form for which the server uses an index.
    *
    * @param operator one of {@code < <= > >=}

@@ -1,9 +1,11 @@
 package io.rowsync.database.postgres;
 
+import io.rowsync.database.KeyColumns;
 import io.rowsync.database.Sql;
 import io.rowsync.database.SqlType;
 import io.rowsync.database.Syntax;
 import java.util.List;
+import java.util.Optional;
 
 /** The SQL of PostgreSQL. */
 public final class PostgresSyntax extends Syntax {
@@ -19,6 +21,11 @@ public final class PostgresSyntax extends Syntax {
   @Override
   public String asText(String expression, SqlType type) {
     return type == SqlType.BINARY ? expression : expression + "::text";
+  }
+
+  @Override
+  public Optional<String> rowHash(int salt, KeyColumns columns) {
+    return Optional.of("pg_catalog.hashtext(ROW(" + salt + ", " + columns.list() + ")::text)");
   }
 
   /** The server uses an index only for {@code (a,b) > (?,?)}, and not for that written out. */

@@ -27,6 +27,11 @@ public interface DocumentBuilder {
   /** A builder to which keys outside the part have no row. It needs a main table. */
   DocumentBuilder within(KeyFilter part);
 
+  /** The builder with a {@link #digester}, or this one if it can have none. */
+  DocumentBuilder digesting() throws SQLException;
+
+  @Nullable Digester digester();
+
   Schema schema();
 
   /** Changes when the same rows may give other documents or other ids. */

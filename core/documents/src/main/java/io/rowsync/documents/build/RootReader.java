@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a main query in its zone and snapshot, and makes documents of its rows. */
 public record RootReader(Database database, Root root, @Nullable ZoneId dateTimeZone) {
+  RootReader of(Root other) {
+    return new RootReader(database, other, dateTimeZone);
+  }
+
   /** The keys past {@code after}, in order, with some skipped. */
   List<String> keys(@Nullable String after, int skipped, int taken) throws SQLException {
     KeyColumns key = root.key();
@@ -52,8 +56,10 @@ public record RootReader(Database database, Root root, @Nullable ZoneId dateTime
       String key = root.key().read(tree.row, root.keyCell());
       byte[] json = writer.write(tree, root.shape(), identity);
       budget.spend(json.length);
+      int hash =
+          root.endsWithHash() ? SqlDigester.hashIn(tree.row, tree.row.cells().length - 1) : 0;
       documents.add(
-          new Document(key, identity.id(tree.row, key), identity.routing(tree.row), json));
+          new Document(key, identity.id(tree.row, key), identity.routing(tree.row), json, hash));
     }
     if (root.keys() != DocumentBuilder.Keys.ONE_DOCUMENT_EACH) {
       requireDistinctIds(documents);

@@ -126,6 +126,6 @@ final class SpooledDocuments implements AutoCloseable {
   }
 
   private static Document document(Row row) {
-    return new Document(row.text(0), row.text(1), row.text(2), requireNonNull(row.bytes(3)));
+    return new Document(row.text(0), row.text(1), row.text(2), requireNonNull(row.bytes(3)), 0);
   }
 }

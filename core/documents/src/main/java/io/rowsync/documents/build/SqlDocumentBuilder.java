@@ -3,17 +3,23 @@ package io.rowsync.documents.build;
 import io.rowsync.database.Database;
 import io.rowsync.database.SetupException;
 import io.rowsync.database.Sql;
+import io.rowsync.database.SqlErrors;
 import io.rowsync.database.Syntax;
 import io.rowsync.record.JoinField;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Builds documents with one query per level and batch, sizing batches to fit in memory. */
 public final class SqlDocumentBuilder implements DocumentBuilder {
+  private static final Logger log = LoggerFactory.getLogger(SqlDocumentBuilder.class);
   private static final int FIRST_BATCH_ROWS = 256;
 
   private final RootReader reader;
@@ -22,10 +28,26 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
   private final int mostRows;
   private final @Nullable ReadAhead readAhead;
   private final Schema schema;
+  private final String definition;
+  private final Database.Work<Optional<HashPlan>> hashPlanner;
+  private final @Nullable Digester digester;
   private volatile int batchRows;
 
   /** Only a query with no main table needs to read ahead. */
   public SqlDocumentBuilder(RootReader reader, int mostRows, @Nullable ReadAhead readAhead) {
+    this(reader, mostRows, readAhead, definition(reader), Optional::empty, null);
+  }
+
+  private SqlDocumentBuilder(
+      RootReader reader,
+      int mostRows,
+      @Nullable ReadAhead readAhead,
+      String definition,
+      Database.Work<Optional<HashPlan>> hashPlanner,
+      @Nullable Digester digester) {
+    this.definition = definition;
+    this.hashPlanner = hashPlanner;
+    this.digester = digester;
     this.reader = reader;
     this.syntax = reader.database().syntax();
     this.root = reader.root();
@@ -46,12 +68,47 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
     return root;
   }
 
+  /** The hashes are planned only for a builder that is asked for them. */
+  public SqlDocumentBuilder hashedBy(Database.Work<Optional<HashPlan>> planner) {
+    return new SqlDocumentBuilder(reader, mostRows, readAhead, definition, planner, null);
+  }
+
   @Override
   public DocumentBuilder within(KeyFilter part) {
     return new SqlDocumentBuilder(
-        new RootReader(reader.database(), root.within(part), reader.dateTimeZone()),
-        mostRows,
-        null);
+        reader.of(root.within(part)), mostRows, null, definition, hashPlanner, null);
+  }
+
+  @Override
+  public DocumentBuilder digesting() throws SQLException {
+    try {
+      HashPlan plan = hashPlanner.run().orElse(null);
+      SqlDigester found = plan == null ? null : new SqlDigester(reader, plan);
+      if (found == null || !found.isAffordable()) {
+        return this;
+      }
+      Function<KeyFilter, Sql> inline = found.plan().inline();
+      Root hashed =
+          inline == null
+              ? root
+              : root.hashedBy(inline, reader.database().describe(inline.apply(KeyFilter.NOTHING)));
+      return new SqlDocumentBuilder(
+          reader.of(hashed), mostRows, null, definition, hashPlanner, found);
+    } catch (SQLException e) {
+      if (SqlErrors.isTransient(e) && !SqlErrors.isTooSlow(e)) {
+        throw e;
+      }
+      log.warn(
+          "The server cannot hash the rows of {}, so sweeps read them whole: {}",
+          root.keySource(),
+          SqlErrors.describe(e));
+      return this;
+    }
+  }
+
+  @Override
+  public @Nullable Digester digester() {
+    return digester;
   }
 
   @Override
@@ -61,12 +118,7 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
 
   @Override
   public String definition() {
-    StringBuilder text = new StringBuilder(root.select().apply(KeyFilter.NOTHING).text());
-    appendNested(root.shape(), text);
-    return text.append(root.key().list())
-        .append(root.identity())
-        .append(reader.dateTimeZone())
-        .toString();
+    return definition;
   }
 
   @Override
@@ -167,6 +219,16 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
           "documents", "The document " + which + " cannot be built. " + reason.getMessage());
     }
     batchRows = Math.max(1, keyCount / 4);
+  }
+
+  private static String definition(RootReader reader) {
+    Root root = reader.root();
+    StringBuilder text = new StringBuilder(root.select().apply(KeyFilter.NOTHING).text());
+    appendNested(root.shape(), text);
+    return text.append(root.key().list())
+        .append(root.identity())
+        .append(reader.dateTimeZone())
+        .toString();
   }
 
   private static void appendNested(Shape shape, StringBuilder text) {

@@ -33,7 +33,7 @@ public record Planner(
     return new QueryPlanner(this, spec).plan();
   }
 
-  DocumentBuilder builder(Root root) {
+  SqlDocumentBuilder builder(Root root) {
     RootReader reader = new RootReader(database, root, dateTimeZone);
     return root.keys() == DocumentBuilder.Keys.NOT_CHEAPER
         ? new SqlDocumentBuilder(

@@ -13,6 +13,7 @@ import io.rowsync.documents.build.Identity;
 import io.rowsync.documents.build.KeyFilter;
 import io.rowsync.documents.build.Root;
 import io.rowsync.documents.build.Shape;
+import io.rowsync.documents.build.SqlDocumentBuilder;
 import io.rowsync.documents.spec.DocumentSpec;
 import io.rowsync.documents.spec.QuerySpec;
 import io.rowsync.documents.sql.Clauses;
@@ -102,10 +103,15 @@ final class QueryPlanner {
           tracked.stream().filter(ref -> ref.use().equals(use)).map(Ref::column).toList();
       reads.add(new TableRead(use.table(), routes.get(use), graph.columnsRead(use), named));
     }
+    List<String> blindSpots = List.copyOf(graph.blindSpots());
+    SqlDocumentBuilder builder = planner.builder(root);
     return new Plan(
-        planner.builder(root),
+        blindSpots.isEmpty()
+            ? builder.hashedBy(
+                () -> HashPlanner.ofQuery(planner.database(), reads, builder.definition()))
+            : builder,
         reads,
-        List.copyOf(graph.blindSpots()),
+        blindSpots,
         tables.fingerprints,
         tables.catalog.estimatedRows(main.table().name()));
   }
@@ -163,8 +169,7 @@ final class QueryPlanner {
         identity,
         shape,
         inServerZone,
-        spec.indexSpec(),
-        KeyFilter.ALL);
+        spec.indexSpec());
   }
 
   private Identity identity(Level level, List<String> idColumns) {

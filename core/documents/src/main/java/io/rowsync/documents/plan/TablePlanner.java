@@ -43,9 +43,8 @@ final class TablePlanner {
     // Usually the key's columns stand together among the others, and need not be read twice.
     int keyCell = Collections.indexOfSubList(shown, table.key());
     String source = table.name().quoted() + " t";
-    Sql start =
-        Sql.of(
-            "SELECT t.*" + (keyCell < 0 ? ", " + key.list() : "") + " FROM " + source + " WHERE ");
+    String selected = "SELECT t.*" + (keyCell < 0 ? ", " + key.list() : "");
+    Sql start = Sql.of(selected + " FROM " + source + " WHERE ");
     Function<KeyFilter, Sql> select = keys -> start.plus(keys.on(key));
 
     List<ResultColumn> columns = planner.database().describe(select.apply(KeyFilter.NOTHING));
@@ -72,10 +71,14 @@ final class TablePlanner {
             Identity.KEY,
             new Shape(columns, false, fields, List.of()),
             false,
-            IndexSpec.NONE,
-            KeyFilter.ALL);
+            IndexSpec.NONE);
     return new Plan(
-        planner.builder(root),
+        planner
+            .builder(root)
+            .hashedBy(
+                () ->
+                    HashPlanner.ofTable(
+                        planner.database().syntax(), table, source, shown, selected)),
         List.of(new TableRead(table, Route.of(table), table.columns(), List.of())),
         List.of(),
         tables.fingerprints,

@@ -17,10 +17,10 @@ final class ReadColumns {
   private ReadColumns() {}
 
   static List<Column> of(Scope scope, Scope.Source source, Table table) {
-    if (readsAll(scope, source)) {
+    String sql = scope.select().toString().replace("`", "");
+    if (readsAll(scope, source) || takesWholeRow(sql, source.alias())) {
       return table.columns();
     }
-    String sql = scope.select().toString().replace("`", "");
     return table.columns().stream()
         .filter(
             column -> table.key().contains(column) || mentions(sql, source.alias(), column.name()))
@@ -36,6 +36,15 @@ final class ReadColumns {
                         ? Clauses.unquote(some.getTable().getName())
                             .equalsIgnoreCase(source.alias())
                         : item.getExpression() instanceof AllColumns);
+  }
+
+  /** PostgreSQL has rows as values, as in {@code to_jsonb(t)} or {@code json_agg(t.*)}. */
+  private static boolean takesWholeRow(String sql, String alias) {
+    String name = Pattern.quote(alias.replace("`", ""));
+    return Pattern.compile(
+            "(?i)(?:[(,]|SELECT|DISTINCT) ?" + name + "(?:\\.\\*|(?!" + WORD + "|\\.))")
+        .matcher(sql)
+        .find();
   }
 
   /** The name by itself or after the table's alias, but not after another one or as a label. */

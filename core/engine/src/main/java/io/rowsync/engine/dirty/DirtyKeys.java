@@ -2,7 +2,6 @@ package io.rowsync.engine.dirty;
 
 import io.rowsync.engine.scheduler.Job;
 import io.rowsync.engine.scheduler.Job.Priority;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,9 +28,8 @@ public final class DirtyKeys {
   }
 
   /** Adds a key that a read has met, and could not settle. */
-  public void readAgain(String key, boolean isRepair, Set<DirtyKey.Rival> rivals) {
-    taken++;
-    readAgain(fromWalk(key, isRepair), rivals, Job.NOW);
+  public void addUnsettled(String key, boolean isRepair, Set<DirtyKey.Rival> rivals) {
+    put(urgent(fromWalk(key, isRepair), rivals));
   }
 
   /** Walks wait for their keys, which bounds memory and keeps a load's progress true. */
@@ -42,10 +40,11 @@ public final class DirtyKeys {
   /**
    * Takes the oldest keys that are due. Each must come back to {@link #done} or {@link #putBack}.
    */
-  public List<DirtyKey> take(Priority priority, int count) {
-    List<DirtyKey> some = new ArrayList<>();
+  public Map<String, DirtyKey> take(Priority priority, int count) {
+    Map<String, DirtyKey> some = new LinkedHashMap<>();
     for (var keys = queue(priority).values().iterator(); keys.hasNext() && some.size() < count; ) {
-      some.add(keys.next());
+      DirtyKey next = keys.next();
+      some.put(next.key, next);
       keys.remove();
     }
     taken += some.size();
@@ -65,12 +64,9 @@ public final class DirtyKeys {
     put(dirty);
   }
 
-  /** In the background, a busy row would be overtaken by its own live builds for ever. */
   public void readAgain(DirtyKey dirty, Set<DirtyKey.Rival> rivals, long notBefore) {
-    dirty.priority = Priority.LIVE;
-    dirty.addRivals(rivals);
     dirty.notBefore = notBefore;
-    putBack(dirty);
+    putBack(urgent(dirty, rivals));
   }
 
   void put(DirtyKey dirty) {
@@ -117,6 +113,13 @@ public final class DirtyKeys {
 
   boolean isBehind() {
     return taken > 0 || !live.isEmpty() || !backlog.isEmpty();
+  }
+
+  /** In the background, a busy row would be overtaken by its own live builds for ever. */
+  private static DirtyKey urgent(DirtyKey dirty, Set<DirtyKey.Rival> rivals) {
+    dirty.priority = Priority.LIVE;
+    dirty.addRivals(rivals);
+    return dirty;
   }
 
   private DirtyKey fromWalk(String key, boolean isRepair) {

@@ -2,6 +2,7 @@ package io.rowsync.engine.feed;
 
 import io.rowsync.engine.scheduler.Step;
 import java.sql.SQLException;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,11 @@ public interface ChangeFeed {
 
   /** Takes up a position, or with none the present. It runs on the pool, as {@link Step#read}. */
   Runnable start(@Nullable String position, Changes changes) throws SQLException;
+
+  /** The same, given what {@link #addPositions} has added for all feeds. */
+  default Runnable resume(Map<String, String> positions, Changes changes) throws SQLException {
+    return start(positions.get(name()), changes);
+  }
 
   long dueAt();
 
@@ -39,6 +45,13 @@ public interface ChangeFeed {
 
   /** Where to start again, once all that it has named so far has been sent; null if anywhere. */
   @Nullable String position();
+
+  default void addPositions(Map<String, String> positions) {
+    String position = position();
+    if (position != null) {
+      positions.put(name(), position);
+    }
+  }
 
   /**
    * It will not be polled again, and must hold no other feed up. Its successor may have started.

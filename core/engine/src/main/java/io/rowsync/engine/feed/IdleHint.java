@@ -7,8 +7,12 @@ import io.rowsync.engine.scheduler.Job;
  */
 @FunctionalInterface
 public interface IdleHint {
-  IdleHint NONE = since -> Job.NOW;
+  IdleHint NONE = (since, mostMillis) -> Job.NOW;
 
-  /** Until when they can be taken to be as they were at that time. It asks the database nothing. */
-  long lastsUntil(long since);
+  /**
+   * Until when they can be taken to be as they were at that time. It asks the database nothing.
+   *
+   * @param mostMillis how long to rely on it; with 0, for as long as makes up for the asking
+   */
+  long lastsUntil(long since, long mostMillis);
 }

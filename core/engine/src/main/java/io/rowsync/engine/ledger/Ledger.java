@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.h2.mvstore.Cursor;
 import org.h2.mvstore.MVMap;
 import org.jspecify.annotations.Nullable;
@@ -27,28 +28,16 @@ public final class Ledger {
   /** An id with what is held for it. */
   public record Line(String id, Sent sent) {}
 
-  /** The slots in use by one document definition. */
-  private static final class Slots {
-    final BitSet used = new BitSet();
-    int lowestFree;
+  /** In a checkpoint, beside the maps. */
+  private record Saved(long unconfirmed, Map<String, Set<String>> strayRoutings) {}
 
-    int take() {
-      int slot = used.nextClearBit(lowestFree);
-      used.set(slot);
-      lowestFree = slot + 1;
-      return slot;
-    }
-
-    void release(int slot) {
-      used.clear(slot);
-      lowestFree = Math.min(lowestFree, slot);
-    }
-  }
-
+  private final LedgerStore store;
+  private final String name;
   private final List<String> documents;
   private final List<Slots> slots;
-  private final MVMap<String, Sent> entries;
-  private final MVMap<String, String> idsByKey;
+  private final List<RowHashes> hashes;
+  private MVMap<String, Sent> entries;
+  private MVMap<String, String> idsByKey;
 
   /** Routings besides an entry's own under which the topic may still hold the id. Rare. */
   private final Map<String, Set<String>> strayRoutings = new HashMap<>();
@@ -56,11 +45,25 @@ public final class Ledger {
   private long unconfirmed;
   private boolean loaded;
 
-  public Ledger(LedgerStore store, String topic, List<String> documents) {
+  public Ledger(LedgerStore store, String name, List<String> documents) {
+    this.store = store;
+    this.name = name;
     this.documents = documents;
-    this.slots = documents.stream().map(document -> new Slots()).toList();
-    this.entries = store.entries(topic);
-    this.idsByKey = store.idsByKey(topic);
+    this.slots =
+        IntStream.range(0, documents.size())
+            .mapToObj(owner -> new Slots(store, name + " slots " + owner))
+            .toList();
+    this.hashes =
+        IntStream.range(0, documents.size())
+            .mapToObj(owner -> new RowHashes(store, name + " " + owner))
+            .toList();
+    this.entries = store.entries(name);
+    this.idsByKey = store.idsByKey(name);
+    discard();
+  }
+
+  public RowHashes hashes(int owner) {
+    return hashes.get(owner);
   }
 
   /** The owner number of a document definition, or -1 if it is not one of this topic's. */
@@ -116,18 +119,16 @@ public final class Ledger {
   }
 
   public long count(int owner) {
-    return slots.get(owner).used.cardinality();
+    return slots.get(owner).count();
   }
 
   /** Whether the owner has an id whose slot is not among the given ones. */
   public boolean hasOthersThan(int owner, BitSet ticked) {
-    BitSet others = (BitSet) slots.get(owner).used.clone();
-    others.andNot(ticked);
-    return !others.isEmpty();
+    return slots.get(owner).hasOthersThan(ticked);
   }
 
   /** Looks at the next {@code count} ids, and gives those of the owner that match. */
-  public Page<Line> scan(int owner, @Nullable String after, int count, Predicate<Sent> wanted) {
+  public Page<Line> scan(int owner, @Nullable String after, int count, Predicate<Line> wanted) {
     List<Line> lines = new ArrayList<>();
     Cursor<String, Sent> cursor = entries.cursor(after);
     String id = null;
@@ -136,7 +137,7 @@ public final class Ledger {
       Sent sent = cursor.getValue();
       if (!sent.isLive()) {
         entries.remove(id);
-      } else if (sent.owner() == owner && !id.equals(after) && wanted.test(sent)) {
+      } else if (sent.owner() == owner && !id.equals(after) && wanted.test(new Line(id, sent))) {
         lines.add(new Line(id, sent));
       }
     }
@@ -156,6 +157,7 @@ public final class Ledger {
     Sent sent = get(entry.id());
     if (sent != null && sent.version() == entry.version()) {
       restate(entry.id(), sent, Sent.NOT_SENT);
+      doubt(entry.id(), sent);
     }
   }
 
@@ -164,6 +166,42 @@ public final class Ledger {
     if (line.sent().isUnconfirmed()) {
       restate(line.id(), line.sent(), Sent.NOT_SENT);
     }
+  }
+
+  /** Has the next comparison build the key, whatever its hash. */
+  void doubt(String id, @Nullable Sent sent) {
+    if (sent != null && sent.isLive()) {
+      hashes(sent.owner()).put(sent.key(id), RowHashes.UNHASHED);
+    }
+  }
+
+  /** Writes what is not in the maps already. */
+  void save() {
+    slots.forEach(Slots::save);
+    hashes.forEach(RowHashes::save);
+    store.save(name, "", new Saved(unconfirmed, strayRoutings));
+  }
+
+  /** Goes on from what was saved. Either this or {@link #discard} comes before any other use. */
+  void restore() {
+    Saved saved = requireNonNull(store.load(name, "", Saved.class));
+    unconfirmed = saved.unconfirmed;
+    saved.strayRoutings.forEach(this::setStrayRoutings);
+    slots.forEach(Slots::restore);
+    hashes.forEach(RowHashes::restore);
+  }
+
+  void discard() {
+    if (!entries.isEmpty() || store.load(name, "", Saved.class) != null) {
+      store.drop(this::isOwn);
+      entries = store.entries(name);
+      idsByKey = store.idsByKey(name);
+    }
+  }
+
+  /** Whether a name in the store is one of this ledger's. */
+  boolean isOwn(String stored) {
+    return stored.equals(name) || stored.startsWith(name + " ");
   }
 
   void markLoaded() {

@@ -1,131 +1,118 @@
 package io.rowsync.engine.ledger;
 
+import com.dynatrace.hash4j.hashing.Hashing;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rowsync.engine.ledger.PageFormats.IdType;
+import io.rowsync.engine.ledger.PageFormats.NumberType;
+import io.rowsync.engine.ledger.PageFormats.OrderedType;
+import io.rowsync.engine.ledger.PageFormats.SentType;
+import io.rowsync.engine.ledger.PageFormats.TextType;
+import io.rowsync.storage.CacheStore;
 import io.rowsync.storage.TempFolder;
-import io.rowsync.storage.TempStore;
-import java.nio.ByteBuffer;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.h2.mvstore.DataUtils;
 import org.h2.mvstore.MVMap;
-import org.h2.mvstore.WriteBuffer;
-import org.h2.mvstore.type.BasicDataType;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a task's ledgers: in memory up to a budget, and past it in a file. The file is only a cache
- * of the topics, and no later start reads it.
+ * Holds a task's ledgers: in memory up to a budget, and past it in a file, which is only a cache of
+ * the topics. Each ledger's maps and notes go by its name.
  */
 public final class LedgerStore implements AutoCloseable {
-  private final TempStore store;
+  /** Part of the file's name, so that no release opens a file of another format. */
+  static final int FORMAT = 1;
 
-  public LedgerStore(Path directory, int memoryMegabytes) {
-    store = new TempStore(TempFolder.ofSource(directory), memoryMegabytes);
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final String IDS = "ids ";
+  private static final String KEYS = "keys ";
+  private static final String HASHES = "hashes ";
+
+  private final CacheStore store;
+  private final MVMap<String, String> notes;
+
+  /** The file is kept for the next task with the same identity. */
+  public LedgerStore(Path directory, int memoryMegabytes, String identity) {
+    String name =
+        "ledger%d-%016x".formatted(FORMAT, Hashing.komihash5_0().hashCharsToLong(identity));
+    store = new CacheStore(TempFolder.ofSource(directory), memoryMegabytes, name);
+    try {
+      notes = store.map("notes", new TextType(), new TextType());
+    } catch (RuntimeException e) {
+      store.close();
+      throw e;
+    }
   }
 
-  MVMap<String, Sent> entries(String topic) {
-    return store.map("ids " + topic, new IdType(), new SentType());
+  MVMap<String, Sent> entries(String name) {
+    return store.map(IDS + name, new IdType(), new SentType());
   }
 
-  MVMap<String, String> idsByKey(String topic) {
-    return store.map("keys " + topic, new TextType(), new TextType());
+  MVMap<String, String> idsByKey(String name) {
+    return store.map(KEYS + name, new TextType(), new TextType());
   }
 
-  /** All work on a ledger belongs in here. See {@link TempStore#pinned}. */
+  MVMap<String, Long> hashes(String name, KeyOrder order) {
+    return store.map(HASHES + name, new OrderedType(order), new NumberType());
+  }
+
+  /** Stores a record as JSON, or with null removes it. */
+  void save(String name, String item, @Nullable Object value) {
+    String key = name + "\n" + item;
+    if (value == null) {
+      notes.remove(key);
+    } else {
+      try {
+        String json = JSON.writeValueAsString(value);
+        if (!json.equals(notes.get(key))) {
+          notes.put(key, json);
+        }
+      } catch (JsonProcessingException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  <T> @Nullable T load(String name, String item, Class<T> type) {
+    String json = notes.get(name + "\n" + item);
+    try {
+      return json == null ? null : JSON.readValue(json, type);
+    } catch (JsonProcessingException e) {
+      throw DataUtils.newMVStoreException(DataUtils.ERROR_FILE_CORRUPT, "A note is malformed", e);
+    }
+  }
+
+  /** Removes the maps and notes of the names that match. */
+  void drop(Predicate<String> names) {
+    for (String map : store.mapNames()) {
+      String name = map.substring(map.indexOf(' ') + 1);
+      if (!map.equals(name) && names.test(name)) {
+        store.remove(
+            map.startsWith(IDS)
+                ? entries(name)
+                : map.startsWith(KEYS) ? idsByKey(name) : hashes(name, KeyOrder.EXACT_TEXT));
+      }
+    }
+    notes.keySet().stream()
+        .filter(key -> names.test(key.substring(0, key.indexOf('\n'))))
+        .toList()
+        .forEach(notes::remove);
+  }
+
+  /** All work on a ledger belongs in here. See {@link CacheStore#pinned}. */
   public <T> T pinned(Supplier<T> work) {
     return store.pinned(work);
   }
 
-  long fileBytes() {
-    return store.fileBytes();
+  CacheStore file() {
+    return store;
   }
 
   @Override
   public void close() {
     store.close();
-  }
-
-  /** With estimates, a page never gives back what a removed entry took, and the budget leaks. */
-  private abstract static class ExactType<T> extends BasicDataType<T> {
-    @Override
-    public boolean isMemoryEstimationAllowed() {
-      return false;
-    }
-  }
-
-  /** Shorter ids first, so that a walk over integer keys runs through the file in order. */
-  private static final class IdType extends TextType {
-    @Override
-    public int compare(String a, String b) {
-      return a.length() == b.length() ? a.compareTo(b) : a.length() - b.length();
-    }
-  }
-
-  private static class TextType extends ExactType<String> {
-    @Override
-    public int compare(String a, String b) {
-      return a.compareTo(b);
-    }
-
-    @Override
-    public int getMemory(String text) {
-      return text.isEmpty() ? 0 : 48 + text.length();
-    }
-
-    @Override
-    public void write(WriteBuffer buffer, String text) {
-      writeText(buffer, text);
-    }
-
-    @Override
-    public String read(ByteBuffer buffer) {
-      return readText(buffer);
-    }
-
-    @Override
-    public String[] createStorage(int size) {
-      return new String[size];
-    }
-  }
-
-  private static final class SentType extends ExactType<Sent> {
-    @Override
-    public int getMemory(Sent sent) {
-      return 52 + 8 * (sent.otherKey().length() + sent.routing().length());
-    }
-
-    @Override
-    public void write(WriteBuffer buffer, Sent sent) {
-      buffer
-          .putLong(sent.hash())
-          .putLong(sent.version())
-          .putVarInt(sent.owner())
-          .putVarInt(sent.slot());
-      writeText(buffer, sent.otherKey());
-      writeText(buffer, sent.routing());
-    }
-
-    @Override
-    public Sent read(ByteBuffer buffer) {
-      return new Sent(
-          buffer.getLong(),
-          buffer.getLong(),
-          DataUtils.readVarInt(buffer),
-          DataUtils.readVarInt(buffer),
-          readText(buffer),
-          readText(buffer));
-    }
-
-    @Override
-    public Sent[] createStorage(int size) {
-      return new Sent[size];
-    }
-  }
-
-  private static void writeText(WriteBuffer buffer, String text) {
-    buffer.putVarInt(text.length()).putStringData(text, text.length());
-  }
-
-  private static String readText(ByteBuffer buffer) {
-    int length = DataUtils.readVarInt(buffer);
-    return length == 0 ? "" : DataUtils.readString(buffer, length);
   }
 }

@@ -23,7 +23,12 @@ final class Replay {
       ledger.put(entry, believed ? entry.hash() : Sent.UNCONFIRMED, held);
     } else if (held != null && !believed) {
       ledger.put(entry.with(held.version(), entry.routing()), Sent.UNCONFIRMED, held);
+    } else {
+      return;
     }
+    ledger.doubt(entry.id(), held);
+    // Also for a delete: the row may be back, as it was.
+    ledger.hashes(ledger.owner(entry.document())).put(entry.key(), RowHashes.UNHASHED);
   }
 
   /** Each routing of an id is a key of its own in the topic, and needs a delete of its own. */

@@ -1,9 +1,11 @@
 package io.rowsync.engine.sweep;
 
 import io.rowsync.engine.feed.IdleHint;
+import io.rowsync.engine.ledger.RowHashes;
 import io.rowsync.engine.scheduler.Job;
 import io.rowsync.engine.scheduler.Step;
 import io.rowsync.time.Time;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The repeated passes over one definition, and when each is due. */
@@ -14,15 +16,18 @@ public final class Sweep {
     DOCUMENTS
   }
 
+  /** For where the binlog, or the server's count of writes, says that a pass will find nothing. */
   private static final int SAFETY_NET_SLOWDOWN = 10;
 
   /** A quicker pass is not worth resuming, nor the heartbeat that would store its position. */
   private static final long LONG_PASS_MILLIS = 1000;
 
   private static final class Round {
-    @Nullable Walk walk;
+    @Nullable Traversal walk;
+    @Nullable String resumeAfter;
     long startedAt = Job.NOW;
     long dueAt;
+    long spentNanos;
     boolean isHurried;
     boolean isUrgent;
   }
@@ -31,7 +36,8 @@ public final class Sweep {
   private final Time time;
   private final Round keys = new Round();
   private final Round documents = new Round();
-  private int slowdown = 1;
+  private boolean isSafetyNet;
+  private boolean byDigests;
   private long rows;
 
   public Sweep(SweepSettings settings, Time time) {
@@ -47,8 +53,13 @@ public final class Sweep {
    * @param resumeAfter where an earlier task's pass over the documents had got to
    */
   public void start(
-      long size, boolean justWalked, boolean safetyNet, @Nullable String resumeAfter) {
-    slowdown = safetyNet ? SAFETY_NET_SLOWDOWN : 1;
+      long size,
+      boolean hasDigests,
+      boolean justWalked,
+      boolean safetyNet,
+      @Nullable String resumeAfter) {
+    isSafetyNet = safetyNet;
+    byDigests = hasDigests;
     rows = size;
     long now = time.millis();
     for (Pass pass : Pass.values()) {
@@ -57,9 +68,7 @@ public final class Sweep {
       round.startedAt = Job.NOW;
       round.dueAt = justWalked || settings.schedule() != null ? next(pass, now) : now;
     }
-    if (resumeAfter != null) {
-      documents.walk = Walk.documents(resumeAfter);
-    }
+    documents.resumeAfter = resumeAfter;
   }
 
   /** Makes a pass that would find deleted rows start now, or right after the present one. */
@@ -87,12 +96,18 @@ public final class Sweep {
     if (settings.timePercent() == 0 || (pass == Pass.KEYS && isSmall && !isUrgent(pass))) {
       return Job.NEVER;
     }
-    if (round.walk != null || round.isHurried) {
-      return Job.NOW;
-    }
-    return isSmall && settings.schedule() == null
-        ? Math.max(round.dueAt, idle.lastsUntil(round.startedAt))
-        : round.dueAt;
+    // Asked also during a pass, so that the answer is fresh at its end.
+    long dueAt =
+        settings.schedule() == null && (isSmall || byDigests)
+            ? Math.max(
+                round.dueAt, idle.lastsUntil(round.startedAt, isSmall ? 0 : longestRest(pass)))
+            : round.dueAt;
+    return round.walk != null || round.resumeAfter != null || round.isHurried ? Job.NOW : dueAt;
+  }
+
+  /** Notes what a step has cost. */
+  public void spend(Pass pass, long nanos) {
+    round(pass).spentNanos += nanos;
   }
 
   /** Whether a feed is waiting for the present or the next pass. */
@@ -107,22 +122,30 @@ public final class Sweep {
 
   /** Where a later task should go on with the pass over the documents. */
   public @Nullable String position() {
-    Walk walk = documents.walk;
+    Traversal walk = documents.walk;
     return walk == null || time.millis() - LONG_PASS_MILLIS < documents.startedAt
-        ? null
+        ? documents.resumeAfter
         : walk.lastKey();
   }
 
   /** Takes one page of a pass, and runs {@code onComplete} if that ends one over every row. */
-  public Step step(Pass pass, Walk.Subject subject, Runnable onComplete) {
+  public Step step(Pass pass, Subject subject, Runnable onComplete) {
     Round round = round(pass);
     if (round.walk == null) {
-      round.walk = pass == Pass.KEYS ? Walk.keys() : Walk.documents(null);
+      RowHashes hashes = subject.hashes();
+      round.walk =
+          pass == Pass.DOCUMENTS
+              ? Traversal.ofDocuments(subject, round.resumeAfter, true, Long.MAX_VALUE)
+              : hashes.isComplete() ? Comparison.ofKeys(hashes) : Walk.keys();
+      round.resumeAfter = null;
+      round.spentNanos = 0;
       round.isUrgent = round.isHurried;
       round.isHurried = false;
-      round.startedAt = time.millis();
+      // One that goes on in the middle is a long one.
+
+      round.startedAt = round.walk.seesEveryRow() ? time.millis() : Job.NOW;
     }
-    Walk walk = round.walk;
+    Traversal walk = round.walk;
     return walk.step(subject)
         .then(
             () -> {
@@ -131,12 +154,23 @@ public final class Sweep {
               }
               if (walk.isDone() && walk.equals(round.walk)) {
                 round.walk = null;
+                byDigests = subject.hashes().isComplete();
                 if (walk.seesEveryRow()) {
                   round.dueAt = next(pass, round.startedAt);
                   onComplete.run();
+                } else {
+                  round.startedAt = Job.NOW;
+                  round.isHurried |= round.isUrgent;
                 }
               }
             });
+  }
+
+  /** While no write is seen, the share is saved up for when one is. */
+  private long longestRest(Pass pass) {
+    long paidInMillis =
+        TimeUnit.NANOSECONDS.toMillis(round(pass).spentNanos) * 100 / settings.timePercent();
+    return SAFETY_NET_SLOWDOWN * Math.max(paidInMillis, kind(pass).periodMillis(rows, true));
   }
 
   private Round round(Pass pass) {
@@ -146,6 +180,10 @@ public final class Sweep {
   private long next(Pass pass, long startedAt) {
     return settings.schedule() != null
         ? time.millis() + settings.schedule().millisUntilNext(time.now())
-        : startedAt + slowdown * Math.max(settings.intervalMillis(), kind(pass).periodMillis(rows));
+        : startedAt
+            + (isSafetyNet ? SAFETY_NET_SLOWDOWN : 1)
+                * Math.max(
+                    settings.intervalMillis(),
+                    kind(pass).periodMillis(rows, byDigests && !isSafetyNet));
   }
 }

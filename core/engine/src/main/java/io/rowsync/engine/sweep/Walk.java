@@ -1,48 +1,30 @@
 package io.rowsync.engine.sweep;
 
-import io.rowsync.database.Database;
 import io.rowsync.documents.build.Document;
 import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.documents.build.Page;
 import io.rowsync.engine.ledger.Ledger;
+import io.rowsync.engine.ledger.Ranges;
+import io.rowsync.engine.ledger.RowHashes;
 import io.rowsync.engine.ledger.Sent;
 import io.rowsync.engine.scheduler.Step;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
 import java.util.BitSet;
+import java.util.Deque;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass over a document definition, a page at a time: first the database, ticking off each id
- * found, then the ledger, for ids without a tick. The first load is such a pass.
+ * A pass that reads every row, a page at a time: first the database, ticking off each id found,
+ * then the ledger, for ids without a tick. One over the documents fills the row hashes on its way.
  */
-public final class Walk {
-  /** The definition that is walked. */
-  public interface Subject {
-    DocumentBuilder builder();
-
-    Ledger ledger();
-
-    int owner();
-
-    /** Reads a page, sends those that differ from the ledger, and ticks all of them off. */
-    Step offer(Database.Work<Reading> reading, BitSet ticked, boolean mending);
-
-    /** Has the key built. The walk gets no further step before that is done. */
-    void build(String key, boolean mending);
-
-    /** The id may be gone, or wrong. */
-    void suspect(Ledger.Line line);
-  }
-
-  /** The documents of a page, and what to do once they have been offered. */
-  public record Reading(List<Document> documents, Runnable then) {}
-
+final class Walk implements Traversal {
   private enum Stage {
     KEYS,
     DOCUMENTS,
-    /** The keys of a page are being built, several batches at a time. */
+    /** The keys of a page are being built. */
     BUILDING,
     LEDGER,
     DONE
@@ -53,12 +35,14 @@ public final class Walk {
   private static final int LEDGER_LINES_PER_PAGE = 10_000;
 
   private final BitSet ticked = new BitSet();
+  private final Deque<String> toBuild = new ArrayDeque<>();
   private final boolean mending;
   private final boolean seesEveryRow;
-  private Predicate<Sent> suspicious = sent -> !ticked.get(sent.slot());
+  private boolean wantsUnconfirmed;
   private Stage stage;
   private @Nullable String after;
   private Page<String> building = new Page<>(List.of(), null);
+  private @Nullable Ranges filling;
   private long rows;
 
   private Walk(Stage stage, @Nullable String after, boolean mending) {
@@ -68,14 +52,10 @@ public final class Walk {
     this.seesEveryRow = after == null;
   }
 
-  static Walk firstLoad(@Nullable String after) {
-    return new Walk(Stage.DOCUMENTS, after, false);
-  }
-
   /** Visits only the ids that the ledger is unsure of. */
   static Walk unconfirmed() {
     Walk walk = new Walk(Stage.LEDGER, null, false);
-    walk.suspicious = Sent::isUnconfirmed;
+    walk.wantsUnconfirmed = true;
     return walk;
   }
 
@@ -83,11 +63,19 @@ public final class Walk {
     return new Walk(Stage.KEYS, null, true);
   }
 
-  static Walk documents(@Nullable String after) {
-    return new Walk(Stage.DOCUMENTS, after, true);
+  static Walk documents(@Nullable String after, boolean mending) {
+    return new Walk(Stage.DOCUMENTS, after, mending);
   }
 
-  boolean isDone() {
+  /** Goes on where an earlier walk has left the hashes. */
+  static Walk toFill(RowHashes hashes, boolean mending) {
+    Walk walk = documents(hashes.end(), mending);
+    walk.filling = hashes.ranges();
+    return walk;
+  }
+
+  @Override
+  public boolean isDone() {
     return stage == Stage.DONE;
   }
 
@@ -95,82 +83,97 @@ public final class Walk {
     return stage == Stage.LEDGER || stage == Stage.DONE;
   }
 
-  /** The last key read, while rows are being read. */
-  @Nullable String lastKey() {
+  @Override
+  public @Nullable String lastKey() {
     return hasReadEveryRow() ? null : after;
   }
 
-  long rows() {
+  @Override
+  public long rows() {
     return rows;
   }
 
-  /** Whether it began at the first row. If not, it cannot tell which rows are gone. */
-  boolean seesEveryRow() {
+  @Override
+  public boolean seesEveryRow() {
     return seesEveryRow;
   }
 
-  /** Takes one page. */
-  Step step(Subject subject) {
+  @Override
+  public Step step(Subject subject) {
     return switch (stage) {
       case KEYS ->
           () -> {
             Page<String> page = subject.builder().keysAfter(after, KEYS_PER_PAGE);
-            return () -> {
-              page.items().forEach(key -> tickKey(subject, key));
-              passRows(subject, page);
-            };
+            return () -> tickKeys(subject, page);
           };
       case DOCUMENTS ->
-          !mending && subject.builder().keys() == DocumentBuilder.Keys.ANY_DOCUMENTS
-              ? buildByKeys(subject)
+          subject.builder().keys() == DocumentBuilder.Keys.ANY_DOCUMENTS
+              ? readKeys(subject)
               : subject.offer(() -> readDocuments(subject), ticked, mending);
       case BUILDING ->
-          Step.withoutQueries(
-              () -> {
-                building.items().forEach(key -> tickKey(subject, key));
-                stage = Stage.DOCUMENTS;
-                passRows(subject, building);
-              });
+          (toBuild.isEmpty() ? Step.withoutQueries(() -> {}) : subject.rebuild(toBuild, mending))
+              .then(
+                  () -> {
+                    if (toBuild.isEmpty()) {
+                      stage = Stage.DOCUMENTS;
+                      tickKeys(subject, building);
+                    }
+                  });
       case LEDGER, DONE -> Step.withoutQueries(() -> scanLedger(subject));
     };
   }
 
-  /** A query takes many round trips for each batch, so a load has several batches under way. */
-  private Step buildByKeys(Subject subject) {
+  /**
+   * A query goes by its keys, to see the rows that give no document. It takes many round trips for
+   * each batch, so a load leaves its keys to the backlog, which has several batches under way.
+   */
+  private Step readKeys(Subject subject) {
     return () -> {
       DocumentBuilder builder = subject.builder();
       Page<String> page = builder.keysAfter(after, BATCHES_PER_PAGE * builder.batchSize());
       return () -> {
-        page.items().forEach(key -> subject.build(key, false));
+        fill(subject, page.items(), page.next(), place -> RowHashes.UNHASHED);
+        page.items().forEach(mending ? toBuild::add : key -> subject.build(key, false));
         building = page;
         stage = Stage.BUILDING;
       };
     };
   }
 
-  private Reading readDocuments(Subject subject) throws SQLException {
-    DocumentBuilder builder = subject.builder();
-    if (seesEveryRow || builder.keys() != DocumentBuilder.Keys.ANY_DOCUMENTS) {
-      Page<Document> page = builder.documentsAfter(after);
-      return new Reading(page.items(), () -> passRows(subject, page));
-    }
-    // A sweep that was resumed goes by the keys, to see the rows that no longer give a document.
-    Page<String> keys = builder.keysAfter(after, builder.batchSize());
-    if (keys.items().isEmpty()) {
-      return new Reading(List.of(), () -> passRows(subject, keys));
-    }
-    DocumentBuilder.Built built = builder.build(keys.items());
-    List<String> read = built.keysRead();
-    String next = read.size() == keys.items().size() ? keys.next() : read.get(read.size() - 1);
-    return new Reading(
-        built.documents(),
-        () -> {
-          read.stream()
-              .flatMap(key -> subject.ledger().linesOf(subject.owner(), key).stream())
-              .filter(line -> suspicious.test(line.sent()))
-              .forEach(subject::suspect);
-          passRows(subject, new Page<>(read, next));
+  private Subject.Reading readDocuments(Subject subject) throws SQLException {
+    Page<Document> page = subject.builder().documentsAfter(after);
+    List<Document> documents = page.items();
+    return new Subject.Reading(
+        documents,
+        unsettled -> {
+          fill(
+              subject,
+              documents.stream().map(Document::key).toList(),
+              page.next(),
+              place ->
+                  unsettled.contains(documents.get(place).key())
+                      ? RowHashes.UNHASHED
+                      : RowHashes.hashed(documents.get(place).rowHash()));
+          passRows(subject, page);
         });
+  }
+
+  /** A table of one page is as cheap to read as to hash. */
+  private void fill(
+      Subject subject, List<String> keys, @Nullable String next, IntToLongFunction hashes) {
+    if (after == null && next != null) {
+      subject.hashes().begin(keys);
+      filling = subject.hashes().ranges();
+    }
+    if (isFilling(subject)) {
+      subject.hashes().append(keys, hashes);
+    } else if (subject.hashes().ranges() != null) {
+      keys.forEach(key -> subject.hashes().put(key, RowHashes.UNHASHED));
+    }
+  }
+
+  private boolean isFilling(Subject subject) {
+    return filling != null && filling.equals(subject.hashes().ranges());
   }
 
   private void scanLedger(Subject subject) {
@@ -179,32 +182,61 @@ public final class Walk {
     int wanted = builder.keys() == DocumentBuilder.Keys.NOT_CHEAPER ? builder.batchSize() : 0;
     do {
       Page<Ledger.Line> page =
-          subject.ledger().scan(subject.owner(), after, LEDGER_LINES_PER_PAGE, suspicious);
+          subject
+              .ledger()
+              .scan(
+                  subject.owner(), after, LEDGER_LINES_PER_PAGE, line -> isSuspect(subject, line));
       page.items().forEach(subject::suspect);
       wanted -= page.items().size();
       after = page.next();
     } while (after != null && wanted > 0);
-    stage = after == null ? Stage.DONE : Stage.LEDGER;
+    if (after == null) {
+      end(subject);
+    }
   }
 
-  private void tickKey(Subject subject, String key) {
-    List<Ledger.Line> lines = subject.ledger().linesOf(subject.owner(), key);
-    for (Ledger.Line line : lines) {
-      ticked.set(line.sent().slot());
+  /** A walk that was resumed has lost its first ticks, but the hashes know the keys of those. */
+  private boolean isSuspect(Subject subject, Ledger.Line line) {
+    Sent sent = line.sent();
+    if (wantsUnconfirmed) {
+      return sent.isUnconfirmed();
     }
-    if (lines.isEmpty() && subject.builder().keys() == DocumentBuilder.Keys.ONE_DOCUMENT_EACH) {
-      subject.build(key, true);
+    return !ticked.get(sent.slot())
+        && (seesEveryRow
+            || !subject.hashes().contains(sent.key(line.id()))
+            || (!sent.otherKey().isEmpty()
+                && subject.builder().keys() == DocumentBuilder.Keys.ONE_DOCUMENT_EACH));
+  }
+
+  private void tickKeys(Subject subject, Page<String> page) {
+    subject.countRead(page.items().size());
+    for (String key : page.items()) {
+      List<Ledger.Line> lines = subject.ledger().linesOf(subject.owner(), key);
+      lines.forEach(line -> ticked.set(line.sent().slot()));
+      if (lines.isEmpty() && subject.builder().keys() == DocumentBuilder.Keys.ONE_DOCUMENT_EACH) {
+        subject.build(key, true);
+      }
     }
+    passRows(subject, page);
   }
 
   private void passRows(Subject subject, Page<?> page) {
     rows += page.items().size();
     after = page.next();
     if (after == null) {
-      stage =
-          seesEveryRow && subject.ledger().hasOthersThan(subject.owner(), ticked)
-              ? Stage.LEDGER
-              : Stage.DONE;
+      if ((seesEveryRow || isFilling(subject))
+          && subject.ledger().hasOthersThan(subject.owner(), ticked)) {
+        stage = Stage.LEDGER;
+      } else {
+        end(subject);
+      }
+    }
+  }
+
+  private void end(Subject subject) {
+    stage = Stage.DONE;
+    if (isFilling(subject)) {
+      subject.hashes().complete();
     }
   }
 }

@@ -6,6 +6,10 @@ import io.rowsync.engine.scheduler.Step;
 
 /** Builds and sends the dirty keys of one priority, and reads its scans for more. */
 final class BuildJob extends PlannedJob {
+  /** Without the ledger all that is built is sent, and a short read-back is soon over. */
+  private static final long WAIT_FOR_LEDGER_MILLIS = 1000;
+
+  private final long waitsUntil;
   private final Priority priority;
   private final boolean scans;
   private boolean isScanning;
@@ -19,6 +23,7 @@ final class BuildJob extends PlannedJob {
     super(sync, priority, mutex, retry);
     this.priority = priority;
     this.scans = scans;
+    this.waitsUntil = sync.task.time().millis() + WAIT_FOR_LEDGER_MILLIS;
   }
 
   @Override
@@ -30,7 +35,8 @@ final class BuildJob extends PlannedJob {
   @Override
   protected long dueAt() {
 
-    return sync.backlog.dueAt(priority, sync.output.ledger().isLoaded());
+    boolean isLoaded = sync.output.ledger().isLoaded();
+    return Math.max(isLoaded ? NOW : waitsUntil, sync.backlog.dueAt(priority, isLoaded));
   }
 
   @Override

@@ -70,7 +70,7 @@ final class DefinitionSync implements Changes {
     this.sweep = new Sweep(task.settings().sweep(), task.time());
     this.reporter = new Reporter(name(), output, metrics, stored, task.time());
     this.jobs = task.scheduler().newGroup();
-    // The builder keeps what it has read ahead for one walk only.
+    // Passes share the ranges of hashes, and what the builder has read ahead.
     Job.Mutex pages = new Job.Mutex();
     jobs.add(new PlanJob(this, retry("Following")));
     jobs.add(new BuildJob(this, Job.Priority.LIVE, true, liveMutex, retry("Following")));
@@ -79,7 +79,7 @@ final class DefinitionSync implements Changes {
     jobs.add(new BuildJob(this, Job.Priority.BACKGROUND, false, new Job.Mutex(), building));
     this.load = new LoadJob(this, pages, retry("Loading"));
     jobs.add(load);
-    jobs.add(new SweepJob(this, Sweep.Pass.KEYS, new Job.Mutex(), retry("Sweeping")));
+    jobs.add(new SweepJob(this, Sweep.Pass.KEYS, pages, retry("Sweeping")));
     jobs.add(new SweepJob(this, Sweep.Pass.DOCUMENTS, pages, retry("Sweeping")));
   }
 
@@ -120,6 +120,7 @@ final class DefinitionSync implements Changes {
     if (!next.sender().generation().equals(progress.generation())) {
       load.startOver(next.sender().generation());
     }
+    next.sender().hashes().use(next.hashBasis());
     feedStarts.forEach(Runnable::run);
     retire(before, next.following().feeds());
     backlog.checkpoint(next.positions());

@@ -11,6 +11,7 @@ public final class DocumentMetrics {
   final AtomicLong suppressed = new AtomicLong();
   final AtomicLong deleted = new AtomicLong();
   final AtomicLong mended = new AtomicLong();
+  final AtomicLong rowsFetched = new AtomicLong();
   final AtomicLong fullWalks = new AtomicLong();
   volatile long firstLoadRows;
   volatile long estimatedRows;
@@ -56,6 +57,8 @@ public final class DocumentMetrics {
         "last-sweep-age-ms",
         "Time since every document was last compared; -1 before that",
         this::sweepAge);
+    jmx.gauge(
+        "rows-fetched", "Keys and documents that loads and sweeps have fetched", rowsFetched::get);
     jmx.gauge("documents-sent", "Documents sent", sent::get);
     jmx.gauge(
         "documents-suppressed", "Rebuilds after a change that altered nothing", suppressed::get);

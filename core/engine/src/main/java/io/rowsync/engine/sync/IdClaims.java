@@ -6,6 +6,7 @@ import io.rowsync.engine.dirty.DirtyKey;
 import io.rowsync.engine.dirty.DirtyKey.Rival;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +25,7 @@ final class IdClaims {
   private final Set<Rival> checked = new HashSet<>();
 
   /** Takes the rivals of the keys, but for those whose definition has no plan at present. */
-  IdClaims(DefinitionSync sync, DocumentBuilder builder, List<DirtyKey> keys) {
+  IdClaims(DefinitionSync sync, DocumentBuilder builder, Collection<DirtyKey> keys) {
     claimant = new IdSource(sync.name(), builder, List.of());
     for (DirtyKey key : keys) {
       for (Rival rival : key.rivals()) {

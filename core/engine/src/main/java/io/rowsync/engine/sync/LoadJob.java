@@ -3,6 +3,7 @@ package io.rowsync.engine.sync;
 import io.rowsync.engine.scheduler.Retry;
 import io.rowsync.engine.scheduler.Step;
 import io.rowsync.engine.sweep.Load;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a definition at full speed, and then hands over to the sweep. */
@@ -43,21 +44,22 @@ final class LoadJob extends PlannedJob {
 
   @Override
   protected long dueAt() {
-    return sync.phase() == DefinitionSync.Phase.LOADING ? NOW : NEVER;
+    return sync.phase() == DefinitionSync.Phase.LOADING ? sync.task.loadLimit().nextAt() : NEVER;
   }
 
   @Override
   Step step(Planned planned, long now) {
     Load running = load != null ? load : begin(planned);
     noteProgress(running);
-    return running
-        .step(planned.sender())
-        .map(page -> page.then(() -> noteProgress(running)).then(sync::walked))
+    Optional<Step> step = running.step(planned.sender());
+    long rowsBefore = running.rowsRead();
+    Runnable paid = () -> sync.task.loadLimit().charge(running.rowsRead() - rowsBefore, now);
+    return step.map(page -> page.then(paid).then(() -> noteProgress(running)).then(sync::walked))
         .orElse(Step.withoutQueries(() -> end(running, planned)));
   }
 
   private Load begin(Planned planned) {
-    Load begun = new Load(sync.progress, planned.plan().builder());
+    Load begun = new Load(sync.progress, planned.sender(), sync.task.loadLimit().rowsPerSecond());
     load = begun;
     if (begun.walksEveryRow()) {
       sync.sweep.cancelHurry();
@@ -86,6 +88,7 @@ final class LoadJob extends PlannedJob {
       String swept = sync.progress.sweptThrough();
       sync.sweep.start(
           sender.ledger().count(sender.owner()),
+          sender.hashes().isComplete(),
           running.walksEveryRow(),
           planned.following().seesEverything(),
           swept != null && sender.builder().isKey(swept) ? swept : null);

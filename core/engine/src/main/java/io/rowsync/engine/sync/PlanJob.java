@@ -37,12 +37,12 @@ final class PlanJob extends Job {
   protected Step step(long now) {
     Map<String, String> positions = sync.backlog.latestPositions();
     return () -> {
-      Plan plan = sync.definition.planner().run();
+      Plan plan = sync.definition.planner().run().digesting();
       Capture.Following following = sync.task.capture().follow(sync.name(), plan);
       // Feeds take their positions before any row is read, so that nothing falls between the two.
       List<Runnable> starts = new ArrayList<>();
       for (ChangeFeed feed : following.feeds()) {
-        starts.add(feed.start(positions.get(feed.name()), sync));
+        starts.add(feed.resume(positions, sync));
       }
       return () ->
           sync.adopt(new Planned(plan, following, new Sender(sync, plan.builder())), starts);

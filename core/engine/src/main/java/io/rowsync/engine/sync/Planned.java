@@ -1,21 +1,34 @@
 package io.rowsync.engine.sync;
 
+import static java.util.stream.Collectors.joining;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import io.rowsync.documents.build.Digester;
 import io.rowsync.documents.plan.Plan;
 import io.rowsync.engine.feed.Capture;
-import io.rowsync.engine.feed.ChangeFeed;
+import io.rowsync.engine.ledger.RowHashes;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A definition under one plan. The steps that began under an earlier one have no effect. */
 record Planned(Plan plan, Capture.Following following, Sender sender) {
+  /** Null without digests. Any change to a table counts: a new collation moves every border. */
+  RowHashes.@Nullable Basis hashBasis() {
+    Digester digester = plan.builder().digester();
+    if (digester == null) {
+      return null;
+    }
+    String tables =
+        plan.fingerprints().entrySet().stream().map(Object::toString).sorted().collect(joining());
+    long definition =
+        Hashing.komihash5_0().hashCharsToLong(sender.generation() + digester.definition() + tables);
+    return new RowHashes.Basis(definition, digester.hasIntegerKey(), digester.rangeRows());
+  }
+
   Map<String, String> positions() {
     Map<String, String> positions = new HashMap<>();
-    for (ChangeFeed feed : following.feeds()) {
-      String position = feed.position();
-      if (position != null) {
-        positions.put(feed.name(), position);
-      }
-    }
+    following.feeds().forEach(feed -> feed.addPositions(positions));
     return positions;
   }
 }

@@ -50,6 +50,7 @@ final class SweepJob extends PlannedJob {
 
   @Override
   void charge(long costNanos, long now) {
+    sync.sweep.spend(pass, costNanos);
     TimeShare share = requireNonNull(sync.task.sweepShares().get(kind));
     pace.charge(
         share, isUrgent ? costNanos / URGENT_SPEED : costNanos, !sync.sweep.isUnderWay(pass), now);

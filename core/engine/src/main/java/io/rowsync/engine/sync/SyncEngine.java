@@ -5,6 +5,7 @@ import io.rowsync.engine.ledger.Epoch;
 import io.rowsync.engine.ledger.LedgerStore;
 import io.rowsync.engine.offsets.Progress;
 import io.rowsync.engine.scheduler.Job;
+import io.rowsync.engine.scheduler.RowLimit;
 import io.rowsync.engine.scheduler.Scheduler;
 import io.rowsync.engine.scheduler.TimeShare;
 import io.rowsync.engine.sweep.SweepKind;
@@ -31,7 +32,6 @@ public final class SyncEngine implements AutoCloseable {
       Scheduler scheduler, Capture capture, SchemaWatch.Fingerprints fingerprints) {}
 
   private static final int POLL_PERCENT = 2;
-  private static final Duration SWEEP_BURST = Duration.ofSeconds(2);
 
   private final LedgerStore store;
   private final Outputs outputs;
@@ -56,7 +56,7 @@ public final class SyncEngine implements AutoCloseable {
     Epoch epoch = new Epoch(time, settings.connectorName(), settings.database(), highestVersion);
     Map<SweepKind, TimeShare> sweepShares = new EnumMap<>(SweepKind.class);
     for (SweepKind kind : SweepKind.values()) {
-      sweepShares.put(kind, new TimeShare(settings.sweep().timePercent(), SWEEP_BURST));
+      sweepShares.put(kind, new TimeShare(settings.sweep().timePercent(), kind.burst()));
     }
     this.store = store;
     this.outputs = new Outputs(wanted, topics, store, epoch, settings.hasTransforms());
@@ -71,6 +71,7 @@ public final class SyncEngine implements AutoCloseable {
                 source.fingerprints(), definitions, !settings.isScheduled(), time.millis()),
             new TimeShare(POLL_PERCENT, Duration.ZERO),
             sweepShares,
+            new RowLimit(settings.sweep().loadRowsPerSecond()),
             new ArrayList<>());
     for (Definition definition : wanted) {
       Output output = outputs.output(definition.topic());

@@ -3,6 +3,7 @@ package io.rowsync.engine.sync;
 import io.rowsync.engine.feed.Capture;
 import io.rowsync.engine.ledger.Epoch;
 import io.rowsync.engine.scheduler.Retry;
+import io.rowsync.engine.scheduler.RowLimit;
 import io.rowsync.engine.scheduler.Scheduler;
 import io.rowsync.engine.scheduler.TimeShare;
 import io.rowsync.engine.sweep.SweepKind;
@@ -25,6 +26,7 @@ record TaskContext(
     SchemaWatch schemas,
     TimeShare pollShare,
     Map<SweepKind, TimeShare> sweepShares,
+    RowLimit loadLimit,
     List<SourceRecord> records) {
   Retry retry(String subject) {
     return new Retry(subject, settings.graceMillis());

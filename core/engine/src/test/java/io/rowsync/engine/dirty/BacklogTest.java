@@ -77,7 +77,7 @@ class BacklogTest {
 
   private List<String> build(Priority priority) throws SQLException {
     backlog.scan(priority).read().run();
-    List<DirtyKey> taken = backlog.keys().take(priority, Integer.MAX_VALUE);
+    var taken = backlog.keys().take(priority, Integer.MAX_VALUE).values();
     taken.forEach(backlog.keys()::done);
     return taken.stream().map(DirtyKey::key).toList();
   }

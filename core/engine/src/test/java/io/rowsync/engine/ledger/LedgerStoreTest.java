@@ -19,7 +19,7 @@ class LedgerStoreTest {
 
   @Test
   void theStoreHasNoThreadOfItsOwnThatCouldRaceWithTheTask() {
-    try (LedgerStore store = new LedgerStore(folder, 2)) {
+    try (LedgerStore store = new LedgerStore(folder, 2, "task")) {
       fill(store);
 
       assertThat(Thread.getAllStackTraces().keySet())
@@ -30,16 +30,16 @@ class LedgerStoreTest {
 
   @Test
   void scatteredRewritesKeepEveryEntryAndTheFileSmall() {
-    try (LedgerStore store = new LedgerStore(folder, 4)) {
+    try (LedgerStore store = new LedgerStore(folder, 4, "task")) {
       fill(store);
-      long filled = store.fileBytes();
+      long filled = store.file().fileBytes();
       Random random = new Random(1);
 
       // Most writes go to a few ids, so each part of the file keeps some page alive for long.
       write(store, 2 * IDS, () -> random.nextInt(random.nextInt(50) == 0 ? IDS : IDS / 10));
 
       assertThat(filled).isGreaterThan(20L * IDS);
-      assertThat(store.fileBytes()).isLessThan(10 * filled);
+      assertThat(store.file().fileBytes()).isLessThan(10 * filled);
       MVMap<String, Sent> entries = store.entries("topic");
       assertThat(entries.values().stream().mapToLong(Sent::version).toArray()).isEqualTo(versions);
     }
@@ -47,8 +47,8 @@ class LedgerStoreTest {
 
   @Test
   void aLedgerWithinItsBudgetLeavesTheFileAloneHoweverOftenItChanges() {
-    try (LedgerStore store = new LedgerStore(folder, 8)) {
-      long header = store.fileBytes();
+    try (LedgerStore store = new LedgerStore(folder, 8, "task")) {
+      long header = store.file().fileBytes();
       fill(store);
       Random random = new Random(1);
       MVMap<String, Sent> entries = store.entries("topic");
@@ -61,7 +61,7 @@ class LedgerStoreTest {
             return id;
           });
 
-      assertThat(store.fileBytes()).isEqualTo(header);
+      assertThat(store.file().fileBytes()).isEqualTo(header);
     }
   }
 

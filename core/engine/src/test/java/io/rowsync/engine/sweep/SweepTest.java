@@ -48,7 +48,7 @@ class SweepTest {
   @Test
   void idleTablesPutOffOnlyASmallPassThatNeitherAFeedNorAScheduleWants() {
     long aDay = Duration.ofDays(1).toMillis();
-    IdleHint idle = since -> aDay;
+    IdleHint idle = (since, mostMillis) -> aDay;
     Sweep sweep = sweep(null, 10, true);
 
     assertThat(sweep.dueAt(Pass.DOCUMENTS, idle)).isEqualTo(aDay);
@@ -60,8 +60,8 @@ class SweepTest {
   }
 
   private Sweep sweep(Schedule schedule, long rows, boolean justWalked) {
-    Sweep sweep = new Sweep(new SweepSettings(5, 3000, schedule), time);
-    sweep.start(rows, justWalked, false, null);
+    Sweep sweep = new Sweep(new SweepSettings(5, 3000, schedule, 0), time);
+    sweep.start(rows, false, justWalked, false, null);
     return sweep;
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.database.KeyColumns;
 import io.rowsync.database.SetupException;
+import io.rowsync.documents.build.Digester;
 import io.rowsync.documents.build.Document;
 import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.documents.plan.Plan;
@@ -99,7 +100,7 @@ class GeneratedQueriesIT {
     assertThat(built).isEqualTo(expected.get());
     try {
       for (int i = 0; i < CHANGES && plan.blindSpots().isEmpty(); i++) {
-        checkTrace(plan.builder(), plan.reads());
+        checkTrace(plan.builder().digesting(), plan.reads());
       }
     } catch (SQLException | SetupException e) {
       // An update may make an id repeat, or a number overflow.
@@ -145,7 +146,10 @@ class GeneratedQueriesIT {
     }
   }
 
-  /** Every document that an update changes must be reached from the row before or after it. */
+  /**
+   * Every document that an update changes must be reached from the row before or after it, and have
+   * another hash.
+   */
   private void checkTrace(DocumentBuilder builder, List<TableRead> reads) throws SQLException {
     String table = pick(reads).table().name().name();
     List<TableRead> uses =
@@ -159,12 +163,25 @@ class GeneratedQueriesIT {
         "UPDATE %s SET %s = %s WHERE id = %d".formatted(table, column, value(column), id);
     Map<String, Set<String>> before = byKey(builder);
     Set<String> traced = trace(uses, column, id);
+    Map<String, Integer> hashes = hashes(builder);
     shop.admin.execute(update);
     traced.addAll(trace(uses, column, id));
     Map<String, Set<String>> after = byKey(builder);
+    hashes.entrySet().retainAll(hashes(builder).entrySet());
+    for (String key : hashes.keySet()) {
+      assertThat(after.get(key)).as("the same hash after " + update).isEqualTo(before.get(key));
+    }
     before.keySet().removeAll(traced);
     after.keySet().removeAll(traced);
     assertThat(after).as("not traced from " + update).isEqualTo(before);
+  }
+
+  private static Map<String, Integer> hashes(DocumentBuilder builder) throws SQLException {
+    Digester digester = builder.digester();
+    return new HashMap<>(
+        digester == null
+            ? Map.of()
+            : digester.list(new Digester.Span(null, null), 100, true).hashes());
   }
 
   private Set<String> trace(List<TableRead> uses, String column, int id) throws SQLException {

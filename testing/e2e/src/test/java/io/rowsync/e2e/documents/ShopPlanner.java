@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.connect.Json;
 import io.rowsync.database.Database;
+import io.rowsync.database.TableName;
 import io.rowsync.documents.build.Document;
 import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.documents.build.Page;
@@ -15,7 +16,6 @@ import io.rowsync.documents.plan.Plan;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.e2e.fixture.TestSql;
 import io.rowsync.engine.dirty.Backlog;
-import io.rowsync.engine.dirty.DirtyKey;
 import io.rowsync.engine.feed.Capture;
 import io.rowsync.engine.feed.ChangeFeed;
 import io.rowsync.engine.feed.Changes;
@@ -85,6 +85,10 @@ final class ShopPlanner implements AutoCloseable {
   Plan plan(Map<String, String> keys, int batchRows) throws SQLException {
     SourceConfig config = config(keys, batchRows);
     return config.planner(database).query(config.documents().get(0));
+  }
+
+  Plan table(String table) throws SQLException {
+    return config(Map.of(), 100).planner(database).table(new TableName("", table), "table");
   }
 
   /** How polling would follow a plan. */
@@ -177,9 +181,7 @@ final class ShopPlanner implements AutoCloseable {
       feed.poll(changes, 0).read().run();
     }
     backlog.scan(Job.Priority.LIVE).read().run();
-    return backlog.keys().take(Job.Priority.LIVE, Integer.MAX_VALUE).stream()
-        .map(DirtyKey::key)
-        .toList();
+    return List.copyOf(backlog.keys().take(Job.Priority.LIVE, Integer.MAX_VALUE).keySet());
   }
 
   private static Map<String, JsonNode> byId(List<Document> documents) {

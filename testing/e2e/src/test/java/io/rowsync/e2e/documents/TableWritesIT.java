@@ -92,11 +92,11 @@ class TableWritesIT {
 
   private boolean isIdle(IdleHint hint, long since) {
     // It asks the server only while somebody asks it.
-    hint.lastsUntil(since);
+    hint.lastsUntil(since, 0);
     if (writes.dueAt() <= millis) {
       assertDoesNotThrow(() -> writes.step(millis).read()).run();
     }
-    return millis < hint.lastsUntil(since);
+    return millis < hint.lastsUntil(since, 0);
   }
 
   private static LastWrite lastWrite(Catalog catalog, TableName table) throws SQLException {

@@ -16,7 +16,7 @@ import org.h2.mvstore.type.LongDataType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class TempStoreTest {
+class CacheStoreTest {
   private static final String FIX = ". Set ledger.dir to a writable folder with enough room.";
 
   @TempDir Path folder;
@@ -25,7 +25,7 @@ class TempStoreTest {
   void aFolderThatCannotBeMadeIsNamedAtOnce() throws IOException {
     Path belowAFile = Files.createFile(folder.resolve("file")).resolve("cache");
 
-    assertThatThrownBy(() -> new TempStore(TempFolder.ofSource(belowAFile), 1))
+    assertThatThrownBy(() -> new CacheStore(TempFolder.ofSource(belowAFile), 1))
         .hasMessageStartingWith("Cannot write in " + belowAFile)
         .hasMessageEndingWith(FIX);
   }
@@ -66,7 +66,7 @@ class TempStoreTest {
   /** Puts 6 MB and then 60 MB into a store with a budget of 8 MB. */
   static final class Filler {
     public static void main(String[] args) {
-      try (TempStore store = new TempStore(TempFolder.ofSource(Path.of(args[0])), 8)) {
+      try (CacheStore store = new CacheStore(TempFolder.ofSource(Path.of(args[0])), 8)) {
         var map = store.map("m", LongDataType.INSTANCE, ByteArrayDataType.INSTANCE);
         for (int megabytes : List.of(6, 60)) {
           store.pinned(() -> fillIgnoringErrors(map, megabytes));

@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import org.h2.mvstore.DataUtils;
 import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.MVStoreException;
@@ -14,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sorted maps that stay on the heap up to a budget, and past it go to a temporary file. */
-public final class TempStore implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(TempStore.class);
+/** Sorted maps that stay on the heap up to a budget, and past it go to a file that may be lost. */
+public final class CacheStore implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(CacheStore.class);
   private static final int KEYS_PER_PAGE = 128;
   private static final int LEAST_LIVE_PERCENT = 20;
 
@@ -46,23 +49,41 @@ public final class TempStore implements AutoCloseable {
   private final TempFolder folder;
   private final Path file;
   private final MVStore store;
+  private final boolean isKept;
+  private final boolean isInherited;
+  private long committedVersion;
 
-  /** Fails at once if the folder cannot be written at all. */
-  public TempStore(TempFolder folder, int memoryMegabytes) {
+  /**
+   * One whose file no later process reads. Fails at once if the folder cannot be written at all.
+   */
+  public CacheStore(TempFolder folder, int memoryMegabytes) {
+    this(folder, memoryMegabytes, null);
+  }
+
+  /** With a name, it opens and keeps that file, unless it is in use or there is no place for it. */
+  public CacheStore(TempFolder folder, int memoryMegabytes, @Nullable String name) {
     this.folder = folder;
+    Path temporary;
     try {
-      file = Files.createTempFile(Files.createDirectories(folder.path()), "rowsync-", ".db");
+      temporary = Files.createTempFile(Files.createDirectories(folder.path()), "rowsync-", ".db");
     } catch (IOException e) {
       throw folder.failure(e);
     }
     try {
-      store = open(file, memoryMegabytes);
+      Optional<Path> kept =
+          name == null ? Optional.empty() : KeptFile.beside(temporary, name + ".db");
+      MVStore reopened = kept.map(path -> reopen(path, memoryMegabytes)).orElse(null);
+      isKept = reopened != null;
+      file = isKept ? kept.orElseThrow() : temporary;
+      store = reopened != null ? reopened : open(file, memoryMegabytes);
     } catch (MVStoreException e) {
-      throw explained(e);
+      throw explained(folder, e);
     } finally {
       // Where open files can be unlinked, even a killed process then leaves nothing behind.
-      deleteFile();
+      delete(temporary);
     }
+    committedVersion = store.getCurrentVersion();
+    isInherited = committedVersion > 0;
   }
 
   /** Use the map only within {@link #pinned}. */
@@ -87,9 +108,13 @@ public final class TempStore implements AutoCloseable {
       return result;
     } catch (RuntimeException e) {
       MVStoreException panic = store.getPanicException();
-      throw panic != null
-          ? explained(panic)
-          : e instanceof MVStoreException own ? explained(own) : e;
+      MVStoreException failure =
+          panic != null ? panic : e instanceof MVStoreException own ? own : null;
+      if (failure == null) {
+        throw e;
+      }
+      delete(file);
+      throw isInherited ? new UnreadableCacheException(file, failure) : explained(folder, failure);
     } finally {
       store.deregisterVersionUsage(usage);
     }
@@ -99,10 +124,61 @@ public final class TempStore implements AutoCloseable {
     return store.getFileStore().size();
   }
 
+  public Set<String> mapNames() {
+    return store.getMapNames();
+  }
+
+  public void remove(MVMap<?, ?> map) {
+    store.removeMap(map);
+  }
+
+  /** Whether a later process can open what is committed. */
+  public boolean canBeKept() {
+    return isKept && (((OverflowFile) store.getFileStore()).overflowed || KeptFile.hasRoom(file));
+  }
+
+  /**
+   * Whether it has saved by itself since the last commit, in the middle of some work, or soon will.
+   */
+  public boolean needsCommit() {
+    return store.getCurrentVersion() != committedVersion
+        || ((OverflowFile) store.getFileStore())
+            .shouldSaveNow(store.getUnsavedMemory(), store.getAutoCommitMemory() / 2);
+  }
+
+  /** Saves all maps together. */
+  public void commit() {
+    store.commit();
+    committedVersion = store.getCurrentVersion();
+  }
+
+  /** Commits, and marks the file so that it opens quickly. */
+  public void commitAndClose() {
+    store.close(0);
+  }
+
+  /** Drops what has not been saved. */
   @Override
   public void close() {
     store.closeImmediately();
-    deleteFile();
+    if (!isKept) {
+      delete(file);
+    }
+  }
+
+  /** Null if the file is in use, or cannot be written. One that cannot be read is replaced. */
+  private static @Nullable MVStore reopen(Path file, int memoryMegabytes) {
+    boolean existed = Files.exists(file);
+    try {
+      return open(file, memoryMegabytes);
+    } catch (RuntimeException e) {
+      if (e instanceof MVStoreException own && own.getErrorCode() == DataUtils.ERROR_FILE_LOCKED) {
+        return null;
+      }
+      log.warn("Cannot use {}, so it is deleted: {}", file, e.getMessage());
+      delete(file);
+      return existed && !Files.exists(file) ? reopen(file, memoryMegabytes) : null;
+    }
   }
 
   private static MVStore open(Path file, int memoryMegabytes) {
@@ -118,7 +194,7 @@ public final class TempStore implements AutoCloseable {
             .autoCommitBufferSize(Math.max(LEAST_STEP_KILOBYTES, memoryMegabytes * 1024 / 40))
             .keysPerPage(KEYS_PER_PAGE)
             .open();
-    // Nothing is ever recovered from the file, so old versions are overwritten at once.
+    // Only the last version is ever recovered, so older ones are overwritten at once.
     store.setRetentionTime(0);
     store.setVersionsToKeep(0);
     return store;
@@ -133,7 +209,7 @@ public final class TempStore implements AutoCloseable {
     }
   }
 
-  private RuntimeException explained(MVStoreException error) {
+  private static RuntimeException explained(TempFolder folder, MVStoreException error) {
     for (Throwable cause = error; cause != null; cause = cause.getCause()) {
       if (cause instanceof IOException system) {
         return folder.failure(system);
@@ -142,7 +218,7 @@ public final class TempStore implements AutoCloseable {
     return error;
   }
 
-  private void deleteFile() {
+  private static void delete(Path file) {
     try {
       Files.deleteIfExists(file);
     } catch (IOException e) {
