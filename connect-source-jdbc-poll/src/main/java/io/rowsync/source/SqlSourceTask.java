@@ -66,7 +66,8 @@ public final class SqlSourceTask extends SourceTask {
         new SyncEngine.Source(
             scheduler,
             config.capture().equals("poll") ? capture : NewestRows.beside(capture, database),
-            new Catalog(database)::fingerprints);
+            new Catalog(database)::fingerprints,
+            new Catalog(database)::replication);
     List<Definition> definitions =
         Assignment.fromTaskConfig(properties).definitions(database, config);
     Set<String> ledgers = definitions.stream().map(Definition::topic).collect(Collectors.toSet());

@@ -2,6 +2,7 @@ package io.rowsync.source.simulation;
 
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
+import io.rowsync.database.Replication;
 import io.rowsync.database.TableName;
 import io.rowsync.engine.feed.Capture;
 import io.rowsync.engine.feed.IdleHint;
@@ -221,7 +222,10 @@ final class FakeWorker implements AutoCloseable {
         });
     var source =
         new SyncEngine.Source(
-            new Scheduler(pool, time, () -> {}), capture, wanted -> fingerprints());
+            new Scheduler(pool, time, () -> {}),
+            capture,
+            wanted -> fingerprints(),
+            Replication.Unknown::new);
     engine = new SyncEngine(definitions, stored, source, broker, store, settings, time);
   }
 

@@ -93,6 +93,11 @@ public final class Catalog {
     return dictionary.estimatedRows(name);
   }
 
+  /** Whether the server is a replica, and how far behind. A missing privilege is no error. */
+  public Replication replication() throws SQLException {
+    return dictionary.replication();
+  }
+
   /** Leaves out the tables for which the server keeps no such time. */
   public Map<TableName, LastWrite> lastWrites(Set<TableName> tables) throws SQLException {
     return dictionary.lastWrites(tables);

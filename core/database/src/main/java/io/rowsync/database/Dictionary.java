@@ -38,6 +38,10 @@ public interface Dictionary {
     return List.of();
   }
 
+  default Replication replication() throws SQLException {
+    return new Replication.Unknown();
+  }
+
   default Map<TableName, LastWrite> lastWrites(Set<TableName> tables) throws SQLException {
     return Map.of();
   }

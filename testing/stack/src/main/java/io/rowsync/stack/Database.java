@@ -3,6 +3,7 @@ package io.rowsync.stack;
 import io.rowsync.connect.Ports;
 import java.nio.file.Path;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** A database server with accounts that share one password. */
 public abstract class Database extends Server {
@@ -17,12 +18,17 @@ public abstract class Database extends Server {
 
   private final Engine engine;
   private final int port;
-  private final String password = UUID.randomUUID().toString();
+  private final String password;
+  final @Nullable Database primary;
 
-  Database(Path folder, Engine engine, int port) {
+  Database(Path folder, Engine engine, int port, @Nullable Database primary) {
     super(engine.toString(), folder);
     this.engine = engine;
     this.port = port;
+    this.primary = primary;
+    // MySQL takes at most 32 characters for a replica's login.
+    this.password =
+        primary != null ? primary.password : UUID.randomUUID().toString().replace("-", "");
   }
 
   public Engine engine() {
@@ -54,6 +60,13 @@ public abstract class Database extends Server {
       sql.execute(creation(name));
     }
     return connect(name);
+  }
+
+  @Override
+  void startDependencies() {
+    if (primary != null) {
+      primary.start();
+    }
   }
 
   /** The statement that creates a database. */

@@ -38,6 +38,16 @@ final class Maven {
                 "-Ddebezium.version=" + version));
   }
 
+  /** The jar of Prometheus' JMX exporter, in the last version that is on Maven. */
+  static Path jmxExporter() {
+    String version = "1.0.1";
+    return Cache.entry(
+            "jmx-exporter-" + version,
+            "the JMX exporter " + version + " with Maven",
+            folder -> copy("io.prometheus.jmx:jmx_prometheus_javaagent:" + version, folder))
+        .resolve("jmx_prometheus_javaagent-" + version + ".jar");
+  }
+
   static void copy(String artifact, Path folder) throws IOException {
     run(folder, Host.resource("empty-pom.xml"), "copy", "-Dartifact=" + artifact);
   }

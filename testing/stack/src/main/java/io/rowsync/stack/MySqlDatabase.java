@@ -6,14 +6,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A MySQL or MariaDB server with a row-format binlog. */
 final class MySqlDatabase extends Database {
   private final Tuning tuning;
   private final List<String> extraOptions;
+  private boolean isFollowing;
 
-  MySqlDatabase(Path folder, Engine engine, Tuning tuning, int port, List<String> extraOptions) {
-    super(folder, engine, port);
+  MySqlDatabase(
+      Path folder,
+      Engine engine,
+      Tuning tuning,
+      int port,
+      List<String> extraOptions,
+      @Nullable Database primary) {
+    super(folder, engine, port, primary);
     this.tuning = tuning;
     this.extraOptions = extraOptions;
   }
@@ -49,7 +57,7 @@ final class MySqlDatabase extends Database {
             "--socket=server.sock",
             "--init-file=" + Files.writeString(folder.resolve("accounts.sql"), accounts()),
             "--secure-file-priv=" + Files.createDirectory(folder.resolve("files")),
-            "--server-id=1",
+            "--server-id=" + (primary == null ? 1 : 2),
             "--log-bin=binlog",
             "--max-connections=500",
             "--max-allowed-packet=256M",
@@ -80,6 +88,17 @@ final class MySqlDatabase extends Database {
 
   @Override
   void probe() {
-    connect("").close();
+    try (Sql sql = connect("")) {
+      if (primary != null && !isFollowing) {
+        String change =
+            engine() == Engine.MYSQL
+                ? "CHANGE REPLICATION SOURCE TO GET_SOURCE_PUBLIC_KEY=1, SOURCE_HOST='%s', SOURCE_PORT=%d, SOURCE_USER='%s', SOURCE_PASSWORD='%s'"
+                : "CHANGE MASTER TO MASTER_HOST='%s', MASTER_PORT=%d, MASTER_USER='%s', MASTER_PASSWORD='%s'";
+        sql.execute(
+            change.formatted(Ports.HOST, primary.port(), REPLICATOR, password())
+                + "; START REPLICA");
+        isFollowing = true;
+      }
+    }
   }
 }

@@ -7,14 +7,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL server: the one on PATH, or else the system's package unpacked into the cache. */
 final class PostgresDatabase extends Database {
   private final Tuning tuning;
   private final List<String> extraOptions;
 
-  PostgresDatabase(Path folder, Tuning tuning, int port, List<String> extraOptions) {
-    super(folder, Engine.POSTGRESQL, port);
+  PostgresDatabase(
+      Path folder, Tuning tuning, int port, List<String> extraOptions, @Nullable Database primary) {
+    super(folder, Engine.POSTGRESQL, port, primary);
     this.tuning = tuning;
     this.extraOptions = extraOptions;
   }
@@ -34,6 +36,9 @@ final class PostgresDatabase extends Database {
 
   @Override
   List<String> prepare() throws IOException {
+    if (primary != null) {
+      copyAsStandby(primary);
+    }
     Path passwordFile = Files.writeString(folder.resolve("password"), password());
     Optional<Path> installed = Host.find("postgres");
     Path server = installed.isPresent() ? installed.get().toRealPath() : copyFromCache();
@@ -42,18 +47,20 @@ final class PostgresDatabase extends Database {
             Host.withoutRoot(toString(), folder),
             installed.isPresent() ? List.of() : DatabaseInstall.launcher(folder));
     String data = "--pgdata=" + folder.resolve("data");
-    Host.run(
-        Host.concat(
-            launcher,
-            List.of(
-                server.resolveSibling("initdb").toString(),
-                data,
-                "--username=" + ADMIN,
-                "--pwfile=" + passwordFile,
-                "--auth=scram-sha-256",
-                "--encoding=UTF8",
-                "--locale=C.UTF-8",
-                "--no-sync")));
+    if (primary == null) {
+      Host.run(
+          Host.concat(
+              launcher,
+              List.of(
+                  server.resolveSibling("initdb").toString(),
+                  data,
+                  "--username=" + ADMIN,
+                  "--pwfile=" + passwordFile,
+                  "--auth=scram-sha-256",
+                  "--encoding=UTF8",
+                  "--locale=C.UTF-8",
+                  "--no-sync")));
+    }
     List<String> command =
         List.of(
             server.toString(),
@@ -70,8 +77,24 @@ final class PostgresDatabase extends Database {
     return Host.concat(launcher, Host.concat(command, extraOptions));
   }
 
+  /** The primary is stopped meanwhile, since pg_basebackup may not be installed. */
+  private void copyAsStandby(Database original) throws IOException {
+    original.start();
+    original.stop();
+    Host.run("cp", "-a", original.dataFolder().toString(), dataFolder().toString());
+    Files.createFile(dataFolder().resolve("standby.signal"));
+    Files.writeString(
+        dataFolder().resolve("postgresql.auto.conf"),
+        "primary_conninfo = 'host=%s port=%d user=%s password=%s'\n"
+            .formatted(Ports.HOST, original.port(), ADMIN, password()));
+  }
+
   @Override
   void probe() {
+    if (primary != null) {
+      connect("").close();
+      return;
+    }
     try (Sql sql = connect("")) {
       sql.execute(
           """

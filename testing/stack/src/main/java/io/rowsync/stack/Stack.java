@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A set of servers on loopback with their data in a temporary folder. Closing the stack, or the end
@@ -52,12 +53,21 @@ public final class Stack implements AutoCloseable {
 
   /** A database server, with options such as {@code --default-time-zone=+09:00}. */
   public Database database(Engine engine, String... options) {
+    return database(engine, List.of(options), null);
+  }
+
+  /** A replica of a database of this stack. Its first start may restart the primary. */
+  public Database replica(Database primary, String... options) {
+    return database(primary.engine(), List.of(options), primary);
+  }
+
+  private Database database(Engine engine, List<String> options, @Nullable Database primary) {
     return add(
         engine.id(),
         home ->
             engine.isLikeMySql()
-                ? new MySqlDatabase(home, engine, tuning, ports.claim(), List.of(options))
-                : new PostgresDatabase(home, tuning, ports.claim(), List.of(options)));
+                ? new MySqlDatabase(home, engine, tuning, ports.claim(), options, primary)
+                : new PostgresDatabase(home, tuning, ports.claim(), options, primary));
   }
 
   public Broker broker() {
@@ -83,6 +93,11 @@ public final class Stack implements AutoCloseable {
 
   public Elasticsearch elasticsearch(String version, Map<String, String> settings) {
     return add("elasticsearch", home -> new Elasticsearch(home, version, tuning, ports, settings));
+  }
+
+  /** Scrapes these ports every second, and evaluates the alert rules. */
+  public Prometheus prometheus(Path rules, Map<String, Integer> portsByJob) {
+    return add("prometheus", home -> new Prometheus(home, ports.claim(), rules, portsByJob));
   }
 
   public Program program(String name, Program.Setup setup) {

@@ -1,5 +1,6 @@
 package io.rowsync.stack;
 
+import io.rowsync.connect.Ports;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,6 +44,13 @@ public record WorkerSpec(
   /** Installs stock Debezium as a plugin of its own. */
   public WorkerSpec withDebezium(String version) {
     return withPlugins(Maven.debezium(version));
+  }
+
+  /** Adds Prometheus' JMX exporter, which answers on this port. */
+  public WorkerSpec withJmxExporter(Path config, int port) {
+    return withJvmOptions(
+        "-javaagent:%s=%s:%d:%s"
+            .formatted(Maven.jmxExporter(), Ports.HOST, port, config.toAbsolutePath()));
   }
 
   /** Sets the largest heap, such as {@code 256m}. */

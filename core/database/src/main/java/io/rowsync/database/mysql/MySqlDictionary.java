@@ -8,6 +8,7 @@ import io.rowsync.database.Database;
 import io.rowsync.database.Dictionary;
 import io.rowsync.database.ForeignKey;
 import io.rowsync.database.LastWrite;
+import io.rowsync.database.Replication;
 import io.rowsync.database.Row;
 import io.rowsync.database.Sql;
 import io.rowsync.database.SqlType;
@@ -84,6 +85,11 @@ record MySqlDictionary(Database database) implements Dictionary {
   @Override
   public List<ForeignKey> foreignKeys(List<TableName> children) throws SQLException {
     return new MySqlForeignKeys(database).of(children);
+  }
+
+  @Override
+  public Replication replication() throws SQLException {
+    return MySqlReplication.of(database);
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.rowsync.database.Database;
 import io.rowsync.database.Dictionary;
 import io.rowsync.database.ForeignKey;
 import io.rowsync.database.ForeignKey.Action;
+import io.rowsync.database.Replication;
 import io.rowsync.database.ResultColumn;
 import io.rowsync.database.Row;
 import io.rowsync.database.Sql;
@@ -147,6 +148,11 @@ record PostgresDictionary(Database database) implements Dictionary {
         .map(PostgresDictionary::foreignKey)
         .filter(key -> asked.contains(key.child()))
         .toList();
+  }
+
+  @Override
+  public Replication replication() throws SQLException {
+    return PostgresReplication.of(database);
   }
 
   @Override

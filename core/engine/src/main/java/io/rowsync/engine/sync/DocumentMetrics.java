@@ -22,6 +22,7 @@ public final class DocumentMetrics {
   volatile long polledAt;
   volatile long caughtUpAt;
   volatile @Nullable Long sweptAt;
+  volatile ReplicaLag replica = ReplicaLag.UNKNOWN;
 
   private final Time time;
 
@@ -44,15 +45,22 @@ public final class DocumentMetrics {
         "Walks at full speed that this start has begun, the first load included",
         fullWalks::get);
     jmx.gauge("ledger-loaded", "1 once the topic has been read back", () -> ledgerLoaded ? 1 : 0);
-    jmx.gauge("failing", "1 while a database call is being retried", () -> failing ? 1 : 0);
+    jmx.gauge(
+        "failing",
+        "1 while a database call is being retried, or the replica has stopped",
+        () -> failing || replica.stopped() != null ? 1 : 0);
     jmx.gauge(
         "last-poll-age-ms",
         "Time since changes were last looked for with success",
         () -> time.millis() - polledAt);
     jmx.gauge(
         "lag-ms",
-        "How long changes have been waiting; 0 if none are",
-        () -> behind || failing ? time.millis() - caughtUpAt : 0);
+        "How long changes have been waiting, also for the replica; 0 if none are",
+        this::lagMillis);
+    jmx.gauge(
+        "replica-lag-ms",
+        "How far the database is behind its primary; -1 if it has none or does not tell",
+        () -> replica.isKnown() ? replica.millisAt(time.millis()) : -1);
     jmx.gauge(
         "last-sweep-age-ms",
         "Time since every document was last compared; -1 before that",
@@ -64,6 +72,11 @@ public final class DocumentMetrics {
         "documents-suppressed", "Rebuilds after a change that altered nothing", suppressed::get);
     jmx.gauge("documents-deleted", "Deletes sent", deleted::get);
     jmx.gauge("documents-mended", "Documents and deletes that only the sweep found", mended::get);
+  }
+
+  long lagMillis() {
+    long now = time.millis();
+    return Math.max(behind || failing ? now - caughtUpAt : 0, replica.millisAt(now));
   }
 
   private long sweepAge() {

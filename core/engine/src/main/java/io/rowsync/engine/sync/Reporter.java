@@ -32,11 +32,14 @@ final class Reporter {
     if (!hasLoaded && metrics.ledgerLoaded && metrics.fullWalks.get() > 0) {
       phase = Phase.LOADING;
     }
-    long waited = time.millis() - metrics.caughtUpAt;
-    if (!(metrics.behind || metrics.failing) || waited < INTERVAL_MILLIS) {
+    long waited = metrics.lagMillis();
+    Instant since = time.now().minusMillis(waited);
+    if (waited < INTERVAL_MILLIS) {
       behindSince = null;
-    } else if (behindSince == null) {
-      behindSince = time.now().minusMillis(waited).truncatedTo(ChronoUnit.SECONDS);
+    } else if (behindSince == null
+        || Math.abs(ChronoUnit.SECONDS.between(behindSince, since)) > 2) {
+      // It moves only as a replica works its backlog off.
+      behindSince = since.truncatedTo(ChronoUnit.SECONDS);
     }
     return new Report(
         phase,
@@ -48,6 +51,6 @@ final class Reporter {
         output.written().toReach(),
         output.written().ends(),
         behindSince,
-        error);
+        error != null ? error : metrics.replica.stopped());
   }
 }

@@ -26,10 +26,13 @@ public final class SyncEngine implements AutoCloseable {
   /**
    * The database, as the engine sees it.
    *
-   * @param scheduler runs every call to the other two that asks the database
+   * @param scheduler runs every call to the others that asks the database
    */
   public record Source(
-      Scheduler scheduler, Capture capture, SchemaWatch.Fingerprints fingerprints) {}
+      Scheduler scheduler,
+      Capture capture,
+      SchemaWatch.Fingerprints fingerprints,
+      ReplicaWatch.Server server) {}
 
   private static final int POLL_PERCENT = 2;
 
@@ -82,6 +85,12 @@ public final class SyncEngine implements AutoCloseable {
     }
     Scheduler.Group shared = task.scheduler().newGroup();
     shared.add(task.schemas());
+    shared.add(
+        new ReplicaWatch(
+            source.server(),
+            definitions.stream().map(sync -> sync.metrics).toList(),
+            !settings.isScheduled(),
+            time));
     task.capture().jobs().forEach(shared::add);
   }
 
