@@ -12,6 +12,7 @@ import io.rowsync.bench.rig.Rig;
 import io.rowsync.bench.rig.RowsyncPipelines;
 import io.rowsync.bench.rig.Servers;
 import io.rowsync.bench.scenario.Chart;
+import io.rowsync.bench.scenario.Large;
 import io.rowsync.bench.scenario.Plan;
 import io.rowsync.bench.scenario.Scenario;
 import io.rowsync.bench.scenario.Table;
@@ -92,6 +93,20 @@ public final class Bench implements Callable<Integer> {
       description = "Measures only the shapes with this in their title.")
   String shape = "";
 
+  @Option(
+      names = "--rows",
+      description = "The size of the table in large, in place of 10,000,000 times the scale.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
+  long largeRows;
+
+  @Option(
+      names = "--parts",
+      split = ",",
+      paramLabel = "PART",
+      description =
+          "What large measures beside the first load: any of ${COMPLETION-CANDIDATES}. Default: all.")
+  @Nullable Set<Large.Part> largeParts;
+
   @Option(names = "--chart", paramLabel = "FILE", description = "Writes a bar chart, as SVG.")
   @Nullable Path chartFile;
 
@@ -153,10 +168,10 @@ public final class Bench implements Callable<Integer> {
     if (!engine.isLikeMySql()) {
       throw new ParameterException(spec.commandLine(), "--database must be mysql or mariadb.");
     }
-    if (!(scale > 0 && scale <= LARGEST_SCALE) || runs < 1 || seconds < 1) {
+    if (!(scale > 0 && scale <= LARGEST_SCALE) || runs < 1 || seconds < 1 || largeRows < 0) {
       throw new ParameterException(
           spec.commandLine(),
-          "--scale must be above 0 and at most 5; --runs and --seconds at least 1.");
+          "--scale must be above 0 and at most 5; --runs, --seconds and --rows at least 1.");
     }
     Pipeline rowsync =
         RowsyncPipelines.examples(HOME.resolve("config"))
@@ -170,7 +185,9 @@ public final class Bench implements Callable<Integer> {
             quickPeers(),
             canal == null ? List.of() : List.of(Canal.defaults(canal)),
             DebeziumPipelines.examples(HOME.resolve("config")),
-            shape);
+            shape,
+            largeRows,
+            largeParts == null ? EnumSet.allOf(Large.Part.class) : largeParts);
     WorkerSpec worker = WorkerSpec.of(plugin).withJvmOptions(workerOptions);
     if (scenarios == null || scenarios.contains(Scenario.SHAPES)) {
       worker = worker.withDebezium(DebeziumPipelines.VERSION);
@@ -222,7 +239,7 @@ public final class Bench implements Callable<Integer> {
       if (!heap.equals(scenario.workerHeap())) {
         heap = scenario.workerHeap();
         rig.clear();
-        rig.servers().start(heap);
+        rig.servers().start(heap, scenario.needsElasticsearch());
       }
       rig.log("Measuring " + scenario);
       Table table = scenario.run(rig, plan);

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowsync.stack.Sql;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Fills tables inside the database, with the same values on MySQL and MariaDB. */
@@ -14,9 +16,11 @@ public final class RowGenerator {
           + "'juniper','kettle','lagoon','marble','nectar','otter','pebble','quartz'";
 
   private final Sql sql;
+  private final Supplier<Sql> moreSessions;
 
-  public RowGenerator(Sql sql) {
+  public RowGenerator(Sql sql, Supplier<Sql> moreSessions) {
     this.sql = sql;
+    this.moreSessions = moreSessions;
     sql.execute(
         """
         SET sql_log_bin = 0;
@@ -63,19 +67,47 @@ public final class RowGenerator {
 
   /** Creates a table with an index on {@code updated_at} and on each other named column. */
   void table(String name, long rows, List<Column> columns, String... indexed) {
+    create(name, columns, indexed);
+    fill(sql, name, columns, 0, rows);
+    sql.execute("ANALYZE TABLE " + name);
+  }
+
+  /** The same, with a session for each core that fills a range of its own. */
+  void largeTable(String name, long rows, List<Column> columns) {
+    create(name, columns);
+    // With MariaDB's usual 96 MB, the inserts would wait for checkpoints.
+    sql.execute("/*M!100900 SET GLOBAL innodb_log_file_size = 1073741824 */");
+    int sessions = Runtime.getRuntime().availableProcessors();
+    IntStream.range(0, sessions)
+        .parallel()
+        .forEach(
+            i -> {
+              try (Sql session = moreSessions.get()) {
+                // Under READ COMMITTED, the counter's rows are read without locks.
+                session.execute(
+                    "SET sql_log_bin = 0; SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED");
+                fill(session, name, columns, rows * i / sessions, rows * (i + 1) / sessions);
+              }
+            });
+    sql.execute("ANALYZE TABLE " + name);
+  }
+
+  private void create(String name, List<Column> columns, String... indexed) {
     Stream<String> definitions = columns.stream().map(c -> c.name() + " " + c.type());
     Stream<String> keys =
         Stream.concat(Stream.of("updated_at"), Stream.of(indexed)).map(c -> "KEY (" + c + ")");
     sql.execute(
         "CREATE TABLE %s (%s)"
             .formatted(name, Stream.concat(definitions, keys).collect(joining(", "))));
+  }
+
+  private static void fill(Sql session, String name, List<Column> columns, long after, long last) {
     String values = columns.stream().map(Column::value).collect(joining(", "));
-    for (long done = 0; done < rows; done += CHUNK_ROWS) {
-      sql.execute(
+    for (long done = after; done < last; done += CHUNK_ROWS) {
+      session.execute(
           "INSERT INTO %s SELECT %s FROM %s"
-              .formatted(name, values, numbers(done, Math.min(CHUNK_ROWS, rows - done))));
+              .formatted(name, values, numbers(done, Math.min(CHUNK_ROWS, last - done))));
     }
-    sql.execute("ANALYZE TABLE " + name);
   }
 
   /** A table of up to 100,000 rows, whose column {@code n} counts on from the given number. */

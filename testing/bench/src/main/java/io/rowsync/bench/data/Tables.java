@@ -35,6 +35,15 @@ public final class Tables {
     return of("scratch_" + rows, List.of("narrow"), rows, narrowColumns());
   }
 
+  /** The same as {@link #narrow}, for a scenario that deletes rows, and filled in less time. */
+  public static Dataset large(long rows) {
+    return new Dataset(
+        "large_" + rows,
+        generator -> generator.largeTable("narrow", rows, narrowColumns()),
+        List.of(Document.ofTable("narrow")),
+        Map.of("table.include.list", "narrow"));
+  }
+
   /** A table of 50 rows, and beside it a document whose query takes 5 ms for each of its rows. */
   public static Dataset besideSlowQuery(long slowRows) {
     return new Dataset(

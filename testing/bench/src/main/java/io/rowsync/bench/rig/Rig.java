@@ -81,6 +81,11 @@ public final class Rig {
     return sync;
   }
 
+  /** Rowsync's source alone, not yet started. The caller removes it. */
+  public LoneSource loneSource(Dataset dataset) {
+    return new LoneSource(servers, rowsync, dataset, nextName());
+  }
+
   /** Leaves the worker idle. */
   public void clear() {
     removeSync();

@@ -46,7 +46,7 @@ public final class Servers implements AutoCloseable {
   }
 
   /** Starts what is not running, and replaces a worker that has another heap size. */
-  public void start(String workerHeap) {
+  public void start(String workerHeap, boolean withElasticsearch) {
     Worker wanted =
         workersByHeap.computeIfAbsent(
             workerHeap, heap -> stack.worker(broker, workerSpec.withCluster(heap).withHeap(heap)));
@@ -54,7 +54,11 @@ public final class Servers implements AutoCloseable {
       worker.stop();
     }
     worker = wanted;
-    Server.startAll(database, wanted, elasticsearch);
+    if (withElasticsearch) {
+      Server.startAll(database, wanted, elasticsearch);
+    } else {
+      Server.startAll(database, wanted);
+    }
   }
 
   /** A session in the dataset's database, which is generated on first use. */
@@ -63,7 +67,7 @@ public final class Servers implements AutoCloseable {
         dataset.database(),
         name -> {
           try (Sql sql = database.createDatabase(name)) {
-            dataset.generator().accept(new RowGenerator(sql));
+            dataset.generator().accept(new RowGenerator(sql, () -> database.connect(name)));
           }
           return database.connect(name);
         });
@@ -74,7 +78,11 @@ public final class Servers implements AutoCloseable {
   }
 
   public Cpu cpu() {
-    return new Cpu(cpuOf(database), cpuOf(broker), cpuOf(worker()), cpuOf(elasticsearch));
+    return new Cpu(
+        cpuOf(database),
+        cpuOf(broker),
+        cpuOf(worker()),
+        elasticsearch.isRunning() ? cpuOf(elasticsearch) : 0);
   }
 
   private static double cpuOf(Server server) {

@@ -22,12 +22,28 @@ final class SourceMetrics implements AutoCloseable {
   }
 
   boolean isEmpty() {
-    return names().isEmpty();
+    return names(pattern).isEmpty();
+  }
+
+  boolean isSetInAll(String flag) {
+    Set<ObjectName> names = names(pattern);
+    return !names.isEmpty() && sum(names, flag) == names.size();
+  }
+
+  /** By all the worker's sources, which are its only consumers without a group. */
+  long recordsFetched() {
+    return sum(
+        names("kafka.consumer:type=consumer-fetch-manager-metrics,client-id=consumer-null-*"),
+        "records-consumed-total");
   }
 
   long sum(String attribute) {
+    return sum(names(pattern), attribute);
+  }
+
+  private long sum(Set<ObjectName> names, String attribute) {
     long sum = 0;
-    for (ObjectName name : names()) {
+    for (ObjectName name : names) {
       try {
         sum += ((Number) jmx.getMBeanServerConnection().getAttribute(name, attribute)).longValue();
       } catch (AttributeNotFoundException | InstanceNotFoundException e) {
@@ -40,11 +56,11 @@ final class SourceMetrics implements AutoCloseable {
     return sum;
   }
 
-  private Set<ObjectName> names() {
+  private Set<ObjectName> names(String wanted) {
     try {
-      return jmx.getMBeanServerConnection().queryNames(new ObjectName(pattern), null);
+      return jmx.getMBeanServerConnection().queryNames(new ObjectName(wanted), null);
     } catch (IOException | JMException e) {
-      throw new ServerException("Could not list " + pattern, e);
+      throw new ServerException("Could not list " + wanted, e);
     }
   }
 

@@ -14,9 +14,11 @@ import org.apache.kafka.common.TopicPartition;
 /** The broker's topics. */
 final class Topics implements AutoCloseable {
   private final Admin admin;
+  private final String servers;
 
   Topics(Broker broker) {
-    admin = Admin.create(Map.<String, Object>of("bootstrap.servers", broker.bootstrapServers()));
+    servers = broker.bootstrapServers();
+    admin = Admin.create(Map.<String, Object>of("bootstrap.servers", servers));
   }
 
   boolean exist(List<String> topics) {
@@ -35,6 +37,10 @@ final class Topics implements AutoCloseable {
     return await(admin.listOffsets(ends).all()).values().stream()
         .mapToLong(end -> end.offset())
         .sum();
+  }
+
+  Arrivals arrivals(String topic) {
+    return new Arrivals(servers, topic);
   }
 
   void delete(List<String> topics) {

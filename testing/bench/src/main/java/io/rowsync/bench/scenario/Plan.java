@@ -3,6 +3,7 @@ package io.rowsync.bench.scenario;
 import io.rowsync.bench.rig.Contender;
 import io.rowsync.bench.rig.Pipeline;
 import java.util.List;
+import java.util.Set;
 
 /**
  * How much to measure.
@@ -14,6 +15,7 @@ import java.util.List;
  * @param quickPeers those whose latency is compared with Rowsync's
  * @param joinPeers those that follow a join
  * @param only a part of the titles of the other shapes to measure
+ * @param givenLargeRows the size of the large table; 0 leaves it to the scale
  */
 public record Plan(
     double scale,
@@ -23,12 +25,19 @@ public record Plan(
     List<Contender> quickPeers,
     List<Contender> joinPeers,
     Pipeline debezium,
-    String only) {
+    String only,
+    long givenLargeRows,
+    Set<Large.Part> largeParts) {
   private static final long FEWEST_ROWS = 100;
+  private static final long FEWEST_LARGE_ROWS = 1000;
   private static final long NARROW_ROWS = 1_000_000;
 
   long rows(long atFullScale) {
     return Math.max(FEWEST_ROWS, Math.round(atFullScale * scale));
+  }
+
+  long largeRows() {
+    return Math.max(FEWEST_LARGE_ROWS, givenLargeRows > 0 ? givenLargeRows : rows(Large.ROWS));
   }
 
   long narrowRows() {

@@ -22,7 +22,8 @@ public enum Scenario {
   MAPPING,
   REINDEX,
   START_UP,
-  MEMORY;
+  MEMORY,
+  LARGE;
 
   static final long WIDE_ROWS = 300_000;
 
@@ -49,6 +50,7 @@ public enum Scenario {
       case REINDEX -> new Reindex(rig, plan).run();
       case START_UP -> new StartUp(rig, plan).run();
       case MEMORY -> new Memory(rig, plan).run();
+      case LARGE -> new Large(rig, plan).run();
     };
   }
 
@@ -60,7 +62,11 @@ public enum Scenario {
   }
 
   public String workerHeap() {
-    return this == MEMORY ? Memory.HEAP_MB + "m" : "2g";
+    return this == MEMORY || this == LARGE ? Memory.HEAP_MB + "m" : "2g";
+  }
+
+  public boolean needsElasticsearch() {
+    return this != LARGE;
   }
 
   /** The name on the command line. */

@@ -34,7 +34,9 @@ class IndexCheckIT {
     Server.startAll(database, ELASTICSEARCH);
     for (Dataset dataset : List.of(Tables.narrow(20), Tables.wide(20), new Users(20).joined())) {
       try (Sql sql = database.createDatabase(dataset.database())) {
-        dataset.generator().accept(new RowGenerator(sql));
+        dataset
+            .generator()
+            .accept(new RowGenerator(sql, () -> database.connect(dataset.database())));
         var expected = new ExpectedDocuments(sql, dataset.document());
         String index = engine.id() + dataset.database();
         Http http = ELASTICSEARCH.client().http();
