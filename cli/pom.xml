@@ -54,6 +54,21 @@
       <groupId>io.rowsync</groupId>
       <artifactId>connect-smt-enrich</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.prometheus.jmx</groupId>
+      <artifactId>collector</artifactId>
+      <version>1.7.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-core</artifactId>
+      <version>1.9.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
+      <version>1.9.0</version>
+    </dependency>
     <!-- The connectors leave Kafka to their worker. Here that is this command. -->
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -97,6 +112,11 @@
       <version>${kafka.newest.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-storage</artifactId>
+      <version>${kafka.newest.version}</version>
+    </dependency>
+    <dependency>
       <groupId>jakarta.ws.rs</groupId>
       <artifactId>jakarta.ws.rs-api</artifactId>
       <version>3.1.0</version>
@@ -115,6 +135,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../config/monitoring</directory>
+        <includes>
+          <include>jmx-exporter.yaml</include>
+        </includes>
+        <targetPath>io/rowsync/cli/metrics</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

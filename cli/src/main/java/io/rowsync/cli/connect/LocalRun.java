@@ -20,12 +20,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** How to reach the worker and the broker inside a running {@code rowsync run}. */
-public record LocalRun(String url, String bootstrapServers, String password) {
+/**
+ * How to reach the worker and the broker inside a running {@code rowsync run}.
+ *
+ * @param ledgerFolder where its sources keep their checkpoints
+ */
+public record LocalRun(String url, String bootstrapServers, String password, String ledgerFolder) {
   public static final String USER = "rowsync";
 
   private static final String FILE = "address.json";
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   /** What ties a connector to the cluster that its file was written for. */
   private static final Pattern CLUSTER_KEY =
@@ -99,6 +103,9 @@ public record LocalRun(String url, String bootstrapServers, String password) {
     config.replaceAll((key, value) -> key.endsWith(".replication.factor") ? "1" : value);
     if (config.containsKey("errors.deadletterqueue.topic.name")) {
       config.put("errors.deadletterqueue.topic.replication.factor", "1");
+    }
+    if (file.kind() == Kind.SOURCE) {
+      config.putIfAbsent("ledger.dir", ledgerFolder);
     }
     if (file.kind() == Kind.SOURCE || file.raw().config().containsKey("kafka.bootstrap.servers")) {
       kafkaClient().forEach((key, value) -> config.put("kafka." + key, value));

@@ -1,5 +1,6 @@
 package io.rowsync.cli.run;
 
+import io.rowsync.cli.compaction.Compactor;
 import io.rowsync.cli.connect.LocalRun;
 import io.rowsync.cli.terminal.ExitCodes;
 import io.rowsync.cli.terminal.Failure;
@@ -17,7 +18,10 @@ import org.apache.kafka.common.utils.internals.Exit;
 final class Embedded implements AutoCloseable {
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
-  synchronized LocalRun start(Path folder) throws Exception {
+  /** What a run works with. */
+  record Started(LocalRun run, Compactor compactor) {}
+
+  synchronized Started start(Path folder) throws Exception {
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     StateFolder state = own(StateFolder.open(folder));
     Logging.keepIn(state.log());
@@ -25,11 +29,14 @@ final class Embedded implements AutoCloseable {
     System.out.println("Starting Kafka and Connect, with their state in " + folder + ".");
 
     Ports ports = own(new Ports());
-    var run = new LocalRun("http://" + address(ports), address(ports), newPassword());
-    own(EmbeddedBroker.start(state.topics(), run, address(ports)));
+    var run =
+        new LocalRun(
+            "http://" + address(ports), address(ports), newPassword(), state.ledgers().toString());
+    EmbeddedBroker broker = own(EmbeddedBroker.start(state.topics(), run, address(ports)));
+    Compactor compactor = own(new Compactor(broker.partitions()));
     own(EmbeddedWorker.start(state.offsets(), run));
     own(run.publish(folder));
-    return run;
+    return new Started(run, compactor);
   }
 
   private static String address(Ports ports) {

@@ -5,15 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.rowsync.cli.connect.LocalRun;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.Supplier;
+import kafka.server.BrokerServer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.storage.internals.log.UnifiedLog;
+import scala.Option;
 
 /** A Kafka cluster of one node. Both its ports need the run's password. */
 final class EmbeddedBroker implements AutoCloseable {
@@ -76,7 +82,11 @@ final class EmbeddedBroker implements AutoCloseable {
     // With no second replica, only the disk keeps the ledger through a power cut.
     settings.put("log.flush.interval.messages", "1");
     settings.put("log.segment.bytes", Integer.toString(128 << 20));
-    settings.put("log.cleaner.dedupe.buffer.size", Integer.toString(32 << 20));
+    // The Compactor does the cleaner's work.
+    settings.put("log.cleaner.enable", "false");
+    settings.put("log.segment.delete.delay.ms", "2000");
+    // Enough for a whole segment. Each partition's two indexes have this size while it is open.
+    settings.put("log.index.size.max.bytes", Integer.toString(400 << 10));
     settings.put("message.max.bytes", Integer.toString(32 << 20));
     settings.put("metadata.max.idle.interval.ms", "0");
     settings.put("offsets.topic.replication.factor", "1");
@@ -84,6 +94,13 @@ final class EmbeddedBroker implements AutoCloseable {
     // However long ago the last run was, a sink goes on from where it stopped.
     settings.put("offsets.retention.minutes", Integer.toString(Integer.MAX_VALUE));
     return settings;
+  }
+
+  /** Kafka offers no other way to its logs. */
+  Supplier<Collection<UnifiedLog>> partitions() throws ReflectiveOperationException {
+    Field broker = KafkaRaftServer.class.getDeclaredField("broker");
+    broker.setAccessible(true);
+    return ((BrokerServer) ((Option<?>) broker.get(server)).get()).logManager()::allLogs;
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.ConnectorFiles;
 import io.rowsync.cli.files.FileArguments;
 import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.metrics.MetricsServer;
 import io.rowsync.cli.terminal.ExitCodes;
 import io.rowsync.cli.terminal.Failure;
 import java.time.Duration;
@@ -37,6 +38,13 @@ public final class RunCommand implements Callable<Integer> {
       description = "Fail if catching up takes longer. Without it, outages are waited out.")
   @Nullable Integer timeoutSeconds;
 
+  @Option(
+      names = "--metrics",
+      paramLabel = "[HOST:]PORT",
+      description =
+          "Serve /metrics for Prometheus, and /health; on 127.0.0.1 unless a host is given.")
+  @Nullable String metricsAddress;
+
   @Mixin StateOption state = new StateOption();
 
   @Override
@@ -47,10 +55,14 @@ public final class RunCommand implements Callable<Integer> {
     ConnectorFiles connectors = files.read();
     connectors.all().forEach(RunCommand::check);
     connectors.require(Kind.SINK);
-    try (Embedded embedded = new Embedded()) {
+    try (MetricsServer metrics = metricsAddress == null ? null : new MetricsServer(metricsAddress);
+        Embedded embedded = new Embedded()) {
       Duration limit = timeoutSeconds == null ? null : Duration.ofSeconds(timeoutSeconds);
       try (var sync = new Sync(embedded.start(state.folder()), connectors, limit)) {
         sync.start(once);
+        if (metrics != null) {
+          metrics.watch(sync.status());
+        }
         boolean isComplete = sync.catchUp(once);
         if (!once) {
           sync.follow();

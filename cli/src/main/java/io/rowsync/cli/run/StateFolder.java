@@ -80,6 +80,10 @@ final class StateFolder implements Closeable {
     return path.resolve("offsets");
   }
 
+  Path ledgers() {
+    return path.resolve("ledger").toAbsolutePath().normalize();
+  }
+
   Path log() {
     return path.resolve("log");
   }

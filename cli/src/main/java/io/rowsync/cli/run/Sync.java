@@ -2,6 +2,7 @@ package io.rowsync.cli.run;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.rowsync.cli.compaction.Compactor;
 import io.rowsync.cli.connect.LocalRun;
 import io.rowsync.cli.deploy.Validator;
 import io.rowsync.cli.files.ConnectorFile;
@@ -14,6 +15,7 @@ import io.rowsync.cli.status.StatusReader;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.cli.terminal.ProgressBar;
 import io.rowsync.connect.ConnectClient;
+import io.rowsync.sink.inspect.SinkSettings;
 import io.rowsync.source.inspect.Inspection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -41,15 +43,19 @@ final class Sync implements AutoCloseable {
   private final List<SinkGroup> groups;
   private final StatusReader status;
   private final Retyping retyping;
+  private final Compactor compactor;
   private final @Nullable Duration limit;
   private final long startedAt = System.nanoTime();
+  private boolean resumes;
 
   /** A part of the start, which may be repeated after it has failed. */
   private interface Step {
     void run() throws ExecutionException, InterruptedException;
   }
 
-  Sync(LocalRun run, ConnectorFiles given, @Nullable Duration limit) {
+  Sync(Embedded.Started servers, ConnectorFiles given, @Nullable Duration limit) {
+    LocalRun run = servers.run();
+    compactor = servers.compactor();
     this.limit = limit;
     files = new ConnectorFiles(given.all().stream().map(run::adapt).toList());
     client = run.client();
@@ -60,9 +66,13 @@ final class Sync implements AutoCloseable {
     retyping = new Retyping(client, files.of(Kind.SINK));
   }
 
+  StatusReader status() {
+    return status;
+  }
+
   void start(boolean once) throws ExecutionException, InterruptedException {
     // In a new folder, a server that does not answer is more likely a wrong address.
-    boolean resumes = !admin.listTopics().names().get().isEmpty();
+    resumes = !admin.listTopics().names().get().isEmpty();
     if (resumes) {
       awaitServers();
     }
@@ -72,6 +82,9 @@ final class Sync implements AutoCloseable {
       } else {
         step.run();
       }
+    }
+    if (resumes) {
+      compactor.start(this::keepsHistory);
     }
   }
 
@@ -171,6 +184,9 @@ final class Sync implements AutoCloseable {
       refreshIndices();
       outcome = new Outcome(files, status.readWithIndices());
     } while (outcome.isRetyped() ? retyping.reindexWhatIsDue() : isOutage(outcome));
+    if (once && resumes) {
+      compactor.compactWhatIsDue();
+    }
     return outcome.print(goal.summary(outcome.rows(), once));
   }
 
@@ -183,6 +199,10 @@ final class Sync implements AutoCloseable {
       while (true) {
         throwIfFailed();
         List<Row> rows = status.read();
+        // The first load into a new folder leaves nothing to compact.
+        if (!resumes && rows.stream().noneMatch(Sync::isLoading)) {
+          compactor.start(this::keepsHistory);
+        }
         if (goal.isReached(rows)) {
           bar.clear();
           return;
@@ -192,6 +212,17 @@ final class Sync implements AutoCloseable {
         Thread.sleep(CATCHING_UP_PAUSE_MILLIS);
       }
     }
+  }
+
+  private static boolean isLoading(Row row) {
+    return row.state() == Row.State.STARTING || row.state() == Row.State.LOADING;
+  }
+
+  /** Whether a sink makes a document of each of the topic's records. */
+  private boolean keepsHistory(String topic) {
+    return files.sinksOf(topic).stream()
+        .map(sink -> new SinkSettings(sink.resolved()))
+        .anyMatch(sink -> sink.appends() || sink.ignoresKeys());
   }
 
   private void refreshIndices() throws ExecutionException, InterruptedException {
@@ -204,6 +235,7 @@ final class Sync implements AutoCloseable {
 
   /** Ends only by throwing. Nobody is there to restart a failed task, so the run fails with it. */
   void follow() throws InterruptedException {
+    compactor.start(this::keepsHistory);
     System.out.println("Following changes. Press Ctrl-C to stop.");
     long refused = 0;
     while (true) {

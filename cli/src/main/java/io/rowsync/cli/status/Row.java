@@ -46,7 +46,7 @@ public record Row(
     }
   }
 
-  boolean hasProblem() {
+  public boolean hasProblem() {
     return state == State.FAILED
         || state == State.RETRYING
         || state == State.DROPPED

@@ -1,5 +1,7 @@
 package io.rowsync.cli.verify;
 
+import io.rowsync.cli.spill.Spill;
+
 /**
  * A document as a scan saw it, in the database or in the index.
  *

@@ -1,5 +1,6 @@
 package io.rowsync.cli.verify;
 
+import io.rowsync.cli.spill.Spill;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;

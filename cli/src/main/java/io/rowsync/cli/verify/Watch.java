@@ -1,6 +1,7 @@
 package io.rowsync.cli.verify;
 
 import io.rowsync.cli.flow.Scope;
+import io.rowsync.cli.spill.Spill;
 import io.rowsync.cli.verify.Examiner.Look;
 import io.rowsync.record.DocumentIds;
 import java.time.Duration;

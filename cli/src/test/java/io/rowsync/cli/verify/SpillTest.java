@@ -2,6 +2,7 @@ package io.rowsync.cli.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowsync.cli.spill.Spill;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IntSummaryStatistics;

@@ -1,4 +1,4 @@
-package io.rowsync.cli.verify;
+package io.rowsync.cli.spill;
 
 import io.rowsync.storage.Spool;
 import io.rowsync.storage.TempFolder;
@@ -9,11 +9,11 @@ import java.util.function.Function;
  * Any number of items, dealt into the parts of a {@link Spool} by their id. One part at a time fits
  * in memory, and every spill has an id in the same part. Not thread-safe.
  */
-final class Spill<T extends Spill.Item> implements AutoCloseable {
-  static final int PARTS = 1 << 10;
+public final class Spill<T extends Spill.Item> implements AutoCloseable {
+  public static final int PARTS = 1 << 10;
 
   /** Something that is known about an id. */
-  interface Item {
+  public interface Item {
     String id();
 
     Object[] toRecord();
@@ -23,25 +23,25 @@ final class Spill<T extends Spill.Item> implements AutoCloseable {
   private final Spool spool = new Spool(TempFolder.ofCommand());
   private long size;
 
-  Spill(Function<Object[], T> fromRecord) {
+  public Spill(Function<Object[], T> fromRecord) {
     this.fromRecord = fromRecord;
   }
 
-  long size() {
+  public long size() {
     return size;
   }
 
-  static int partOf(String id) {
+  public static int partOf(String id) {
     // The multiplier spreads ids that differ only in their last digits.
     return (id.hashCode() * 0x9E3779B9) >>> Integer.numberOfLeadingZeros(PARTS - 1);
   }
 
-  void add(T item) {
+  public void add(T item) {
     spool.add(partOf(item.id()), item.toRecord());
     size++;
   }
 
-  void read(int part, Consumer<T> visitor) {
+  public void read(int part, Consumer<T> visitor) {
     spool.read(part).forEachRemaining(record -> visitor.accept(fromRecord.apply(record)));
   }
 
