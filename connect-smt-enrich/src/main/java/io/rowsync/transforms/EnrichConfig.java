@@ -9,6 +9,8 @@ import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 
 import io.rowsync.database.ConnectionSettings;
 import io.rowsync.database.SetupException;
+import io.rowsync.documents.spec.FieldRule;
+import io.rowsync.documents.spec.NestedAs;
 import io.rowsync.documents.spec.QuerySpec;
 import io.rowsync.documents.sql.SelectParser;
 import java.time.Duration;
@@ -29,6 +31,7 @@ final class EnrichConfig {
   private static final String QUERY = "query";
   private static final String TARGET = "target";
   private static final String SINGLE = "single";
+  private static final String AS = "as";
   private static final String CACHE_SIZE = "cache.max.mb";
   private static final String CACHE_LIFETIME = "cache.ttl.ms";
   private static final String TIME_ZONE = "db.timezone";
@@ -36,9 +39,11 @@ final class EnrichConfig {
   private static final long CACHE_MILLIS = 5000;
 
   private final AbstractConfig values;
+  private final Map<String, FieldRule> rules;
 
   EnrichConfig(Map<String, ?> properties) {
     values = new AbstractConfig(definition(), properties, false);
+    rules = FieldRule.allIn(properties, "fields.");
   }
 
   static ConfigDef definition() {
@@ -66,6 +71,13 @@ final class EnrichConfig {
             false,
             MEDIUM,
             "Give one object or null, not an array. A second row is an error.")
+        .define(
+            AS,
+            ConfigDef.Type.STRING,
+            "objects",
+            parsedBy(text -> NestedAs.parse(AS, text)),
+            MEDIUM,
+            "objects; values, for one column as plain values; fields, for two columns as the names and values of one object.")
         .define(
             CACHE_SIZE,
             ConfigDef.Type.INT,
@@ -108,8 +120,9 @@ final class EnrichConfig {
 
   QuerySpec.Nested query() {
     QuerySpec query =
-        new QuerySpec("", QUERY, values.getString(QUERY), Map.of(), List.of(), List.of());
-    return new QuerySpec.Nested(target(), values.getBoolean(SINGLE), query);
+        new QuerySpec("", QUERY, values.getString(QUERY), rules, List.of(), List.of());
+    return new QuerySpec.Nested(
+        target(), values.getBoolean(SINGLE), NestedAs.parse(AS, values.getString(AS)), query);
   }
 
   String target() {

@@ -93,7 +93,7 @@ final class DeclaredFields {
             (name, field) -> {
               JsonNode existing = index.fields().get(NewField.path(parents, name));
               if (existing == null) {
-                missing.add(new NewField(parents, name, field, null));
+                missing.add(new NewField(parents, name, field, List.of()));
               } else if (MissingFields.holdsFields(existing)) {
                 Parent parent = new Parent(name, existing.path("type").asText().equals("nested"));
                 collectMissing(

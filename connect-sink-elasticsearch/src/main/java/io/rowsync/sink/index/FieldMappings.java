@@ -5,13 +5,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.record.FieldType;
 import io.rowsync.record.FormattedDate;
+import io.rowsync.record.ShapedJson;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Schema;
-import org.jspecify.annotations.Nullable;
 
 /** The generated mapping of each scalar type. None refuses a value that its column can hold. */
 final class FieldMappings {
+  /** OpenSearch's type for vectors. */
+  static final String KNN_VECTOR = "knn_vector";
+
   /** Lucene refuses a whole document for one term above 32,766 bytes. */
   private static final int MAX_KEYWORD_CHARS = 8191;
 
@@ -24,6 +28,13 @@ final class FieldMappings {
       return type("date")
           .put("format", pattern + "||strict_date_optional_time||epoch_millis")
           .put("locale", "en");
+    }
+    if (ShapedJson.isFields(scalar)) {
+      return type("flattened").put("ignore_above", MAX_KEYWORD_CHARS);
+    }
+    if (ShapedJson.dimensions(scalar) > 0) {
+      // Cosine, the server's default, would refuse a vector of zeros.
+      return denseVector(scalar).put("index", true).put("similarity", "l2_norm");
     }
     return switch (Objects.requireNonNull(FieldType.of(scalar))) {
       case LONG -> type("long");
@@ -43,12 +54,38 @@ final class FieldMappings {
     };
   }
 
-  static @Nullable JsonNode fallback(Schema scalar) {
+  /** What to try in turn on a server that refuses the usual mapping. */
+  static List<JsonNode> fallbacks(Schema scalar) {
+    if (ShapedJson.isFields(scalar)) {
+      return List.of(type("flat_object"), storedOnly());
+    }
+    if (ShapedJson.dimensions(scalar) > 0) {
+      ObjectNode exact = type(KNN_VECTOR).put("dimension", ShapedJson.dimensions(scalar));
+      ObjectNode graph = exact.deepCopy();
+      // Lucene's is the one engine that needs no native library.
+      graph.putObject("method").put("name", "hnsw").put("engine", "lucene").put("space_type", "l2");
+      return List.of(graph, exact, denseVector(scalar), storedOnly());
+    }
     FieldType type = FieldType.of(scalar);
     if (type == FieldType.UNSIGNED_LONG) {
-      return withKeyword(type("double"));
+      return List.of(withKeyword(type("double")));
     }
-    return type == FieldType.GEO_SHAPE ? storedOnly() : null;
+    return type == FieldType.GEO_SHAPE ? List.of(storedOnly()) : List.of();
+  }
+
+  /** Whether a field of an index is mapped as the sink would map it on some server. */
+  static boolean isGenerated(JsonNode existing, Schema scalar, boolean readsGeoJsonPoints) {
+    // Servers add their defaults to a vector's mapping.
+    return Stream.concat(Stream.of(of(scalar, readsGeoJsonPoints)), fallbacks(scalar).stream())
+        .anyMatch(
+            one ->
+                existing.equals(one)
+                    || ((one.has("dims") || one.has("method"))
+                        && DeclaredFields.covers(existing, one)));
+  }
+
+  private static ObjectNode denseVector(Schema vector) {
+    return type("dense_vector").put("dims", ShapedJson.dimensions(vector));
   }
 
   static JsonNode ofStruct(boolean isArray) {

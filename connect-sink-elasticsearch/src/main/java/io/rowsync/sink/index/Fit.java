@@ -32,6 +32,7 @@ public record Fit(Set<String> generated, List<Misfit> misfits) {
         schema,
         List.of(),
         index,
+        declared.keySet(),
         (path, existing) ->
             !type(existing).equals(type(declared.get(path)))
                 && (recorded.contains(path)
@@ -57,6 +58,7 @@ public record Fit(Set<String> generated, List<Misfit> misfits) {
       Schema struct,
       List<String> parents,
       IndexDefinition index,
+      Set<String> declared,
       BiPredicate<String, JsonNode> isOurs) {
     for (Field field : struct.fields()) {
       List<String> names = Stream.concat(parents.stream(), Stream.of(field.name())).toList();
@@ -69,18 +71,23 @@ public record Fit(Set<String> generated, List<Misfit> misfits) {
       boolean isStruct = schema.type() == Schema.Type.STRUCT;
       JsonNode wanted =
           isStruct
-              ? FieldMappings.ofStruct(field.schema().type() == Schema.Type.ARRAY)
+              ? FieldMappings.ofStruct(MissingFields.isArray(field.schema()))
               : FieldMappings.of(schema, index.readsGeoJsonPoints());
       Optional<Misfit> misfit = Misfit.of(names, existing, wanted);
       if (isStruct
           ? misfit.isEmpty()
-          : existing.equals(wanted) || existing.equals(FieldMappings.fallback(schema))) {
+          : FieldMappings.isGenerated(existing, schema, index.readsGeoJsonPoints())) {
         generated.add(path);
+        if (type(existing).equals(FieldMappings.KNN_VECTOR)
+            && index.lacksKnnSetting()
+            && !declared.contains(path)) {
+          misfits.add(Misfit.ofExactVector(names));
+        }
       } else if (isOurs.test(path, existing)) {
         misfit.ifPresent(misfits::add);
       }
       if (isStruct) {
-        visit(schema, names, index, isOurs);
+        visit(schema, names, index, declared, isOurs);
       }
     }
   }

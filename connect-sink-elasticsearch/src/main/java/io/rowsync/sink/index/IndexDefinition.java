@@ -31,6 +31,8 @@ public record IndexDefinition(
   /** What follows an index's name in those of all that the sink adds to it. */
   public static final String INFIX = ".rowsync-";
 
+  static final String KNN = "index.knn";
+
   static final String UUID = "index.uuid";
 
   /** Set anew by a restore over a closed index, which keeps its UUID. */
@@ -106,6 +108,11 @@ public record IndexDefinition(
   /** Whether the same documents are refused by both. */
   public boolean hasRulesOf(IndexDefinition other) {
     return mapping.equals(other.mapping) && settings.equals(other.settings);
+  }
+
+  /** On OpenSearch, whether it was created with no thought of vectors. */
+  boolean lacksKnnSetting() {
+    return !settings.has(KNN);
   }
 
   boolean readsGeoJsonPoints() {

@@ -50,9 +50,17 @@ public record Misfit(List<String> names, String mapped, String wanted, Harm harm
     return Optional.of(new Misfit(names, mapped, wanted, harm));
   }
 
+  /** OpenSearch can build a graph of vectors only in an index that was created for it. */
+  static Misfit ofExactVector(List<String> names) {
+    return new Misfit(names, "for exact search only", "an index with index.knn", Harm.CONVERTS);
+  }
+
   private static String describe(JsonNode mapping) {
     if (!mapping.path("enabled").asBoolean(true)) {
       return STORED;
+    }
+    if (mapping.has("dims") || mapping.has("dimension")) {
+      return "a vector of " + mapping.path("dims").asInt(mapping.path("dimension").asInt());
     }
     return mapping.path("type").asText("object")
         + (mapping.path("fields").has("keyword") ? " with .keyword" : "")

@@ -3,10 +3,12 @@ package io.rowsync.sink.index;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.rowsync.record.JoinField;
+import io.rowsync.record.ShapedJson;
 import io.rowsync.sink.index.NewField.Parent;
 import io.rowsync.sink.write.Translator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
@@ -48,19 +50,16 @@ final class MissingFields {
     }
     if (JoinField.is(schema)) {
       Relations.with(schema, existing)
-          .ifPresent(join -> missing.add(new NewField(parents, name, join, null)));
+          .ifPresent(join -> missing.add(new NewField(parents, name, join, List.of())));
     } else if (schema.type() == Schema.Type.STRUCT) {
       if (existing == null || holdsFields(existing)) {
-        boolean nested =
-            existing == null
-                ? declared.type() == Schema.Type.ARRAY
-                : type(existing).equals("nested");
+        boolean nested = existing == null ? isArray(declared) : type(existing).equals("nested");
         int before = missing.size();
         visitStruct(
             schema, Stream.concat(parents.stream(), Stream.of(new Parent(name, nested))).toList());
         if (existing == null && nested && missing.size() == before) {
           // Dynamic templates took all of its fields, and Elasticsearch would make it an object.
-          missing.add(new NewField(parents, name, FieldMappings.ofStruct(true), null));
+          missing.add(new NewField(parents, name, FieldMappings.ofStruct(true), List.of()));
         }
       }
     } else if (existing == null && schema.type() != Schema.Type.MAP) {
@@ -69,7 +68,7 @@ final class MissingFields {
               parents,
               name,
               FieldMappings.of(schema, index.readsGeoJsonPoints()),
-              FieldMappings.fallback(schema)));
+              FieldMappings.fallbacks(schema)));
     }
   }
 
@@ -92,7 +91,16 @@ final class MissingFields {
 
   /** A mapping does not tell an array from its elements. */
   static Schema elementOf(Schema schema) {
-    return schema.type() == Schema.Type.ARRAY ? elementOf(schema.valueSchema()) : schema;
+    Schema shape = asMapped(schema);
+    return shape.type() == Schema.Type.ARRAY ? elementOf(shape.valueSchema()) : shape;
+  }
+
+  static boolean isArray(Schema schema) {
+    return asMapped(schema).type() == Schema.Type.ARRAY;
+  }
+
+  private static Schema asMapped(Schema schema) {
+    return Objects.requireNonNullElse(ShapedJson.shape(schema), schema);
   }
 
   static boolean holdsFields(JsonNode mapping) {

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  * A field to add to a mapping.
  *
  * @param parents the objects around it, outermost first
- * @param fallback for a server that lacks the type
+ * @param fallbacks for a server that lacks the type
  */
-record NewField(List<Parent> parents, String name, JsonNode mapping, @Nullable JsonNode fallback) {
+record NewField(List<Parent> parents, String name, JsonNode mapping, List<JsonNode> fallbacks) {
   record Parent(String name, boolean nested) {}
 
   String path() {
@@ -29,7 +29,9 @@ record NewField(List<Parent> parents, String name, JsonNode mapping, @Nullable J
   }
 
   @Nullable NewField withFallback() {
-    return fallback == null ? null : new NewField(parents, name, fallback, null);
+    return fallbacks.isEmpty()
+        ? null
+        : new NewField(parents, name, fallbacks.get(0), fallbacks.subList(1, fallbacks.size()));
   }
 
   void addTo(ObjectNode root) {

@@ -3,6 +3,7 @@ package io.rowsync.sink.index;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.elasticsearch.Reply;
+import io.rowsync.elasticsearch.Verdict;
 import io.rowsync.record.IndexSpec;
 import io.rowsync.sink.config.SinkKeys;
 import java.util.List;
@@ -59,7 +60,22 @@ public record NewIndex(IndexSpec sink, List<Schema> schemas) {
   }
 
   Reply create(Cluster cluster, String name) {
-    return cluster.indices().create(name, spec().body());
+    IndexSpec spec = spec();
+    if (!spec.settings().has(IndexDefinition.KNN) && hasVectors()) {
+      // OpenSearch takes this setting only now. Elasticsearch refuses it, and needs none.
+      IndexSpec knn =
+          new IndexSpec(spec.mappings(), spec.settings().deepCopy().put(IndexDefinition.KNN, true));
+      Reply reply = cluster.indices().create(name, knn.body());
+      if (reply.verdict() != Verdict.BAD_RECORD) {
+        return reply;
+      }
+    }
+    return cluster.indices().create(name, spec.body());
+  }
+
+  private boolean hasVectors() {
+    return IndexDefinition.of(mapping()).fields().values().stream()
+        .anyMatch(field -> field.path("type").asText().matches("(dense|knn)_vector"));
   }
 
   private IndexSpec ofDocuments() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rowsync.database.SetupException;
 import io.rowsync.documents.spec.DocumentSpec;
 import io.rowsync.documents.spec.FieldRule;
+import io.rowsync.documents.spec.NestedAs;
 import io.rowsync.documents.spec.QuerySpec;
 import io.rowsync.documents.spec.ReadOption;
 import io.rowsync.documents.sql.SelectParser;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +85,9 @@ public final class DocumentKeys {
     List<QuerySpec.Nested> nested = new ArrayList<>();
     for (String name : names(prefix + "nested")) {
       String child = prefix + "nested." + name + ".";
-      nested.add(new QuerySpec.Nested(name, flag(child + "single"), query(child, depth + 1)));
+      NestedAs as =
+          NestedAs.parse(child + "as", Objects.requireNonNullElse(text(child + "as"), "objects"));
+      nested.add(new QuerySpec.Nested(name, flag(child + "single"), as, query(child, depth + 1)));
     }
     String sqlKey = prefix + (inline == null ? "query.file" : "query");
     return new QuerySpec(
@@ -100,15 +102,8 @@ public final class DocumentKeys {
   }
 
   private Map<String, FieldRule> fields(String prefix) {
-    Map<String, FieldRule> rules = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    properties.forEach(
-        (key, value) -> {
-          if (key.startsWith(prefix)) {
-            expected.add(key);
-            rules.put(key.substring(prefix.length()), FieldRule.parse(key, String.valueOf(value)));
-          }
-        });
-    return rules;
+    properties.keySet().stream().filter(key -> key.startsWith(prefix)).forEach(expected::add);
+    return FieldRule.allIn(properties, prefix);
   }
 
   private DocumentSpec.@Nullable Join join(String document, List<String> all) {

@@ -98,10 +98,17 @@ public final class TypesHeader {
     String pattern = FormattedDate.pattern(schema);
     FieldType scalar = FieldType.of(schema);
     DebeziumType debezium = DebeziumType.of(schema);
+    Schema shape = ShapedJson.shape(schema);
     if (debezium != null) {
       append(debezium.schema(), out, depth);
     } else if (pattern != null) {
       out.append("F(").append(escape(pattern)).append(')');
+    } else if (shape != null) {
+      append(shape, out.append('L'), depth + 1);
+    } else if (ShapedJson.isFields(schema)) {
+      out.append('N');
+    } else if (ShapedJson.dimensions(schema) > 0) {
+      out.append("V(").append(ShapedJson.dimensions(schema)).append(')');
     } else if (scalar != null) {
       out.append(code(scalar));
     } else if (JoinField.is(schema)) {

@@ -45,6 +45,9 @@ final class TypesParser {
       case '*' -> SchemaBuilder.array(type(depth + 1)).optional().build();
       case 'M' -> SchemaBuilder.map(Schema.STRING_SCHEMA, type(depth + 1)).optional().build();
       case 'F' -> FormattedDate.schema(argument());
+      case 'L' -> ShapedJson.like(type(depth + 1));
+      case 'N' -> ShapedJson.FIELDS;
+      case 'V' -> vector(argument());
       case 'J' -> join(argument(), argument());
       default ->
           Arrays.stream(FieldType.values())
@@ -57,6 +60,13 @@ final class TypesParser {
 
   private static Schema join(String name, String parentName) {
     return JoinField.schema(name, parentName.isEmpty() ? null : parentName);
+  }
+
+  private static Schema vector(String dimensions) {
+    if (!dimensions.matches("[1-9]\\d{0,8}")) {
+      throw TypesHeader.unknownFormat();
+    }
+    return ShapedJson.vector(Integer.parseInt(dimensions));
   }
 
   private String argument() {

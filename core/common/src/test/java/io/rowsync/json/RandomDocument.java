@@ -2,6 +2,7 @@ package io.rowsync.json;
 
 import io.rowsync.record.FieldType;
 import io.rowsync.record.FormattedDate;
+import io.rowsync.record.ShapedJson;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -49,6 +50,14 @@ record RandomDocument(Schema schema, Object value, String json) {
   private static Schema type(Random random, int depth) {
     return switch (random.nextInt(depth < 4 ? 8 : 6)) {
       case 0 -> FormattedDate.schema(pick(random, TEXTS));
+      case 1 ->
+          pick(
+              random,
+              List.of(
+                  ShapedJson.FIELDS,
+                  ShapedJson.vector(3),
+                  ShapedJson.like(SchemaBuilder.array(FieldType.LONG.schema()).optional().build()),
+                  FieldType.JSON.schema()));
       case 6 -> struct(random, depth);
       case 7 -> SchemaBuilder.array(type(random, depth + 1)).optional().build();
       default -> pick(random, List.of(FieldType.values())).schema();

@@ -32,7 +32,7 @@ public record Parameter(SqlType type, @Nullable String text) {
           new BigDecimal(text);
       case FLOAT, DOUBLE -> Double.valueOf(text);
       case BOOLEAN -> Boolean.valueOf(text);
-      case BINARY, POINT, GEOMETRY -> HexFormat.of().parseHex(text);
+      case BINARY, POINT, GEOMETRY, PACKED_VECTOR -> HexFormat.of().parseHex(text);
       default -> text;
     };
   }

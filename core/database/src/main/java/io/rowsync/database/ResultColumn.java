@@ -39,6 +39,7 @@ public record ResultColumn(
   private static SqlType family(SqlType type) {
     return switch (type) {
       case TEXT, JSON, ENUM, SET -> SqlType.STRING;
+      case PACKED_VECTOR -> SqlType.BINARY;
       case POINT -> SqlType.GEOMETRY;
       case UNSIGNED_BIGINT, DECIMAL, FLOAT, DOUBLE, ONE_BIT, BITS, SIXTY_FOUR_BITS ->
           SqlType.INTEGER;

@@ -37,6 +37,19 @@ public enum SqlType {
   UUID(FieldType.KEYWORD),
   /** Text that is matched whole, such as an address, a range or a label of PostgreSQL's enum. */
   LABEL(FieldType.KEYWORD),
+  /** PostgreSQL's amount, with the symbol and separators of the session's locale. */
+  MONEY(FieldType.DECIMAL),
+  /** Numbers between commas, as pgvector gives them or a field rule declares. */
+  VECTOR(FieldType.JSON),
+  /** MySQL's and MariaDB's VECTOR: floats of four bytes, the lowest first. */
+  PACKED_VECTOR(FieldType.JSON),
+  /** A number or a word that a field rule declares to be true or false. */
+  FLAG(FieldType.BOOLEAN),
+  /** Bytes that a field rule declares to be a UUID. */
+  BINARY_UUID(FieldType.KEYWORD),
+  /** Text that a field rule declares to be a UUID. */
+  TEXT_UUID(FieldType.KEYWORD),
+  MONEY_ARRAY(MONEY),
   INTEGER_ARRAY(INTEGER),
   DECIMAL_ARRAY(DECIMAL),
   FLOAT_ARRAY(FLOAT),
@@ -94,6 +107,10 @@ public enum SqlType {
     return this == POINT || this == GEOMETRY;
   }
 
+  public boolean isVector() {
+    return this == VECTOR || this == PACKED_VECTOR;
+  }
+
   public boolean isClock() {
     return this == DATETIME || this == TIMESTAMP;
   }
@@ -101,7 +118,7 @@ public enum SqlType {
   /** Whether a value's text finds that value again, and sorts as the column does. */
   public boolean canBeKey() {
     return switch (this) {
-      case FLOAT, SET, JSON, POINT, GEOMETRY -> false;
+      case FLOAT, SET, JSON, POINT, GEOMETRY, VECTOR, PACKED_VECTOR -> false;
       default -> !isArray();
     };
   }

@@ -58,6 +58,11 @@ public final class ValueWriter {
       case JSON -> writeJson(value, json);
       case BINARY -> json.writeBinary(Base64Variants.MIME_NO_LINEFEEDS, value, 0, value.length);
       case POINT, GEOMETRY -> GeoJsonWriter.write(value, json);
+      case MONEY -> json.writeNumber(wire.amount(value));
+      case VECTOR, PACKED_VECTOR -> Vectors.write(type, value, json);
+      case FLAG -> RuledValues.writeFlag(value, json);
+      case BINARY_UUID, TEXT_UUID ->
+          RuledValues.writeUuid(value, json, type == SqlType.BINARY_UUID);
       default -> writeArray(requireNonNull(type.element()), value, json);
     }
   }

@@ -31,7 +31,7 @@ public final class Values {
         yield new String(value, start, value.length - start, ISO_8859_1);
       }
       case ONE_BIT, BITS, SIXTY_FOUR_BITS -> new BigInteger(1, value).toString();
-      case BINARY, POINT, GEOMETRY -> HexFormat.of().formatHex(value);
+      case BINARY, POINT, GEOMETRY, PACKED_VECTOR -> HexFormat.of().formatHex(value);
       default -> new String(value, UTF_8);
     };
   }

@@ -1,5 +1,8 @@
 package io.rowsync.database;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -25,5 +28,10 @@ public interface Wire {
   /** Whether the driver holds a whole result in memory unless a transaction is open. */
   default boolean streamsOnlyInTransaction() {
     return false;
+  }
+
+  /** The number in a value of {@link SqlType#MONEY}. */
+  default BigDecimal amount(byte[] money) {
+    return new BigDecimal(new String(money, UTF_8));
   }
 }

@@ -30,11 +30,13 @@ record SearchInstall(Path home, String program, String variables) {
     String home = "package/libexec/opensearch";
     Path entry =
         Cache.entry(
-            "opensearch-" + version,
-            OPENSEARCH + version + " with micromamba",
+            "opensearch-knn-" + version,
+            OPENSEARCH + version + " with micromamba and Maven",
             folder -> {
               Conda.unpack("opensearch", version, folder.resolve("package"));
-              Files.createDirectories(folder.resolve(home).resolve("plugins"));
+              Maven.unpack(
+                  "org.opensearch.plugin:opensearch-knn:" + version + ".0:zip",
+                  folder.resolve(home).resolve("plugins/opensearch-knn"));
             });
     return new SearchInstall(entry.resolve(home), "opensearch", "OPENSEARCH_");
   }

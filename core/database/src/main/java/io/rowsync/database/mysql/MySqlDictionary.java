@@ -29,7 +29,7 @@ import java.util.stream.Collectors;
 /** The tables of MySQL and MariaDB. */
 record MySqlDictionary(Database database) implements Dictionary {
   private static final Pattern ENUM_LABEL = Pattern.compile("'((?:[^']|'')*+)'");
-  private static final Pattern BIT_WIDTH = Pattern.compile("bit\\((\\d+)\\)");
+  private static final Pattern WIDTH = Pattern.compile("(?:bit|vector)\\((\\d+)\\)");
 
   private static final String COLUMN_FACTS =
       "ordinal_position, column_name, column_type, collation_name, is_nullable, extra";
@@ -166,10 +166,16 @@ record MySqlDictionary(Database database) implements Dictionary {
   }
 
   private static Column column(String name, String typeName, String extra) {
-    Matcher bits = BIT_WIDTH.matcher(typeName);
-    SqlType type = MySqlTypes.of(typeName, bits.matches() ? Integer.parseInt(bits.group(1)) : 0);
+    Matcher given = WIDTH.matcher(typeName);
+    int width = given.matches() ? Integer.parseInt(given.group(1)) : 0;
+    SqlType type = MySqlTypes.of(typeName, width);
     String notes = extra.toLowerCase(Locale.ROOT);
-    return new Column(name, type, type == SqlType.ENUM ? labels(typeName) : List.of(), Set.of())
+    return new Column(
+            name,
+            type,
+            type == SqlType.ENUM ? labels(typeName) : List.of(),
+            Set.of(),
+            type.isVector() ? width : 0)
         .with(Trait.AUTO_INCREMENT, notes.contains("auto_increment"))
         .with(Trait.STAMPED_ON_UPDATE, notes.contains("on update"))
         .with(Trait.INVISIBLE, notes.contains("invisible"))

@@ -34,8 +34,8 @@ final class MySqlTypes {
       case "enum" -> SqlType.ENUM;
       case "set" -> SqlType.SET;
       case "json" -> SqlType.JSON;
-      case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob", "vector" ->
-          SqlType.BINARY;
+      case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob" -> SqlType.BINARY;
+      case "vector" -> SqlType.PACKED_VECTOR;
       case "point" -> SqlType.POINT;
       case "geometry",
           "linestring",

@@ -42,12 +42,16 @@ record PostgresDictionary(Database database) implements Dictionary {
         JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace WHERE c.oid = to_regclass(?)), current_schema())
       """;
 
-  /** The name; whether it is serial or an identity; whether a time has microseconds; the labels. */
+  /**
+   * The name; whether it is serial or an identity; whether a time has microseconds; the labels; the
+   * modifier.
+   */
   private static final String COLUMNS =
       """
       SELECT attname, attidentity <> '' OR COALESCE(pg_get_expr(adbin, adrelid) LIKE 'nextval(%', false),
         atttypmod IN (-1, 6) AND typtypmod IN (-1, 6),
-        ARRAY(SELECT enumlabel FROM pg_catalog.pg_enum WHERE enumtypid IN (t.oid, typbasetype) ORDER BY enumsortorder)
+        ARRAY(SELECT enumlabel FROM pg_catalog.pg_enum WHERE enumtypid IN (t.oid, typbasetype) ORDER BY enumsortorder),
+        GREATEST(atttypmod, typtypmod, 0)
       FROM pg_catalog.pg_attribute JOIN pg_catalog.pg_type t ON t.oid = atttypid
       LEFT JOIN pg_catalog.pg_attrdef ON adrelid = attrelid AND adnum = attnum
       WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped
@@ -167,7 +171,12 @@ record PostgresDictionary(Database database) implements Dictionary {
   }
 
   private static Column column(Row row, SqlType type) {
-    return new Column(row.text(0), type, texts(row, 3), Set.of())
+    return new Column(
+            row.text(0),
+            type,
+            texts(row, 3),
+            Set.of(),
+            type.isVector() ? Integer.parseInt(row.text(4)) : 0)
         .with(Trait.AUTO_INCREMENT, type.isInteger() && Boolean.parseBoolean(row.text(1)))
         .with(Trait.MICROSECONDS, type.isClock() && Boolean.parseBoolean(row.text(2)))
         .stampedIfSoNamed();

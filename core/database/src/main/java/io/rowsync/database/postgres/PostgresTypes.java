@@ -24,11 +24,21 @@ final class PostgresTypes {
 
   private final Map<Integer, Type> known = new ConcurrentHashMap<>();
 
+  private volatile int moneyScale;
+
+  /** The digits in the fraction of an amount, which {@code lc_monetary} decides. */
+  int moneyScale() {
+    return moneyScale;
+  }
+
   /** A domain is read as the type that it restricts. */
   Type of(int oid, Connection connection) throws SQLException {
     Type type = known.get(oid);
     if (type == null) {
       type = lookUp(oid, connection);
+      if (type.type() == SqlType.MONEY) {
+        moneyScale = lookUpMoneyScale(connection);
+      }
       known.put(oid, type);
     }
     return type;
@@ -72,6 +82,15 @@ final class PostgresTypes {
     }
   }
 
+  private static int lookUpMoneyScale(Connection connection) throws SQLException {
+    try (PreparedStatement statement =
+            connection.prepareStatement("SELECT scale(0::money::numeric)");
+        ResultSet scale = statement.executeQuery()) {
+      scale.next();
+      return scale.getInt(1);
+    }
+  }
+
   private static SqlType named(String name) {
     return switch (name) {
       case "int2", "int4", "int8", "oid" -> SqlType.INTEGER;
@@ -88,6 +107,8 @@ final class PostgresTypes {
       case "json", "jsonb" -> SqlType.JSON;
       case "bytea" -> SqlType.BINARY;
       case "uuid" -> SqlType.UUID;
+      case "money" -> SqlType.MONEY;
+      case "vector", "halfvec" -> SqlType.VECTOR;
       default -> SqlType.LABEL;
     };
   }

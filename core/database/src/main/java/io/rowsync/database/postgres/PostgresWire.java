@@ -1,5 +1,7 @@
 package io.rowsync.database.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.rowsync.database.Parameter;
 import io.rowsync.database.ResultColumn;
 import io.rowsync.database.SetupException;
@@ -7,6 +9,7 @@ import io.rowsync.database.Sql;
 import io.rowsync.database.SqlType;
 import io.rowsync.database.Wire;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -83,6 +86,15 @@ final class PostgresWire implements Wire {
               .formatted(PostgresSyntax.INSTANCE.spell(Sql.quote(column))));
     }
     return PostgresText.elements(element, array);
+  }
+
+  /** Locales differ in symbols and separators, but always show every digit of the fraction. */
+  @Override
+  public BigDecimal amount(byte[] money) {
+    String text = new String(money, UTF_8);
+    BigDecimal amount =
+        new BigDecimal(new BigInteger(text.replaceAll("\\D", "")), types.moneyScale());
+    return text.chars().anyMatch(c -> "-(\u2212".indexOf(c) >= 0) ? amount.negate() : amount;
   }
 
   @Override

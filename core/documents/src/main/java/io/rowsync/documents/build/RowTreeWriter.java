@@ -7,10 +7,14 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.rowsync.database.SetupException;
 import io.rowsync.database.ValueWriter;
+import io.rowsync.documents.spec.NestedAs;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Writes rows as the JSON that Elasticsearch will store. Not thread-safe. */
 public final class RowTreeWriter {
@@ -69,26 +73,32 @@ public final class RowTreeWriter {
   private void writeFields(RowTree tree, Shape shape) throws IOException {
     for (Shape.Field field : shape.fields()) {
       json.writeFieldName(field.name());
-      byte[] value = tree.row.bytes(field.cell().index());
-      if (value == null) {
-        json.writeNull();
-      } else if (field.separator().isEmpty()) {
-        values.write(field.cell().type(), value, json);
-      } else {
-        ValueWriter.writeSplit(new String(value, UTF_8), field.separator(), json);
-      }
+      writeValue(tree, field);
     }
     for (int i = 0; i < shape.nested().size(); i++) {
       writeNested(shape.nested().get(i), tree.nested.get(i));
     }
   }
 
+  private void writeValue(RowTree tree, Shape.Field field) throws IOException {
+    byte[] value = tree.row.bytes(field.cell().index());
+    if (value == null) {
+      json.writeNull();
+    } else if (field.separator().isEmpty()) {
+      values.write(field.cell().type(), value, json);
+    } else {
+      ValueWriter.writeSplit(new String(value, UTF_8), field.separator(), json);
+    }
+  }
+
   private void writeNested(Shape.Nested nested, List<RowTree> children) throws IOException {
     json.writeFieldName(nested.name());
-    if (!nested.single()) {
+    if (nested.as() == NestedAs.FIELDS) {
+      writeMembers(children, nested.shape().fields().get(0), nested.shape().fields().get(1));
+    } else if (!nested.single()) {
       json.writeStartArray();
       for (RowTree child : children) {
-        writeObject(child, nested.shape());
+        writeRow(child, nested);
       }
       json.writeEndArray();
     } else if (children.size() > 1) {
@@ -102,13 +112,43 @@ public final class RowTreeWriter {
     } else if (children.isEmpty()) {
       json.writeNull();
     } else {
-      writeObject(children.get(0), nested.shape());
+      writeRow(children.get(0), nested);
     }
   }
 
-  private void writeObject(RowTree tree, Shape shape) throws IOException {
+  private void writeRow(RowTree tree, Shape.Nested nested) throws IOException {
+    if (nested.as() == NestedAs.VALUES) {
+      writeValue(tree, nested.shape().fields().get(0));
+    } else {
+      json.writeStartObject();
+      writeFields(tree, nested.shape());
+      json.writeEndObject();
+    }
+  }
+
+  /** A name that several rows have gets an array, which a search treats as it does one value. */
+  private void writeMembers(List<RowTree> rows, Shape.Field name, Shape.Field value)
+      throws IOException {
+    Map<String, List<RowTree>> byName = new LinkedHashMap<>();
+    for (RowTree row : rows) {
+      String text = name.cell().text(row.row);
+      if (text != null) {
+        byName.computeIfAbsent(text, absent -> new ArrayList<>()).add(row);
+      }
+    }
     json.writeStartObject();
-    writeFields(tree, shape);
+    for (Map.Entry<String, List<RowTree>> member : byName.entrySet()) {
+      json.writeFieldName(member.getKey());
+      if (member.getValue().size() == 1) {
+        writeValue(member.getValue().get(0), value);
+      } else {
+        json.writeStartArray();
+        for (RowTree row : member.getValue()) {
+          writeValue(row, value);
+        }
+        json.writeEndArray();
+      }
+    }
     json.writeEndObject();
   }
 

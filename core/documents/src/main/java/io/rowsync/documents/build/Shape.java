@@ -5,7 +5,9 @@ import io.rowsync.database.ResultColumn;
 import io.rowsync.database.Row;
 import io.rowsync.database.SqlType;
 import io.rowsync.database.Values;
+import io.rowsync.documents.spec.NestedAs;
 import io.rowsync.record.FieldType;
+import io.rowsync.record.ShapedJson;
 import java.util.List;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -33,15 +35,14 @@ public record Shape(
    *
    * @param separator splits the text into an array, unless empty
    */
-  public record Field(SerializedString name, Cell cell, String separator) {
-    public static Field of(String name, Cell cell, String separator) {
-      return new Field(new SerializedString(name), cell, separator);
+  public record Field(SerializedString name, Cell cell, String separator, Schema schema) {
+    public static Field of(String name, Cell cell, Schema schema) {
+      return new Field(new SerializedString(name), cell, "", schema);
     }
 
-    Schema schema() {
-      return separator.isEmpty()
-          ? cell.type().schema()
-          : SchemaBuilder.array(FieldType.STRING.schema()).optional().build();
+    public static Field split(String name, Cell cell, String separator) {
+      return new Field(
+          new SerializedString(name), cell, separator, arrayOf(FieldType.STRING.schema()));
     }
   }
 
@@ -51,10 +52,21 @@ public record Shape(
    * @param parameters the parent's cells that the query is given
    */
   public record Nested(
-      String name, boolean single, List<Cell> parameters, ChildQuery query, Shape shape) {
+      String name,
+      boolean single,
+      NestedAs as,
+      List<Cell> parameters,
+      ChildQuery query,
+      Shape shape) {
     Schema schema() {
-      Schema row = shape.schema().optional().build();
-      return single ? row : SchemaBuilder.array(row).optional().build();
+      if (as == NestedAs.FIELDS) {
+        return ShapedJson.FIELDS;
+      }
+      Schema row =
+          as == NestedAs.VALUES
+              ? shape.fields().get(0).schema()
+              : shape.schema().optional().build();
+      return single ? row : arrayOf(row);
     }
   }
 
@@ -63,5 +75,9 @@ public record Shape(
     fields.forEach(field -> struct.field(field.name().getValue(), field.schema()));
     nested.forEach(child -> struct.field(child.name(), child.schema()));
     return struct;
+  }
+
+  private static Schema arrayOf(Schema element) {
+    return SchemaBuilder.array(element).optional().build();
   }
 }

@@ -32,7 +32,7 @@ final class Analysis {
   }
 
   final TableGraph graph = new TableGraph();
-  private final Database database;
+  final Database database;
   private final Tables tables;
 
   Analysis(Database database, Tables tables) {

@@ -11,9 +11,11 @@ import io.rowsync.documents.spec.FieldRule;
 import io.rowsync.documents.spec.QuerySpec;
 import io.rowsync.documents.spec.ReadOption;
 import io.rowsync.documents.sql.Clauses;
+import io.rowsync.documents.sql.JsonShapes;
 import io.rowsync.documents.sql.Scope;
 import io.rowsync.documents.sql.TableUse.Ref;
 import io.rowsync.plugin.Nearest;
+import io.rowsync.record.ShapedJson;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -28,6 +30,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.Expression;
+import org.apache.kafka.connect.data.Schema;
 
 /** One query of a document while it is planned: its result columns, and the ones added to them. */
 final class Level implements NestedPlanner.Parent {
@@ -39,6 +42,7 @@ final class Level implements NestedPlanner.Parent {
 
   private static final Pattern POINT_CALL = Pattern.compile("(?i)POINT\\(");
 
+  private final Analysis analysis;
   private final QuerySpec spec;
   private final Scope scope;
   private final List<ResultColumn> shown;
@@ -46,6 +50,7 @@ final class Level implements NestedPlanner.Parent {
 
   /** The probe is the query as written, made to return few rows or none. */
   Level(Analysis analysis, QuerySpec spec, Scope scope, Sql probe) throws SQLException {
+    this.analysis = analysis;
     this.spec = spec;
     this.scope = scope;
     this.shown = analysis.describe(spec, probe);
@@ -114,7 +119,8 @@ final class Level implements NestedPlanner.Parent {
    * @param inServerZone whether TIMESTAMP values will come in the server's zone and not in UTC
    */
   List<Shape.Field> fields(
-      Predicate<String> leftOut, Collection<String> taken, boolean inServerZone) {
+      Predicate<String> leftOut, Collection<String> taken, boolean inServerZone)
+      throws SQLException {
     for (String name : spec.fields().keySet()) {
       if (shownCell(name).isEmpty()) {
         throw unknownColumn(name, spec.prefix() + "fields." + name);
@@ -135,10 +141,7 @@ final class Level implements NestedPlanner.Parent {
             spec.sqlKey(),
             "Two fields are called " + name + ". List the columns, and rename one with AS.");
       }
-      fields.add(
-          rule == null
-              ? Shape.Field.of(name, exactCell(i, inServerZone), "")
-              : ruled(name, i, rule));
+      fields.add(rule == null ? field(name, i, exactCell(i, inServerZone)) : ruled(name, i, rule));
     }
     return fields;
   }
@@ -212,19 +215,61 @@ final class Level implements NestedPlanner.Parent {
     return new Cell(add(Clauses.verbatim(before + value + after)), type);
   }
 
-  private Shape.Field ruled(String name, int index, FieldRule rule) {
-    if (cell(index).type().isArray()) {
-      throw new SetupException(
-          spec.prefix() + "fields." + shown.get(index).label(),
-          "The column " + name + " is an array already. Remove its rule, which is for text.");
+  /** The catalogue or the SQL may tell more of a value than its type does. */
+  private Shape.Field field(String name, int index, Cell cell) {
+    Optional<Schema> known = Optional.empty();
+    if (cell.type().isVector()) {
+      known = tableColumn(index).map(ref -> ref.column().schema());
+    } else if (cell.type() == SqlType.JSON) {
+      known =
+          scope
+              .output(shown.get(index).label())
+              .flatMap(expression -> JsonShapes.of(expression, scope, analysis.graph));
     }
-    SqlType type =
-        switch (rule.kind()) {
-          case OBJECT -> SqlType.JSON;
-          case GEO_POINT -> cell(index).type().isGeometry() ? SqlType.POINT : SqlType.LAT_LON;
-          case ARRAY, SKIP -> SqlType.STRING;
-        };
-    return Shape.Field.of(name, new Cell(index, type), rule.separator());
+    return Shape.Field.of(name, cell, known.orElse(cell.type().schema()));
+  }
+
+  private Optional<Ref> tableColumn(int index) {
+    return scope.output(shown.get(index).label()).flatMap(scope::resolve);
+  }
+
+  private Shape.Field ruled(String name, int index, FieldRule rule) throws SQLException {
+    SqlType type = cell(index).type();
+    String key = spec.prefix() + "fields." + shown.get(index).label();
+    if (type.isArray() && rule.kind() != FieldRule.Kind.VECTOR) {
+      throw new SetupException(
+          key, "The column " + name + " is an array already. Remove its rule, which is for text.");
+    }
+    if (!rule.takes(type)) {
+      throw new SetupException(key, "The rule does not suit the " + type + " column " + name + ".");
+    }
+    return switch (rule.kind()) {
+      case ARRAY, SKIP ->
+          Shape.Field.split(name, new Cell(index, SqlType.STRING), rule.separator());
+      case OBJECT -> field(name, index, new Cell(index, SqlType.JSON));
+      case GEO_POINT ->
+          field(name, index, new Cell(index, type.isGeometry() ? SqlType.POINT : SqlType.LAT_LON));
+      case UUID ->
+          field(
+              name,
+              index,
+              new Cell(index, type == SqlType.BINARY ? SqlType.BINARY_UUID : SqlType.TEXT_UUID));
+      case BOOLEAN -> field(name, index, flag(exactCell(index, false)));
+      case VECTOR -> {
+        boolean isPacked = type == SqlType.BINARY || type == SqlType.PACKED_VECTOR;
+        Cell cell = new Cell(index, isPacked ? SqlType.PACKED_VECTOR : SqlType.VECTOR);
+        int dimensions =
+            rule.dimensions() > 0
+                ? rule.dimensions()
+                : new Dimensions(analysis, spec, cell.type())
+                    .of(shown.get(index).label(), tableColumn(index));
+        yield Shape.Field.of(name, cell, ShapedJson.vector(dimensions));
+      }
+    };
+  }
+
+  private static Cell flag(Cell cell) {
+    return cell.type() == SqlType.ONE_BIT ? cell : new Cell(cell.index(), SqlType.FLAG);
   }
 
   private SetupException unknownColumn(String name, String configKey) {

@@ -1,11 +1,13 @@
 package io.rowsync.documents.plan;
 
 import io.rowsync.database.Parameter;
+import io.rowsync.database.SetupException;
 import io.rowsync.database.Sql;
 import io.rowsync.database.SqlType;
 import io.rowsync.documents.build.ChildQuery;
 import io.rowsync.documents.build.Shape;
 import io.rowsync.documents.build.Shape.Cell;
+import io.rowsync.documents.spec.NestedAs;
 import io.rowsync.documents.spec.QuerySpec;
 import io.rowsync.documents.sql.ChildQueries;
 import io.rowsync.documents.sql.Scope;
@@ -61,12 +63,39 @@ record NestedPlanner(Analysis analysis, boolean inServerZone) {
             name -> Sql.of("?", Parameter.sample(types.getOrDefault(name, SqlType.STRING))));
     Level level = new Level(analysis, spec, scope, probe);
     List<Shape.Field> fields = level.fields(label -> false, List.of(), inServerZone);
+    requireFit(nested, fields);
     List<Shape.Nested> deeper = below(level);
     ChildQuery query =
         ChildQueries.batch(scope, analysis.graph, types, level.shown(), level.width());
     List<Object> samples = types.values().stream().<Object>map(Parameter::sample).toList();
     Shape shape =
         new Shape(analysis.describe(spec, query.select(List.of(samples))), true, fields, deeper);
-    return new Shape.Nested(nested.name(), nested.single(), parameters, query, shape);
+    return new Shape.Nested(nested.name(), nested.single(), nested.as(), parameters, query, shape);
+  }
+
+  private static void requireFit(QuerySpec.Nested nested, List<Shape.Field> fields) {
+    if (nested.as() == NestedAs.OBJECTS) {
+      return;
+    }
+    boolean isValues = nested.as() == NestedAs.VALUES;
+    String problem = null;
+    if (fields.size() != (isValues ? 1 : 2)) {
+      problem =
+          "takes %s, and the query gives %s. Select no others, or give them the rule skip."
+              .formatted(
+                  isValues ? "one column" : "two columns, a name and a value",
+                  fields.stream().map(Shape.Field::name).toList());
+    } else if (!nested.query().nested().isEmpty()) {
+      problem = "leaves no place for nested queries.";
+    } else if (!isValues && nested.single()) {
+      problem = "always gives one object. Drop single.";
+    } else if (isValues && !nested.single() && fields.get(0).cell().type().isVector()) {
+      problem =
+          "would give several vectors to one field, which no index takes. Use objects, or single.";
+    }
+    if (problem != null) {
+      throw new SetupException(
+          nested.query().prefix() + "as", (isValues ? "values " : "fields ") + problem);
+    }
   }
 }

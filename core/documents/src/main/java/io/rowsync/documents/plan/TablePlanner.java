@@ -59,7 +59,10 @@ final class TablePlanner {
         IntStream.range(0, shown.size())
             .mapToObj(
                 i ->
-                    Shape.Field.of(shown.get(i).name(), new Shape.Cell(i, shown.get(i).type()), ""))
+                    Shape.Field.of(
+                        shown.get(i).name(),
+                        new Shape.Cell(i, shown.get(i).type()),
+                        shown.get(i).schema()))
             .toList();
     Root root =
         new Root(

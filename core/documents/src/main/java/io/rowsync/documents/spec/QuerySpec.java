@@ -18,5 +18,5 @@ public record QuerySpec(
     List<Nested> nested) {
 
   /** A field that holds another query's rows. */
-  public record Nested(String name, boolean single, QuerySpec query) {}
+  public record Nested(String name, boolean single, NestedAs as, QuerySpec query) {}
 }

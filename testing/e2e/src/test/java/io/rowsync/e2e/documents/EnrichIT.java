@@ -94,6 +94,27 @@ class EnrichIT {
   }
 
   @Test
+  void givesPlainValuesAndFieldsAndFollowsRules() {
+    Schema schema = SchemaBuilder.struct().field("id", Schema.INT32_SCHEMA).build();
+    SourceRecord hinted = record(Map.of("id", 2));
+    hinted.headers().addString(TypesHeader.NAME, TypesHeader.encode(schema));
+    var values = enrich(LABELS, "as", "values");
+    var fields =
+        enrich(
+            "SELECT label, item_id FROM tag WHERE item_id = :id",
+            "as",
+            "fields",
+            "fields.item_id",
+            "boolean");
+
+    for (SourceRecord record :
+        List.of(record(new Struct(schema).put("id", 2)), hinted, record(Map.of("id", 2)))) {
+      assertThat(json(values.apply(record)).get("found")).hasToString(quoted("['new']"));
+      assertThat(json(fields.apply(record)).get("found")).hasToString(quoted("{'new':true}"));
+    }
+  }
+
+  @Test
   void followsPathsIntoObjectsAndArrays() {
     var each = enrich(LABELS.replace(":id", ":lines.item.id"), "target", "lines.more.tags");
     String order = "{'lines':[{'item':{'id':2}},{'item':null},null]}";
