@@ -23,7 +23,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A task's one binlog connection, shared by its definitions. Whatever keeps it from going on where
+ * A task's one stream of events, shared by its definitions. Whatever keeps it from going on where
  * it was, it starts from the present and has the definitions walk.
  */
 final class BinlogStream implements AutoCloseable {
@@ -129,10 +129,16 @@ final class BinlogStream implements AutoCloseable {
     if (running == null || !makeRoom(caller, now)) {
       return;
     }
+    if (running.isLeftBehind()) {
+      log.info("Other tasks are far ahead in the binlog, so this one reads it by itself for now");
+      close();
+      return;
+    }
     List<BinlogEvent> events = running.take();
     if (events.stream().anyMatch(this::mayBeAppliedTwice)) {
       log.info(
           "A table changed around the binlog reader's start, so it goes on from the present, after a walk");
+      running.distrust();
       close();
       mustSkip = true;
     } else if (!events.isEmpty()) {

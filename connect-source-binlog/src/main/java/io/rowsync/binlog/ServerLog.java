@@ -34,10 +34,21 @@ record ServerLog(BinlogServer server, Capture.Context context) implements Binlog
     Position present = server.present();
     DebeziumSettings settings =
         DebeziumSettings.of(context, server.isMariaDb(), server.isEncrypted(), tables);
+    List<Object> interest =
+        List.of(
+            context.properties().getOrDefault("name", ""),
+            context.connection(),
+            DebeziumSettings.ofUser(context),
+            tables);
     return new Opening(
         present,
         server.readable(present),
         server.epochMillis(),
-        start -> new BinlogReader(settings, start, context.connection().timeout(), context.wake()));
+        start ->
+            SharedReaders.OF_WORKER.open(
+                interest,
+                start,
+                context.wake(),
+                wake -> new BinlogReader(settings, start, context.connection().timeout(), wake)));
   }
 }

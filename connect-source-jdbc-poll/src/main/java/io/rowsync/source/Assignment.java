@@ -1,33 +1,56 @@
 package io.rowsync.source;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowsync.database.Database;
 import io.rowsync.database.SetupException;
 import io.rowsync.documents.plan.Planner;
 import io.rowsync.documents.spec.DocumentSpec;
+import io.rowsync.engine.parts.Layout;
+import io.rowsync.engine.parts.Part;
 import io.rowsync.engine.sync.Definition;
 import io.rowsync.source.config.DocumentKeys;
 import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.SourceKeys;
 import io.rowsync.source.config.TopicNames;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
 
-/** The tables and documents of a connector, or one task's share of them. */
-public record Assignment(List<NamedTable> tables, List<String> documents) {
+/**
+ * The tables and documents of a connector, or one task's share of them.
+ *
+ * @param parts by name, for those that are split
+ */
+public record Assignment(
+    List<NamedTable> tables,
+    List<String> documents,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        Map<String, Parts> parts) {
+  /** The partitions of a topic that one task writes to. */
+  public record Parts(Layout layout, List<Integer> partitions) {}
+
   private static final String TASK_KEY = "task.assignment";
   private static final ObjectMapper JSON = new ObjectMapper();
+
+  Assignment(List<NamedTable> tables, List<String> documents) {
+    this(tables, documents, Map.of());
+  }
 
   public static Assignment fromTaskConfig(Map<String, String> properties) {
     try {
@@ -38,31 +61,38 @@ public record Assignment(List<NamedTable> tables, List<String> documents) {
     }
   }
 
-  /**
-   * Deals the topics out to tasks. Documents that share a topic share its ledger, and so a task.
-   */
-  static List<Assignment> split(
-      List<NamedTable> tables, List<DocumentSpec> documents, String topicPrefix, int maxTasks) {
-    Function<NamedTable, String> topicOf = table -> TopicNames.of(topicPrefix, table.name());
-    List<String> topics =
-        Stream.concat(tables.stream().map(topicOf), documents.stream().map(DocumentSpec::topic))
-            .distinct()
-            .sorted()
-            .toList();
-    int tasks = Math.min(maxTasks, topics.size());
-    return IntStream.range(0, tasks)
-        .mapToObj(
-            task -> {
-              Predicate<String> isHere =
-                  topic -> Collections.binarySearch(topics, topic) % tasks == task;
-              return new Assignment(
-                  tables.stream().filter(table -> isHere.test(topicOf.apply(table))).toList(),
-                  documents.stream()
-                      .filter(document -> isHere.test(document.topic()))
-                      .map(DocumentSpec::name)
-                      .toList());
-            })
+  List<String> topics(SourceConfig config) {
+    return Stream.concat(
+            tables.stream().map(table -> topicOf(table, config)),
+            specs(config).map(DocumentSpec::topic))
+        .distinct()
+        .sorted()
         .toList();
+  }
+
+  /** One share for each task. Documents that share a topic share its ledger, and so a task. */
+  List<Assignment> split(SourceConfig config, Map<String, Layout> layouts, int maxTasks) {
+    List<Assignment> shares = new ArrayList<>();
+    List<DocumentSpec> specs = specs(config).toList();
+    for (Map<String, List<Integer>> hand : Dealer.deal(topics(config), layouts, maxTasks)) {
+      List<NamedTable> ownTables =
+          tables.stream().filter(table -> hand.containsKey(topicOf(table, config))).toList();
+      List<DocumentSpec> ownSpecs =
+          specs.stream().filter(spec -> hand.containsKey(spec.topic())).toList();
+      Map<String, Parts> dealt = new TreeMap<>();
+      BiConsumer<String, String> addParts =
+          (name, topic) -> {
+            Layout layout = layouts.get(topic);
+            if (layout != null) {
+              dealt.put(name, new Parts(layout, requireNonNull(hand.get(topic))));
+            }
+          };
+      ownTables.forEach(table -> addParts.accept(table.name(), topicOf(table, config)));
+      ownSpecs.forEach(spec -> addParts.accept(spec.name(), spec.topic()));
+      shares.add(
+          new Assignment(ownTables, ownSpecs.stream().map(DocumentSpec::name).toList(), dealt));
+    }
+    return shares;
   }
 
   /** The names that the offsets go by. */
@@ -73,11 +103,53 @@ public record Assignment(List<NamedTable> tables, List<String> documents) {
   /** Secrets keep their keys, so Connect stores a reference to one as that reference. */
   Map<String, String> toTaskConfig(Map<String, String> connectorProperties) {
     Map<String, String> properties = new HashMap<>(connectorProperties);
-    properties.put(TASK_KEY, JSON.valueToTree(this).toString());
+    // A key in a layout must not be taken for such a reference.
+    properties.put(TASK_KEY, JSON.valueToTree(this).toString().replace("${", "\\u0024{"));
     return properties;
   }
 
+  /** One for each table or document, or for each of its parts. */
   List<Definition> definitions(Database database, SourceConfig config) {
+    List<Definition> definitions = new ArrayList<>();
+    for (Splitting splitting : splittings(database, config)) {
+      Parts own = parts.get(splitting.whole().name());
+      if (own == null) {
+        definitions.add(splitting.whole());
+      } else {
+        own.partitions()
+            .forEach(
+                partition -> definitions.add(splitting.part(new Part(own.layout(), partition))));
+      }
+    }
+    return definitions;
+  }
+
+  List<Splitting> splittings(Database database, SourceConfig config) {
+    List<Definition> wholes = wholes(database, config);
+    Map<String, Long> writers =
+        wholes.stream().collect(Collectors.groupingBy(Definition::topic, Collectors.counting()));
+    Map<String, DocumentSpec> specs =
+        specs(config).collect(toMap(DocumentSpec::name, spec -> spec));
+    return wholes.stream()
+        .map(
+            whole ->
+                new Splitting(
+                    database,
+                    whole,
+                    specs.get(whole.name()),
+                    requireNonNull(writers.get(whole.topic())) > 1))
+        .toList();
+  }
+
+  private Stream<DocumentSpec> specs(SourceConfig config) {
+    return config.documents().stream().filter(spec -> documents.contains(spec.name()));
+  }
+
+  private static String topicOf(NamedTable table, SourceConfig config) {
+    return TopicNames.of(config.topicPrefix(), table.name());
+  }
+
+  private List<Definition> wholes(Database database, SourceConfig config) {
     Planner planner = config.planner(database);
     List<Definition> definitions =
         Stream.concat(
@@ -86,11 +158,10 @@ public record Assignment(List<NamedTable> tables, List<String> documents) {
                         table ->
                             new Definition(
                                 table.name(),
-                                TopicNames.of(config.topicPrefix(), table.name()),
+                                topicOf(table, config),
                                 !config.tables().lists(table),
                                 () -> planner.table(table.table(), SourceKeys.INCLUDE))),
-                config.documents().stream()
-                    .filter(spec -> documents.contains(spec.name()))
+                specs(config)
                     .map(
                         spec ->
                             new Definition(

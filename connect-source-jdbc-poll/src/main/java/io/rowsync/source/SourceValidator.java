@@ -144,7 +144,7 @@ final class SourceValidator {
   }
 
   private void checkKafka() {
-    try (TopicAdmin admin = new TopicAdmin(config.kafkaClient(), config.topicLayout())) {
+    try (TopicAdmin admin = new TopicAdmin(config.kafkaClient(), config.topicShape())) {
       admin.check(topics);
     } catch (ConnectException e) {
       validation.error(SourceKeys.TOPIC_PREFIX, String.valueOf(e.getMessage()));

@@ -3,7 +3,9 @@ package io.rowsync.source;
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.database.SqlErrors;
+import io.rowsync.documents.spec.DocumentSpec;
 import io.rowsync.engine.offsets.Progress;
+import io.rowsync.engine.parts.Layout;
 import io.rowsync.plugin.Version;
 import io.rowsync.source.config.NamedTable;
 import io.rowsync.source.config.SourceConfig;
@@ -17,6 +19,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.connect.connector.Task;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.RetriableException;
@@ -34,9 +37,14 @@ public final class SqlSourceConnector extends SourceConnector {
       Map<String, String> properties,
       SourceConfig config,
       TableWatcher watcher,
+      TopicLayouts layouts,
       ScheduledExecutorService thread) {}
 
+  /** What there is to deal out to tasks. */
+  private record Workload(Assignment all, Map<String, Layout> layouts) {}
+
   private volatile @Nullable Started started;
+  private volatile @Nullable Workload workload;
 
   @Override
   public String version() {
@@ -66,14 +74,16 @@ public final class SqlSourceConnector extends SourceConnector {
   @Override
   public void start(Map<String, String> properties) {
     SourceConfig config = new SourceConfig(properties);
-    TableWatcher watcher = new TableWatcher(config);
-    refresh(watcher);
     ScheduledExecutorService thread =
         Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "rowsync-tables"));
-    started = new Started(properties, config, watcher, thread);
+    Started running =
+        new Started(properties, config, new TableWatcher(config), new TopicLayouts(config), thread);
+    started = running;
+    workload = null;
+    review(running);
     Future<?> unused =
         thread.scheduleWithFixedDelay(
-            () -> watch(watcher),
+            () -> watch(running),
             config.tablePollMillis(),
             config.tablePollMillis(),
             TimeUnit.MILLISECONDS);
@@ -82,14 +92,13 @@ public final class SqlSourceConnector extends SourceConnector {
   @Override
   public List<Map<String, String>> taskConfigs(int maxTasks) {
     Started running = requireNonNull(started);
-    List<NamedTable> tables = running.watcher().tables();
-    if (tables == null) {
+    Workload known = workload;
+    if (known == null) {
       // Connect asks again later, and meanwhile leaves the tasks as they were.
-      throw new RetriableException("The database has not listed its tables yet");
+      throw new RetriableException(
+          "The database has not listed its tables yet, or Kafka its topics");
     }
-    List<Assignment> shares =
-        Assignment.split(
-            tables, running.config().documents(), running.config().topicPrefix(), maxTasks);
+    List<Assignment> shares = known.all().split(running.config(), known.layouts(), maxTasks);
     if (shares.isEmpty()) {
       log.warn("No table matches table.include.list yet. A task starts when one does.");
     }
@@ -105,10 +114,12 @@ public final class SqlSourceConnector extends SourceConnector {
           // name.
           if (offset != null && !Progress.isPartition(partition)) {
             throw new ConnectException(
-                "A partition must be {\"document\": NAME}, not " + partition);
+                "A partition must be {\"document\": NAME}, with a \"part\" such as \"0/4\" if that is split, not "
+                    + partition);
           }
           Progress unused = Progress.parse(offset);
         });
+    PartOffsets.expand(new SourceConfig(properties), offsets);
     return true;
   }
 
@@ -120,9 +131,9 @@ public final class SqlSourceConnector extends SourceConnector {
     }
   }
 
-  private void watch(TableWatcher watcher) {
+  private void watch(Started running) {
     try {
-      if (refresh(watcher)) {
+      if (review(running)) {
         context.requestTaskReconfiguration();
       }
     } catch (RuntimeException e) {
@@ -131,10 +142,34 @@ public final class SqlSourceConnector extends SourceConnector {
     }
   }
 
-  /** Once there are tasks, they report a lasting error themselves. */
-  private static boolean refresh(TableWatcher watcher) {
+  /** Tells whether the tasks must change. */
+  private boolean review(Started running) {
+    refresh(running.watcher());
+    List<NamedTable> tables = running.watcher().tables();
+    Workload before = workload;
+    if (tables == null || (before != null && before.all().tables().equals(tables))) {
+      return false;
+    }
+    Assignment all =
+        new Assignment(
+            tables, running.config().documents().stream().map(DocumentSpec::name).toList());
     try {
-      return watcher.refresh();
+      workload = new Workload(all, running.layouts().of(all));
+      return true;
+    } catch (InterruptException stopped) {
+      return false;
+    } catch (SQLException | org.apache.kafka.common.errors.RetriableException e) {
+      log.warn(
+          "Cannot tell yet how the topics are split, through kafka.bootstrap.servers and the database; trying again later: {}",
+          SqlErrors.describe(e));
+      return false;
+    }
+  }
+
+  /** Once there are tasks, they report a lasting error themselves. */
+  private static void refresh(TableWatcher watcher) {
+    try {
+      watcher.refresh();
     } catch (SQLException e) {
       List<NamedTable> known = watcher.tables();
       if (!SqlErrors.isTransient(e)
@@ -143,7 +178,6 @@ public final class SqlSourceConnector extends SourceConnector {
         throw new ConnectException("Cannot list the tables: " + SqlErrors.describe(e));
       }
       log.warn("Cannot list the tables; trying again later: {}", SqlErrors.describe(e));
-      return false;
     }
   }
 }

@@ -7,6 +7,7 @@ import io.rowsync.database.Database;
 import io.rowsync.database.SqlErrors;
 import io.rowsync.engine.feed.Capture;
 import io.rowsync.engine.offsets.Progress;
+import io.rowsync.engine.parts.Part;
 import io.rowsync.engine.scheduler.QueryThreads;
 import io.rowsync.engine.scheduler.Scheduler;
 import io.rowsync.engine.sync.Definition;
@@ -15,13 +16,13 @@ import io.rowsync.engine.sync.SyncSettings;
 import io.rowsync.engine.topics.KafkaTopics;
 import io.rowsync.engine.topics.TopicAdmin;
 import io.rowsync.engine.topics.Topics;
-import io.rowsync.plugin.JmxMetrics;
 import io.rowsync.plugin.Version;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.poll.NewestRows;
 import io.rowsync.time.Time;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -70,15 +71,23 @@ public final class SqlSourceTask extends SourceTask {
             new Catalog(database)::replication);
     List<Definition> definitions =
         Assignment.fromTaskConfig(properties).definitions(database, config);
+    Map<String, Integer> parts = new HashMap<>();
+    for (Definition definition : definitions) {
+      Part part = definition.part();
+      if (part != null) {
+        parts.put(definition.topic(), part.layout().parts());
+      }
+    }
     Set<String> ledgers = definitions.stream().map(Definition::topic).collect(Collectors.toSet());
     SyncSettings.Heartbeat heartbeat = settings.heartbeat();
-    TopicAdmin admin = own(new TopicAdmin(config.kafkaClient(), config.topicLayout()));
+    TopicAdmin admin = own(new TopicAdmin(config.kafkaClient(), config.topicShape()));
     Topics topics =
         own(
             new KafkaTopics(
                 admin,
                 config.kafkaClient(),
                 ledgers,
+                parts,
                 heartbeat == null ? null : heartbeat.topic()));
     SyncEngine started =
         own(
@@ -93,12 +102,8 @@ public final class SqlSourceTask extends SourceTask {
     started
         .metrics()
         .forEach(
-            (document, metrics) ->
-                metrics.publish(
-                    own(
-                        new JmxMetrics(
-                            "source",
-                            Map.of("connector", config.connectorName(), "document", document)))));
+            (definition, metrics) ->
+                own(DocumentBean.publish(config.connectorName(), definition, metrics)));
     engine = started;
   }
 
@@ -133,15 +138,12 @@ public final class SqlSourceTask extends SourceTask {
     var offsets =
         context
             .offsetStorageReader()
-            .offsets(
-                definitions.stream()
-                    .map(definition -> Progress.partition(definition.name()))
-                    .toList());
+            .offsets(definitions.stream().map(Definition::offsetPartition).toList());
     return definitions.stream()
-        .map(Definition::name)
         .collect(
             Collectors.toMap(
-                name -> name, name -> Progress.parse(offsets.get(Progress.partition(name)))));
+                Definition::label,
+                definition -> Progress.parse(offsets.get(definition.offsetPartition()))));
   }
 
   private <T extends AutoCloseable> T own(T resource) {

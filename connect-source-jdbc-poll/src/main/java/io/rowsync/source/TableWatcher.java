@@ -34,8 +34,8 @@ final class TableWatcher {
     return tables;
   }
 
-  /** Asks the database, and tells whether the list changed. */
-  boolean refresh() throws SQLException {
+  /** Asks the database. */
+  void refresh() throws SQLException {
     List<NamedTable> before = tables;
     TableSelection selection = config.tables();
     if (selection.includes().isEmpty()) {
@@ -46,7 +46,6 @@ final class TableWatcher {
             select(new Catalog(database), selection, Objects.requireNonNullElse(before, List.of()));
       }
     }
-    return !Objects.equals(before, tables);
   }
 
   private List<NamedTable> select(

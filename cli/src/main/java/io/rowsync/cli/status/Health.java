@@ -19,6 +19,14 @@ record Health(State state, @Nullable String cause) {
         status, status.path("tasks").valueStream().filter(task -> task.path("id").asInt() == id));
   }
 
+  /** For a document whose parts are in several tasks. */
+  Health worse(Health other) {
+    return state == State.RUNNING
+            || (other.state != State.RUNNING && other.state.compareTo(state) > 0)
+        ? other
+        : this;
+  }
+
   private static Health worst(JsonNode status, Stream<JsonNode> tasks) {
     Health connector = of(status.path("connector"));
     Health task =

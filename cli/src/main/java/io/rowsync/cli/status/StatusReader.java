@@ -150,7 +150,7 @@ public final class StatusReader {
     for (int id = 0; id < tasks.size(); id++) {
       Health health = Health.ofTask(source.status(), id);
       SourceSettings.documentsOfTask(tasks.get(id).config())
-          .forEach(document -> documents.put(document, health));
+          .forEach(document -> documents.merge(document, health, Health::worse));
     }
     Health whole = Health.ofConnector(source.status());
     if (whole.state() == State.STOPPED) {

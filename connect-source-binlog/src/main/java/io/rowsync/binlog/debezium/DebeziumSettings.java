@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Utils;
 
 /**
  * The task class and the settings under which Debezium only reports changes, and stores nothing.
@@ -76,15 +77,13 @@ public record DebeziumSettings(String taskClass, Map<String, String> properties)
         mariaDb
             ? Map.of("database.timezone", "disable")
             : Map.of("database.connectionTimeZone", "UTC"));
-    context
-        .properties()
-        .forEach(
-            (key, value) -> {
-              if (key.startsWith(USER_PREFIX)) {
-                properties.put(key.substring(USER_PREFIX.length()), value);
-              }
-            });
+    properties.putAll(ofUser(context));
     return new DebeziumSettings(connector + "Task", properties);
+  }
+
+  /** Those that the connector's config gives. */
+  public static Map<String, String> ofUser(Capture.Context context) {
+    return Utils.entriesWithPrefix(context.properties(), USER_PREFIX);
   }
 
   @Override

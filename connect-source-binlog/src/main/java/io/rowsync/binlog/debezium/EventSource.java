@@ -13,5 +13,13 @@ public interface EventSource {
   /** Why reading ended, once every event before that has been taken. */
   Optional<Throwable> failure();
 
+  /** Whether other tasks have read on so far that this one needs a reader of its own. */
+  default boolean isLeftBehind() {
+    return false;
+  }
+
+  /** Its idea of the tables may be wrong, so no further task should share it. */
+  default void distrust() {}
+
   void close();
 }

@@ -60,9 +60,13 @@ public final class SourceConfig {
     return new HashMap<>(values.originalsWithPrefix(SourceKeys.KAFKA_PREFIX));
   }
 
-  public TopicAdmin.Layout topicLayout() {
-    return new TopicAdmin.Layout(
+  public TopicAdmin.Shape topicShape() {
+    return new TopicAdmin.Shape(
         values.getInt(SourceKeys.PARTITIONS), values.getShort(SourceKeys.REPLICATION_FACTOR));
+  }
+
+  public int maxTasks() {
+    return Integer.parseInt(properties.getOrDefault("tasks.max", "1").strip());
   }
 
   public String topicPrefix() {

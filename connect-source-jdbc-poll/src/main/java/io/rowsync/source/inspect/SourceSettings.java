@@ -7,6 +7,7 @@ import io.rowsync.source.config.DocumentKeys;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.config.TopicNames;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -34,6 +35,15 @@ public final class SourceSettings {
   /** The names of one task's tables and queries. */
   public static List<String> documentsOfTask(Map<String, String> taskConfig) {
     return Assignment.fromTaskConfig(taskConfig).names();
+  }
+
+  /** Into how many parts each of one task's tables and queries is split. */
+  public static Map<String, Integer> partCountsOfTask(Map<String, String> taskConfig) {
+    Assignment assignment = Assignment.fromTaskConfig(taskConfig);
+    Map<String, Integer> counts = new HashMap<>();
+    assignment.names().forEach(name -> counts.put(name, 1));
+    assignment.parts().forEach((name, parts) -> counts.put(name, parts.layout().parts()));
+    return counts;
   }
 
   /** Throws IllegalArgumentException, with the reason, if the cron expression is malformed. */

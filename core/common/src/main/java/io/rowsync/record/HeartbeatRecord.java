@@ -1,6 +1,9 @@
 package io.rowsync.record;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Map;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -20,6 +23,11 @@ public final class HeartbeatRecord {
         new SourceRecord(partition, offset, topic, Schema.STRING_SCHEMA, connector, null, null);
     record.headers().addString(HEADER, FORMAT);
     return record;
+  }
+
+  /** Has sinks pass over a record that a plain producer sends. */
+  public static void mark(Headers headers) {
+    headers.add(HEADER, FORMAT.getBytes(UTF_8));
   }
 
   public static boolean is(ConnectRecord<?> record) {

@@ -157,6 +157,7 @@ class ArchitectureIT {
   @CsvSource({
     "scheduler, ''",
     "topics, ''",
+    "parts, ''",
     "feed, scheduler",
     "dirty, feed scheduler",
     "ledger, topics",

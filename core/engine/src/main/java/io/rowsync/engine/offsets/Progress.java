@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ public record Progress(
 
   private static final long FORMAT_VERSION = 1;
   private static final String DOCUMENT = "document";
+  private static final String PART = "part";
   private static final String FORMAT = "format";
   private static final String GENERATION = "generation";
   private static final String LOADED = "loaded";
@@ -44,8 +46,29 @@ public record Progress(
     return Map.of(DOCUMENT, document);
   }
 
+  /** Connect compares partitions as JSON, and writes those of its offsets API from a HashMap. */
+  public static Map<String, String> partition(String document, String part) {
+    return new HashMap<>(Map.of(DOCUMENT, document, PART, part));
+  }
+
   public static boolean isPartition(@Nullable Map<String, ?> partition) {
-    return partition != null && partition.size() == 1 && partition.get(DOCUMENT) instanceof String;
+    return partition != null
+        && partition.get(DOCUMENT) instanceof String
+        && partition.size()
+            == (partition.get(PART) instanceof String part && part.matches("\\d+/\\d+") ? 2 : 1);
+  }
+
+  /** The document, if the partition names one and no part of it. */
+  public static Optional<String> wholeDocument(@Nullable Map<String, ?> partition) {
+    return partition != null
+            && partition.size() == 1
+            && partition.get(DOCUMENT) instanceof String name
+        ? Optional.of(name)
+        : Optional.empty();
+  }
+
+  public static boolean hasGeneration(Map<String, ?> offset) {
+    return offset.containsKey(GENERATION);
   }
 
   /** Throws a ConnectException, with the reason, if the offset is malformed. */

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,38 @@ public record Report(
             offsets(offset.get(ENDS)),
             offset.get(BEHIND_SINCE) instanceof String since ? Instant.parse(since) : null,
             offset.get(TROUBLE) instanceof String trouble ? trouble : null));
+  }
+
+  /** The report on this part and another together. */
+  public Report plus(Report other) {
+    return new Report(
+        phase == other.phase
+            ? phase
+            : phase == Phase.LOADING || other.phase == Phase.LOADING
+                ? Phase.LOADING
+                : Phase.STARTING,
+        rows + other.rows,
+        estimatedRows + other.estimatedRows,
+        topic,
+        highest(written, other.written),
+        highest(ends, other.ends),
+        behindSince == null
+                || (other.behindSince != null && other.behindSince.isBefore(behindSince))
+            ? other.behindSince
+            : behindSince,
+        trouble != null ? trouble : other.trouble);
+  }
+
+  /** With a part that has yet to report. */
+  public Report incomplete() {
+    return plus(new Report(Phase.STARTING, 0, 0, topic, List.of(), List.of(), null, null));
+  }
+
+  private static List<Long> highest(List<Long> some, List<Long> others) {
+    return IntStream.range(0, Math.max(some.size(), others.size()))
+        .mapToObj(
+            i -> Math.max(i < some.size() ? some.get(i) : 0, i < others.size() ? others.get(i) : 0))
+        .toList();
   }
 
   private static List<Long> offsets(@Nullable Object field) {

@@ -64,7 +64,7 @@ final class DefinitionSync implements Changes {
     this.task = task;
     this.progress = stored;
     this.storedEpochs = stored.epochs();
-    this.outbox = new Outbox(name(), output, stored, task.settings(), task.time());
+    this.outbox = new Outbox(definition, output, stored, task.settings(), task.time());
     this.metrics = new DocumentMetrics(task.time());
     this.backlog = new Backlog(stored.cursors(), task.time());
     this.sweep = new Sweep(task.settings().sweep(), task.time());

@@ -3,10 +3,17 @@ package io.rowsync.engine.sync;
 import io.rowsync.plugin.JmxMetrics;
 import io.rowsync.time.Time;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What one definition has done so far. Its task writes, and any thread reads. */
 public final class DocumentMetrics {
+  /** As {@link JmxMetrics#gauge}. */
+  @FunctionalInterface
+  public interface Gauges {
+    void gauge(String name, String description, LongSupplier value);
+  }
+
   final AtomicLong sent = new AtomicLong();
   final AtomicLong suppressed = new AtomicLong();
   final AtomicLong deleted = new AtomicLong();
@@ -32,7 +39,7 @@ public final class DocumentMetrics {
     caughtUpAt = polledAt;
   }
 
-  public void publish(JmxMetrics jmx) {
+  public void publish(Gauges jmx) {
     jmx.gauge("first-load-rows", "Rows that this start's first load has read", () -> firstLoadRows);
     jmx.gauge(
         "first-load-estimated-rows",

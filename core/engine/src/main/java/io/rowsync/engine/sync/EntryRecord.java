@@ -1,6 +1,7 @@
 package io.rowsync.engine.sync;
 
 import io.rowsync.engine.ledger.Entry;
+import io.rowsync.engine.parts.Part;
 import io.rowsync.record.RoutedId;
 import java.util.Map;
 import org.apache.kafka.connect.data.Struct;
@@ -24,10 +25,7 @@ final class EntryRecord extends SourceRecord {
         partition,
         offset,
         output.topic(),
-        // A routed key includes the routing, which must not move the id to another partition.
-        entry.routing().isEmpty()
-            ? null
-            : Math.floorMod(entry.id().hashCode(), output.tail().partitionCount()),
+        partitionOf(entry, output),
         RoutedId.keySchema(entry.routing()),
         RoutedId.key(entry.id(), entry.routing()),
         value == null ? null : value.schema(),
@@ -36,6 +34,17 @@ final class EntryRecord extends SourceRecord {
         headers);
     this.entry = entry;
     this.output = output;
+  }
+
+  private static @Nullable Integer partitionOf(Entry entry, Output output) {
+    Part part = output.part();
+    if (part != null) {
+      return part.partition();
+    }
+    // A routed key includes the routing, which must not move the id to another partition.
+    return entry.routing().isEmpty()
+        ? null
+        : Math.floorMod(entry.id().hashCode(), output.tail().partitionCount());
   }
 
   /** An exactly-once worker keys a map by record, and comparing values would parse each one. */

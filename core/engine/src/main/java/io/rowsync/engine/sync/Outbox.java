@@ -3,6 +3,8 @@ package io.rowsync.engine.sync;
 import io.rowsync.engine.ledger.Entry;
 import io.rowsync.engine.offsets.Progress;
 import io.rowsync.engine.offsets.Report;
+import io.rowsync.engine.parts.LayoutHeader;
+import io.rowsync.engine.parts.Part;
 import io.rowsync.record.EntryHeader;
 import io.rowsync.record.HeartbeatRecord;
 import io.rowsync.record.TypesHeader;
@@ -23,6 +25,7 @@ final class Outbox {
 
   private final Output output;
   private final Map<String, String> partition;
+  private final @Nullable String layout;
   private final List<Pending> pending = new ArrayList<>();
   private final SyncSettings settings;
   private final Time time;
@@ -31,12 +34,14 @@ final class Outbox {
   private @Nullable String sweptThrough;
   private @Nullable Report report;
 
-  Outbox(String document, Output output, Progress stored, SyncSettings settings, Time time) {
+  Outbox(Definition definition, Output output, Progress stored, SyncSettings settings, Time time) {
     this.settings = settings;
     this.time = time;
     this.lastOffsetAt = time.millis();
     this.output = output;
-    this.partition = Progress.partition(document);
+    this.partition = definition.offsetPartition();
+    Part part = definition.part();
+    this.layout = part == null ? null : LayoutHeader.of(part.layout());
     this.lastOffset = stored.toOffset();
   }
 
@@ -69,6 +74,9 @@ final class Outbox {
       headers.add(EntryHeader.NAME, next.entry().toHeader(), Schema.STRING_SCHEMA);
       if (next.value() != null) {
         headers.add(TypesHeader.NAME, next.types(), Schema.STRING_SCHEMA);
+      }
+      if (layout != null) {
+        headers.add(LayoutHeader.NAME, layout, Schema.STRING_SCHEMA);
       }
       records.add(
           new EntryRecord(next.entry(), output, partition, lastOffset, next.value(), headers));

@@ -5,22 +5,35 @@ import io.rowsync.engine.ledger.Epochs;
 import io.rowsync.engine.ledger.Ledger;
 import io.rowsync.engine.ledger.LedgerStore;
 import io.rowsync.engine.ledger.TopicTail;
+import io.rowsync.engine.parts.Layout;
+import io.rowsync.engine.parts.LayoutHeader;
+import io.rowsync.engine.parts.Part;
+import io.rowsync.engine.topics.LayoutTopic;
 import io.rowsync.engine.topics.Topics;
+import io.rowsync.record.EntryHeader;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 
-/** A topic with its ledger, and the definitions that write to it. */
+/** A topic, or one part of it, with its ledger and the definitions that write to it. */
 final class Output implements TopicTail.Writers {
   private final String topic;
+  private final @Nullable Part part;
   private final Ledger ledger;
   private final TopicTail tail;
   private final Written written = new Written();
   private final List<DefinitionSync> writers = new ArrayList<>();
 
-  Output(
-      String topic, List<String> documents, LedgerStore store, Epoch epoch, boolean hasTransforms) {
-    this.topic = topic;
-    this.ledger = new Ledger(store, topic, documents);
+  Output(List<Definition> definitions, LedgerStore store, Epoch epoch, boolean hasTransforms) {
+    Definition first = definitions.get(0);
+    this.topic = first.topic();
+    this.part = first.part();
+    this.ledger =
+        new Ledger(store, first.ledgerName(), definitions.stream().map(Definition::name).toList());
     this.tail = new TopicTail(topic, ledger, epoch, this, hasTransforms);
   }
 
@@ -45,9 +58,45 @@ final class Output implements TopicTail.Writers {
     return written;
   }
 
-  void report(Topics.State state) {
+  @Nullable Part part() {
+    return part;
+  }
+
+  boolean reads(int partition) {
+    return part == null || part.partition() == partition;
+  }
+
+  /** To a part, the other partitions look empty. */
+  void report(Topics.State whole) {
+    Topics.State state =
+        new Topics.State(
+            whole.id(),
+            IntStream.range(0, whole.ends().size())
+                .mapToObj(i -> reads(i) ? whole.ends().get(i) : Long.valueOf(0))
+                .toList());
     tail.report(state);
     written.report(state);
+  }
+
+  void take(ConsumerRecord<ByteBuffer, ByteBuffer> record) {
+    if (!LayoutHeader.names(record.headers(), part == null ? null : part.layout())
+        && record.headers().lastHeader(EntryHeader.NAME) != null) {
+      throw new ConnectException(
+          (part == null
+                  ? "Topic "
+                      + topic
+                      + " is split into parts, but its layout was not found in "
+                      + LayoutTopic.NAME
+                      + ". If that topic is only out of reach, mend that and restart the connector."
+                  : "Topic "
+                      + topic
+                      + " has records without the "
+                      + LayoutHeader.NAME
+                      + " header of its layout. If a transform drops it, remove that.")
+              + " Ids must not change their partitions, so otherwise the topic must be filled anew. "
+              + Layout.REMEDY);
+    }
+    tail.take(record);
   }
 
   DefinitionSync writer(int owner) {

@@ -27,6 +27,7 @@ final class Outputs {
 
   private final Topics topics;
   private final Map<String, Output> outputs = new HashMap<>();
+  private final Map<String, List<Output>> byTopic;
   private final Queue<Outcome> outcomes = new ConcurrentLinkedQueue<>();
   private volatile boolean lostHeartbeat;
 
@@ -38,16 +39,14 @@ final class Outputs {
       boolean hasTransforms) {
     this.topics = topics;
     definitions.stream()
-        .collect(
-            Collectors.groupingBy(
-                Definition::topic, Collectors.mapping(Definition::name, Collectors.toList())))
+        .collect(Collectors.groupingBy(Definition::ledgerName))
         .forEach(
-            (topic, names) ->
-                outputs.put(topic, new Output(topic, names, store, epoch, hasTransforms)));
+            (name, writers) -> outputs.put(name, new Output(writers, store, epoch, hasTransforms)));
+    this.byTopic = outputs.values().stream().collect(Collectors.groupingBy(Output::topic));
   }
 
-  Output output(String topic) {
-    return requireNonNull(outputs.get(topic));
+  Output output(Definition definition) {
+    return requireNonNull(outputs.get(definition.ledgerName()));
   }
 
   /** Takes Connect's word on a record. Any thread may call this. */
@@ -84,9 +83,9 @@ final class Outputs {
   /** Reads on without waiting for Kafka, and tells in how many milliseconds to do so again. */
   long read(Runnable onChange) {
     Map<String, Topics.State> states = topics.newStates();
-    states.entrySet().stream()
-        .filter(state -> outputs.containsKey(state.getKey()))
-        .forEach(state -> output(state.getKey()).report(state.getValue()));
+    states.forEach(
+        (topic, state) ->
+            byTopic.getOrDefault(topic, List.of()).forEach(output -> output.report(state)));
     if (!states.isEmpty()) {
       onChange.run();
     }
@@ -100,13 +99,24 @@ final class Outputs {
       return areKnown ? Long.MAX_VALUE : 5 * READING_PAUSE_MILLIS;
     }
     Topics.Fetched fetched = topics.read(unread);
-    fetched.records().forEach(record -> output(record.topic()).tail().take(record));
+    fetched.records().forEach(record -> reader(record.topic(), record.partition()).take(record));
     fetched
         .positions()
         .forEach(
             (partition, position) ->
-                output(partition.topic()).tail().advanceTo(partition.partition(), position));
+                reader(partition.topic(), partition.partition())
+                    .tail()
+                    .advanceTo(partition.partition(), position));
     onChange.run();
     return fetched.positions().equals(unread) ? READING_PAUSE_MILLIS : 0;
+  }
+
+  private Output reader(String topic, int partition) {
+    for (Output output : requireNonNull(byTopic.get(topic))) {
+      if (output.reads(partition)) {
+        return output;
+      }
+    }
+    throw new IllegalStateException("Nothing reads partition " + partition + " of " + topic);
   }
 }

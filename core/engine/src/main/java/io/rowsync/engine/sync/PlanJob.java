@@ -38,7 +38,7 @@ final class PlanJob extends Job {
     Map<String, String> positions = sync.backlog.latestPositions();
     return () -> {
       Plan plan = sync.definition.planner().run().digesting();
-      Capture.Following following = sync.task.capture().follow(sync.name(), plan);
+      Capture.Following following = sync.task.capture().follow(sync.definition.label(), plan);
       // Feeds take their positions before any row is read, so that nothing falls between the two.
       List<Runnable> starts = new ArrayList<>();
       for (ChangeFeed feed : following.feeds()) {

@@ -7,11 +7,16 @@ import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.rowsync.documents.build.Document;
 import io.rowsync.documents.build.DocumentBuilder;
+import io.rowsync.engine.feed.RowScan;
+import io.rowsync.engine.feed.Tracer;
 import io.rowsync.engine.ledger.Entry;
 import io.rowsync.engine.ledger.Ledger;
 import io.rowsync.engine.ledger.Sent;
+import io.rowsync.engine.parts.Part;
+import io.rowsync.engine.scheduler.Job;
 import io.rowsync.json.JsonDocument;
 import io.rowsync.record.TypesHeader;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -79,9 +84,18 @@ final class RecordWriter {
     if (idIsKey && ids.contains(key)) {
       return;
     }
+    Part.Place place = sync.definition.place(key);
+    if (place == Part.Place.ELSEWHERE) {
+      return;
+    }
     if (idIsKey && deletes && !ledger.isLoaded() && ledger.get(key) == null) {
       // The part of the topic that is still unread may hold the id.
-      delete(key, key, null, false);
+      if (place == Part.Place.HERE) {
+        delete(key, key, null, false);
+      } else {
+        // So may another part, whose document must stay.
+        RowScan.of(Tracer.MAIN_TABLE, List.of(key)).forEach(scan -> sync.addRepeat(scan, Job.NOW));
+      }
     }
     for (Ledger.Line line : ledger.linesOf(owner, key)) {
       if (!ids.contains(line.id())) {

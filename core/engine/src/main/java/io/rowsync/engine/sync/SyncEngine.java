@@ -43,6 +43,7 @@ public final class SyncEngine implements AutoCloseable {
   private long nextRoundAt = Job.NOW;
   private long reportAt = Job.NOW;
 
+  /** The stored progress goes by each definition's label. */
   public SyncEngine(
       List<Definition> wanted,
       Map<String, Progress> stored,
@@ -77,8 +78,8 @@ public final class SyncEngine implements AutoCloseable {
             new RowLimit(settings.sweep().loadRowsPerSecond()),
             new ArrayList<>());
     for (Definition definition : wanted) {
-      Output output = outputs.output(definition.topic());
-      Progress progress = stored.getOrDefault(definition.name(), Progress.NONE);
+      Output output = outputs.output(definition);
+      Progress progress = stored.getOrDefault(definition.label(), Progress.NONE);
       DefinitionSync sync = new DefinitionSync(definition, output, progress, task);
       output.add(sync);
       definitions.add(sync);
@@ -94,9 +95,9 @@ public final class SyncEngine implements AutoCloseable {
     task.capture().jobs().forEach(shared::add);
   }
 
-  public Map<String, DocumentMetrics> metrics() {
+  public Map<Definition, DocumentMetrics> metrics() {
     return definitions.stream()
-        .collect(Collectors.toMap(DefinitionSync::name, sync -> sync.metrics));
+        .collect(Collectors.toMap(sync -> sync.definition, sync -> sync.metrics));
   }
 
   /** Does one round of work, and gives the records that it produced. It waits for nothing. */

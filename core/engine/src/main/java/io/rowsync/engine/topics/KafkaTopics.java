@@ -32,36 +32,31 @@ public final class KafkaTopics implements Topics {
 
   private final TopicAdmin admin;
   private final Set<String> ledgers;
+  private final Map<String, Integer> parts;
   private final Set<String> topics;
   private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
   private final ScheduledExecutorService watcher;
   private final Map<TopicPartition, Long> consumerPositions = new HashMap<>();
   private Future<Map<String, State>> nextStates;
 
+  /** The topics that are split are given with their numbers of parts. */
   public KafkaTopics(
       TopicAdmin admin,
       Map<String, Object> clientConfig,
       Set<String> ledgers,
+      Map<String, Integer> parts,
       @Nullable String heartbeatTopic) {
+    this.parts = parts;
     this.admin = admin;
     this.ledgers = ledgers;
     this.topics =
         Stream.concat(ledgers.stream(), Stream.ofNullable(heartbeatTopic))
             .collect(Collectors.toSet());
-    Map<String, Object> config = new HashMap<>(clientConfig);
-    config.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000);
-    // From 512 KB on, G1 treats a buffer as humongous and starts a marking cycle for it.
-    config.putIfAbsent(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 480_000);
-    config.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 50);
-    config.putIfAbsent(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
-    config.remove(ConsumerConfig.GROUP_ID_CONFIG);
-    config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
-    config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
-    config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-    // A sink may have indexed aborted records, so the ledger must see them too.
-    config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_uncommitted");
     consumer =
-        new KafkaConsumer<>(config, new ByteBufferDeserializer(), new ByteBufferDeserializer());
+        new KafkaConsumer<>(
+            consumerConfig(clientConfig),
+            new ByteBufferDeserializer(),
+            new ByteBufferDeserializer());
     watcher =
         Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "rowsync-topics"));
     nextStates = watchAfter(0);
@@ -117,8 +112,25 @@ public final class KafkaTopics implements Topics {
     return new Fetched(records, Map.copyOf(consumerPositions));
   }
 
+  static Map<String, Object> consumerConfig(Map<String, Object> clientConfig) {
+    Map<String, Object> config = new HashMap<>(clientConfig);
+    config.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 10_000);
+    // From 512 KB on, G1 treats a buffer as humongous and starts a marking cycle for it.
+    config.putIfAbsent(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 480_000);
+    config.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 50);
+    config.putIfAbsent(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
+    config.remove(ConsumerConfig.GROUP_ID_CONFIG);
+    config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
+    config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+    config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+    // A sink may have indexed aborted records, so the ledger must see them too.
+    config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_uncommitted");
+    return config;
+  }
+
   private Future<Map<String, State>> watchAfter(long millis) {
-    return watcher.schedule(() -> admin.prepare(topics, ledgers), millis, TimeUnit.MILLISECONDS);
+    return watcher.schedule(
+        () -> admin.prepare(topics, ledgers, parts), millis, TimeUnit.MILLISECONDS);
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -30,10 +31,13 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidMetadataException;
 import org.apache.kafka.common.errors.InvalidPartitionsException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,17 +49,18 @@ import org.slf4j.LoggerFactory;
  */
 public final class TopicAdmin implements AutoCloseable {
   /** The shape of new topics; -1 takes the broker's default. */
-  public record Layout(int partitions, short replicationFactor) {}
+  public record Shape(int partitions, short replicationFactor) {}
 
   private static final Logger log = LoggerFactory.getLogger(TopicAdmin.class);
   private static final int CALL_TIMEOUT_MILLIS = 10_000;
+  private static final int SETTLING_MILLIS = 50;
 
   private final Admin admin;
-  private final Layout layout;
+  private final Shape shape;
   private final String servers;
   private final Map<String, String> checkedIds = new HashMap<>();
 
-  public TopicAdmin(Map<String, Object> clientConfig, Layout layout) {
+  public TopicAdmin(Map<String, Object> clientConfig, Shape shape) {
     Map<String, Object> config = new HashMap<>(clientConfig);
     // The client refuses a limit for the call that is below the one for each of its requests.
     config.putIfAbsent(
@@ -65,7 +70,7 @@ public final class TopicAdmin implements AutoCloseable {
         AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
         config.get(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG));
     this.admin = Admin.create(config);
-    this.layout = layout;
+    this.shape = shape;
     this.servers =
         String.valueOf(config.get(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG)).replace(" ", "");
   }
@@ -81,19 +86,42 @@ public final class TopicAdmin implements AutoCloseable {
       existing.keySet().retainAll(unfit.keySet());
       Map<String, Topics.State> states = states(existing);
       requireAdoptable(unfit, states);
-      addPartitions(shortOfPartitions(unfit.keySet(), states), true);
+      addPartitions(shortOfPartitions(unfit.keySet(), states, Map.of()), true);
       reconfigure(unfit, true);
     } catch (UnknownTopicOrPartitionException e) {
       log.debug("A topic is being created or deleted, so its check is left to the task", e);
     }
   }
 
+  /** Leaves out the topics that do not exist. */
+  public Map<String, Topics.State> describe(Set<String> topics) {
+    return topics.isEmpty() ? Map.of() : states(describeExisting(topics));
+  }
+
+  /** Makes the topics fit for a ledger, and waits until Kafka shows them so. */
+  public Map<String, Topics.State> prepareNow(Set<String> topics) {
+    for (long waited = 0; waited < CALL_TIMEOUT_MILLIS; waited += SETTLING_MILLIS) {
+      try {
+        Map<String, Topics.State> states = prepare(topics, topics, Map.of());
+        if (!states.isEmpty()) {
+          return states;
+        }
+      } catch (InvalidMetadataException e) {
+        log.debug("A topic is still being created", e);
+      }
+      Utils.sleep(SETTLING_MILLIS);
+    }
+    throw new TimeoutException("Kafka does not show the topics " + topics + " yet");
+  }
+
   /**
    * Creates the topics that are missing and describes all. Only ledgers need certain settings.
    *
+   * @param parts how many partitions the topics that are split must have
    * @return nothing while a topic is still changing
    */
-  Map<String, Topics.State> prepare(Set<String> topics, Set<String> ledgers) {
+  Map<String, Topics.State> prepare(
+      Set<String> topics, Set<String> ledgers, Map<String, Integer> parts) {
     Map<String, TopicDescription> existing = describeExisting(topics);
     if (existing.size() < topics.size()) {
       create(topics.stream().filter(topic -> !existing.containsKey(topic)).toList());
@@ -105,7 +133,7 @@ public final class TopicAdmin implements AutoCloseable {
     newIds.entrySet().removeAll(checkedIds.entrySet());
     Map<String, Config> unfit = unfit(newIds.keySet());
     requireAdoptable(unfit, states);
-    List<String> small = shortOfPartitions(unfit.keySet(), states);
+    Map<String, Integer> small = shortOfPartitions(unfit.keySet(), states, parts);
     if (!small.isEmpty()) {
       // The count decides where an id goes, so it must be final before the first record.
       addPartitions(small, false);
@@ -159,7 +187,7 @@ public final class TopicAdmin implements AutoCloseable {
         topics.stream()
             .map(
                 topic ->
-                    new NewTopic(topic, layout.partitions(), layout.replicationFactor())
+                    new NewTopic(topic, shape.partitions(), shape.replicationFactor())
                         .configs(TopicSettings.OF_NEW_TOPIC))
             .toList();
     for (KafkaFuture<Void> created : admin.createTopics(request).values().values()) {
@@ -195,26 +223,30 @@ public final class TopicAdmin implements AutoCloseable {
     }
   }
 
-  private List<String> shortOfPartitions(Set<String> topics, Map<String, Topics.State> states) {
-    return topics.stream()
-        .filter(
-            topic -> {
-              Topics.State state = requireNonNull(states.get(topic));
-              return state.isUnused() && state.ends().size() < layout.partitions();
-            })
-        .toList();
+  /** How many partitions each topic that has too few should have. */
+  private Map<String, Integer> shortOfPartitions(
+      Set<String> unfit, Map<String, Topics.State> states, Map<String, Integer> parts) {
+    Map<String, Integer> wanted = new HashMap<>(parts);
+    unfit.stream()
+        .filter(topic -> requireNonNull(states.get(topic)).isUnused())
+        .forEach(topic -> wanted.merge(topic, shape.partitions(), Math::max));
+    wanted
+        .entrySet()
+        .removeIf(
+            count -> requireNonNull(states.get(count.getKey())).ends().size() >= count.getValue());
+    return wanted;
   }
 
-  private void addPartitions(List<String> topics, boolean dryRun) {
+  private void addPartitions(Map<String, Integer> counts, boolean dryRun) {
     Map<String, NewPartitions> request = new HashMap<>();
-    topics.forEach(topic -> request.put(topic, NewPartitions.increaseTo(layout.partitions())));
+    counts.forEach((topic, count) -> request.put(topic, NewPartitions.increaseTo(count)));
     var options = new CreatePartitionsOptions().validateOnly(dryRun);
     for (var result : admin.createPartitions(request, options).values().entrySet()) {
       try {
         awaitChange(
             result.getValue(),
             "Topic %1$s exists with fewer partitions than topic.partitions, and Kafka refuses to add any (%%s). Grant the source Alter on it, or run: kafka-topics.sh --bootstrap-server %2$s --alter --topic %1$s --partitions %3$d"
-                .formatted(result.getKey(), servers, layout.partitions()));
+                .formatted(result.getKey(), servers, counts.get(result.getKey())));
       } catch (InvalidPartitionsException addedMeanwhile) {
         // The next description shows them.
       }
@@ -244,7 +276,7 @@ public final class TopicAdmin implements AutoCloseable {
   private void logAdoption(TopicDescription topic) {
     log.info("Topic {} existed with unfit settings, and now has the source's", topic.name());
     int replicas = topic.partitions().get(0).replicas().size();
-    if (replicas < layout.replicationFactor()) {
+    if (replicas < shape.replicationFactor()) {
       log.warn(
           "Topic {} has {} replicas, fewer than topic.replication.factor. Add more with kafka-reassign-partitions.sh.",
           topic.name(),
@@ -275,7 +307,7 @@ public final class TopicAdmin implements AutoCloseable {
     return new ConfigResource(ConfigResource.Type.TOPIC, topic);
   }
 
-  private static <T> T await(KafkaFuture<T> future) {
+  static <T> T await(Future<T> future) {
     try {
       return future.get();
     } catch (ExecutionException e) {

@@ -16,7 +16,7 @@ public interface Topics extends AutoCloseable {
    */
   record State(String id, List<Long> ends) {
     /** A topic that is empty because its records have expired is not unused. */
-    boolean isUnused() {
+    public boolean isUnused() {
       return ends.stream().allMatch(end -> end == 0);
     }
   }

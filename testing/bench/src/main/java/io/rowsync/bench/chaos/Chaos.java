@@ -48,6 +48,11 @@ public final class Chaos implements Callable<Integer> {
   @Option(names = "--database", description = "MYSQL or MARIADB.")
   Engine engine = Engine.MARIADB;
 
+  @Option(
+      names = "--split",
+      description = "Splits tables over both workers, and changes tasks.max in each round.")
+  boolean split;
+
   @Option(names = "--source", paramLabel = "KEY=VALUE", description = "A setting of the source.")
   Map<String, String> sourceSettings = new HashMap<>();
 
@@ -93,7 +98,7 @@ public final class Chaos implements Callable<Integer> {
         cluster.start();
         var shop = new Shop(cluster, "shop", HOME.resolve("config"));
         return new Trial(cluster, shop, Duration.ofSeconds(patienceSeconds), this::log)
-            .run(Schedule.random(faults, seed), seed, sourceSettings)
+            .run(Schedule.random(faults, seed), seed, sourceSettings, split)
             .print(spec.commandLine().getOut());
       } catch (ServerException e) {
         log(String.valueOf(e.getMessage()));

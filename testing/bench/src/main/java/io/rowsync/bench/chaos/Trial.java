@@ -36,17 +36,21 @@ final class Trial {
    * Throws if a task fails, a server ends by itself, changes stop arriving, or an audit finds a
    * loss.
    */
-  Report run(Schedule schedule, long seed, Map<String, String> sourceSettings)
+  Report run(Schedule schedule, long seed, Map<String, String> sourceSettings, boolean isSplit)
       throws InterruptedException {
     Instant start = Instant.now();
     try (var history = new TaskHistory(cluster, shop.connectors());
         var workload = new Workload(shop::connect, seed)) {
-      shop.startConnectors(sourceSettings);
+      var splits = new Splits(cluster, shop);
+      shop.startConnectors(isSplit ? splits.prepare(sourceSettings) : sourceSettings);
       awaitFlow("the start", history);
       var dataFaults = new DataFaults(schedule, cluster.elasticsearch.client(), shop, seed);
       dataFaults.takeFirstSnapshots();
       // This also puts those snapshots out of date.
       awaitFlow("the first snapshots", history);
+      if (isSplit) {
+        log.accept("Split over both workers: " + splits.onBothWorkers());
+      }
       Duration slowestRecovery = Duration.ZERO;
       Map<String, JsonNode> beforeLastRound = Map.of();
       List<Round> rounds = schedule.rounds();
@@ -57,6 +61,9 @@ final class Trial {
           beforeLastRound = shop.expected();
         }
         log.accept("Round %d of %d: %s".formatted(round, rounds.size(), rounds.get(round - 1)));
+        if (isSplit) {
+          log.accept("tasks.max is now " + splits.changeTasks(round));
+        }
         deal(rounds.get(round - 1), dataFaults);
         Duration recovery = awaitFlow("round " + round, history);
         slowestRecovery = recovery.compareTo(slowestRecovery) > 0 ? recovery : slowestRecovery;

@@ -93,6 +93,10 @@ public final class Servers implements AutoCloseable {
     return requireNonNull(worker);
   }
 
+  WorkerSpec workerSpec() {
+    return workerSpec;
+  }
+
   public SearchClient search() {
     return elasticsearch.client();
   }

@@ -22,6 +22,7 @@ public enum Scenario {
   MAPPING,
   REINDEX,
   START_UP,
+  SPLIT,
   MEMORY,
   LARGE;
 
@@ -48,6 +49,7 @@ public enum Scenario {
           new FirstLoad(rig, plan, mappings(rig.rowsync()))
               .run("wide", Tables::wide, plan.rows(WIDE_ROWS / 3));
       case REINDEX -> new Reindex(rig, plan).run();
+      case SPLIT -> new Split(rig, plan).run();
       case START_UP -> new StartUp(rig, plan).run();
       case MEMORY -> new Memory(rig, plan).run();
       case LARGE -> new Large(rig, plan).run();
@@ -66,7 +68,7 @@ public enum Scenario {
   }
 
   public boolean needsElasticsearch() {
-    return this != LARGE;
+    return this != LARGE && this != SPLIT;
   }
 
   /** The name on the command line. */

@@ -31,8 +31,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /**
- * A short run in each capture mode, with every kind of data fault. Each then shows that one of the
- * checks can fail.
+ * A short run in each capture mode, with every kind of data fault, and split when polling. Each
+ * then shows that one of the checks can fail.
  */
 class ChaosIT {
   private static final Path HOME = Path.of(System.getProperty("rowsync.home", ".."));
@@ -120,7 +120,11 @@ class ChaosIT {
     var round = new Round(List.of(faults), dataFaults);
     Report report =
         new Trial(CLUSTER, shop, Duration.ofMinutes(5), System.out::println)
-            .run(new Schedule(List.of(round)), SEED, Map.of("capture", capture));
+            .run(
+                new Schedule(List.of(round)),
+                SEED,
+                Map.of("capture", capture),
+                capture.equals("poll"));
     var out = new StringWriter();
     assertThat(report.print(new PrintWriter(out))).as("%s", out).isZero();
     assertThat(report.differences().compared()).isGreaterThan(500);
