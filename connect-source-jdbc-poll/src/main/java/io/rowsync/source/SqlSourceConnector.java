@@ -17,6 +17,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.errors.InterruptException;
@@ -34,7 +35,6 @@ public final class SqlSourceConnector extends SourceConnector {
   private static final Logger log = LoggerFactory.getLogger(SqlSourceConnector.class);
 
   private record Started(
-      Map<String, String> properties,
       SourceConfig config,
       TableWatcher watcher,
       TopicLayouts layouts,
@@ -77,7 +77,7 @@ public final class SqlSourceConnector extends SourceConnector {
     ScheduledExecutorService thread =
         Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "rowsync-tables"));
     Started running =
-        new Started(properties, config, new TableWatcher(config), new TopicLayouts(config), thread);
+        new Started(config, new TableWatcher(config), new TopicLayouts(config), thread);
     started = running;
     workload = null;
     review(running);
@@ -102,7 +102,10 @@ public final class SqlSourceConnector extends SourceConnector {
     if (shares.isEmpty()) {
       log.warn("No table matches table.include.list yet. A task starts when one does.");
     }
-    return shares.stream().map(share -> share.toTaskConfig(running.properties())).toList();
+    return IntStream.range(0, shares.size())
+        .mapToObj(
+            task -> shares.get(task).toTaskConfig(running.config().forTask(task, shares.size())))
+        .toList();
   }
 
   @Override

@@ -19,6 +19,7 @@ import io.rowsync.engine.topics.Topics;
 import io.rowsync.plugin.Version;
 import io.rowsync.source.config.SourceConfig;
 import io.rowsync.source.poll.NewestRows;
+import io.rowsync.storage.UnreadableCacheException;
 import io.rowsync.time.Time;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -42,6 +43,7 @@ public final class SqlSourceTask extends SourceTask {
 
   private final Deque<AutoCloseable> resources = new ArrayDeque<>();
   private final Semaphore wakeUps = new Semaphore(0);
+  private Map<String, String> properties = Map.of();
   private volatile @Nullable SyncEngine engine;
 
   @Override
@@ -50,7 +52,16 @@ public final class SqlSourceTask extends SourceTask {
   }
 
   @Override
-  public void start(Map<String, String> properties) {
+  public void start(Map<String, String> taskProperties) {
+    properties = taskProperties;
+    try {
+      open();
+    } catch (UnreadableCacheException e) {
+      reopen(e);
+    }
+  }
+
+  private void open() {
     SourceConfig config = new SourceConfig(properties);
     SyncSettings settings = config.sync();
     QueryThreads pool =
@@ -90,15 +101,15 @@ public final class SqlSourceTask extends SourceTask {
                 parts,
                 heartbeat == null ? null : heartbeat.topic()));
     SyncEngine started =
-        own(
-            new SyncEngine(
-                definitions,
-                storedProgress(definitions),
-                source,
-                topics,
-                own(config.openLedgerStore()),
-                settings,
-                Time.SYSTEM));
+        new SyncEngine(
+            definitions,
+            storedProgress(definitions),
+            source,
+            topics,
+            own(config.openLedgerStore()),
+            settings,
+            Time.SYSTEM);
+    own(started::saveAndClose);
     started
         .metrics()
         .forEach(
@@ -110,7 +121,13 @@ public final class SqlSourceTask extends SourceTask {
   @Override
   public List<SourceRecord> poll() throws InterruptedException {
     SyncEngine running = requireNonNull(engine);
-    List<SourceRecord> records = running.round();
+    List<SourceRecord> records;
+    try {
+      records = running.round();
+    } catch (UnreadableCacheException e) {
+      reopen(e);
+      return List.of();
+    }
     if (records.isEmpty()) {
       boolean unused = wakeUps.tryAcquire(running.restMillis(), TimeUnit.MILLISECONDS);
     }
@@ -132,6 +149,12 @@ public final class SqlSourceTask extends SourceTask {
         log.warn("Closing failed: {}", SqlErrors.describe(e));
       }
     }
+  }
+
+  private void reopen(UnreadableCacheException cause) {
+    log.warn("{}. It is deleted, and the topics are read back whole.", cause.getMessage());
+    stop();
+    open();
   }
 
   private Map<String, Progress> storedProgress(List<Definition> definitions) {

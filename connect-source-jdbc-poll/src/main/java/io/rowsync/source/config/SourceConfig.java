@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A source connector's settings. */
 public final class SourceConfig {
+  private static final String TASK_NUMBER = "task.number";
+  private static final String TASK_COUNT = "task.count";
   private static final Pattern RENDERING_KEY =
       Pattern.compile("(transforms|predicates|(key|value|header)\\.converter)(\\..*)?");
 
@@ -40,6 +42,14 @@ public final class SourceConfig {
   public SourceConfig(Map<String, String> properties) {
     this.properties = properties;
     this.values = new AbstractConfig(SourceKeys.definition(), properties, false);
+  }
+
+  /** The connector's properties for one of its tasks. */
+  public Map<String, String> forTask(int number, int count) {
+    Map<String, String> own = new HashMap<>(properties);
+    own.put(TASK_NUMBER, String.valueOf(number));
+    own.put(TASK_COUNT, String.valueOf(count));
+    return own;
   }
 
   public String connectorName() {
@@ -132,7 +142,10 @@ public final class SourceConfig {
   }
 
   public LedgerStore openLedgerStore() {
-    return new LedgerStore(cacheFolder(), values.getInt(SourceKeys.LEDGER_MEMORY), connectorName());
+    return new LedgerStore(
+        cacheFolder(),
+        values.getInt(SourceKeys.LEDGER_MEMORY),
+        String.join("\n", connectorName(), properties.getOrDefault(TASK_NUMBER, "0")));
   }
 
   public SyncSettings sync() {
@@ -157,7 +170,8 @@ public final class SourceConfig {
             values.getInt(SourceKeys.SWEEP_PERCENT),
             values.getLong(SourceKeys.SWEEP_INTERVAL),
             schedule(SourceKeys.SWEEP_SCHEDULE).or(this::pollSchedule).orElse(null),
-            (double) values.getLong(SourceKeys.LOAD_RATE)));
+            values.getLong(SourceKeys.LOAD_RATE)
+                / Double.parseDouble(properties.getOrDefault(TASK_COUNT, "1"))));
   }
 
   private Optional<Schedule> schedule(String key) {

@@ -24,6 +24,7 @@ public final class NewestRows implements ChangeFeed {
   private static final long INTERVAL_MILLIS = 100;
 
   private final TrackedRows rows;
+  private final PollCost cost;
   private final Tracer tracer;
   private final List<ChangeFeed> log;
   private Set<Change> seen = Set.of();
@@ -31,6 +32,7 @@ public final class NewestRows implements ChangeFeed {
 
   NewestRows(TrackedRows rows, Tracer tracer, List<ChangeFeed> log) {
     this.rows = rows;
+    this.cost = new PollCost(rows);
     this.tracer = tracer;
     this.log = log;
   }
@@ -114,7 +116,7 @@ public final class NewestRows implements ChangeFeed {
 
   @Override
   public long costOf(long pollNanos) {
-    return rows.isCheap(pollNanos) ? 0 : pollNanos;
+    return cost.of(pollNanos);
   }
 
   @Override

@@ -11,7 +11,6 @@ import io.rowsync.engine.scheduler.Job;
 import io.rowsync.engine.scheduler.Step;
 import io.rowsync.source.poll.TrackedRows.Change;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -39,13 +38,11 @@ public final class PollFeed implements ChangeFeed {
   private static final String HEAD = ".head";
   private static final long REWIND_EVERY_MILLIS = 10_000;
 
-  /** The rows of a large open transaction slow an index down, but only until it ends. */
-  private static final Duration COSTLY_GRACE = Duration.ofSeconds(10);
-
   /** Where the head stood, and how many rows it had just passed. */
   private record Mark(long at, String head, int rows) {}
 
   private final TrackedRows rows;
+  private final PollCost cost;
   private final Tracer tracer;
   private final PollTimes times;
   private final long lookbackMillis;
@@ -60,11 +57,11 @@ public final class PollFeed implements ChangeFeed {
   private long nextPollAt = Job.NOW;
   private long changedAt = Job.NOW;
   private long rewindAt = Job.NOW;
-  private long costlyNanos;
 
   public PollFeed(
       TrackedRows rows, Tracer tracer, PollTimes times, long lookbackMillis, int pageRows) {
     this.rows = rows;
+    this.cost = new PollCost(rows);
     this.tracer = tracer;
     this.times = times;
     this.lookbackMillis = lookbackMillis;
@@ -115,8 +112,7 @@ public final class PollFeed implements ChangeFeed {
 
   @Override
   public long costOf(long pollNanos) {
-    costlyNanos = rows.isCheap(pollNanos) ? 0 : costlyNanos + pollNanos;
-    return costlyNanos > (rows.isIndexed() ? COSTLY_GRACE.toNanos() : 0) ? pollNanos : 0;
+    return cost.of(pollNanos);
   }
 
   @Override

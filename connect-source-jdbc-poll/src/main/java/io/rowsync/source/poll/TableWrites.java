@@ -120,7 +120,7 @@ public final class TableWrites extends Job {
             table.writeSeenAt = NEVER;
           } else if (before == null
               || before.mayHideAnother()
-              || !before.time().equals(write.time())) {
+              || !before.mark().equals(write.mark())) {
             table.writeSeenAt = now;
           }
         });

@@ -259,8 +259,9 @@ class ConvergenceTest {
               worker::becomeZombie,
               worker::crashInTransaction,
               worker::restartCleanly,
+              worker::stopWithRecordsInFlight,
               worker::resetOffsets)
-          .get(random.nextInt(6))
+          .get(random.nextInt(7))
           .run();
     }
   }

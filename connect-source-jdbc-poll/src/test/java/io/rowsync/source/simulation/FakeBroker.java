@@ -9,6 +9,7 @@ import io.rowsync.record.HeartbeatRecord;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ final class FakeBroker implements Topics {
   }
 
   private final List<List<Stored>> partitions = new ArrayList<>();
+  private final List<Long> starts = new ArrayList<>();
   private final List<Long> ends = new ArrayList<>();
 
   /** One shard, on which all routings of an id meet, and a shard for each routing. */
@@ -41,6 +43,8 @@ final class FakeBroker implements Topics {
   /** Few, so that much happens during a read-back. */
   int recordsPerRead = 2;
 
+  String id = "id";
+  long readBack;
   long written;
   long heartbeats;
 
@@ -51,6 +55,7 @@ final class FakeBroker implements Topics {
     for (int i = 0; i < partitionCount; i++) {
       partitions.add(new ArrayList<>());
       ends.add(0L);
+      starts.add(0L);
     }
   }
 
@@ -94,6 +99,18 @@ final class FakeBroker implements Topics {
     }
   }
 
+  /** As kafka-delete-records.sh does. */
+  void empty() {
+    partitions.forEach(List::clear);
+    Collections.copy(starts, ends);
+  }
+
+  /** As when a replica that was behind becomes the leader. */
+  void loseLastRecord() {
+    partitions.get(0).remove(partitions.get(0).size() - 1);
+    ends.set(0, ends.get(0) - 1);
+  }
+
   /** What a consumer of committed records ends up with. */
   Map<List<String>, String> replayed() {
     Map<List<String>, Stored> last = new HashMap<>();
@@ -110,7 +127,9 @@ final class FakeBroker implements Topics {
 
   @Override
   public Map<String, State> newStates() {
-    return asked++ % 20 == 0 ? Map.of(TOPIC, new State("id", List.copyOf(ends))) : Map.of();
+    return asked++ % 20 == 0
+        ? Map.of(TOPIC, new State(id, List.copyOf(starts), List.copyOf(ends)))
+        : Map.of();
   }
 
   @Override
@@ -131,6 +150,7 @@ final class FakeBroker implements Topics {
                     TOPIC, partition.partition(), stored.offset(), null, value);
             record.headers().add(EntryHeader.NAME, stored.entry().toHeader().getBytes(UTF_8));
             records.add(record);
+            readBack++;
             next.put(partition, stored.offset() + 1);
           }
         });

@@ -127,14 +127,27 @@ final class FakeWorker implements AutoCloseable {
   }
 
   void restartCleanly() {
+    restartAfter(() -> {});
+  }
+
+  void restartAfter(Runnable whileStopped) {
     write(Integer.MAX_VALUE);
     commitOffsets();
+    engine.saveAndClose();
+    stop();
+    whileStopped.run();
+    start();
+  }
+
+  /** As when the worker stops waiting for the broker. */
+  void stopWithRecordsInFlight() {
+    engine.saveAndClose();
     crash();
   }
 
   void resetOffsets() {
     storedOffsets = Map.of();
-    crash();
+    stopWithRecordsInFlight();
   }
 
   void crash() {

@@ -132,6 +132,11 @@ public final class CacheStore implements AutoCloseable {
     store.removeMap(map);
   }
 
+  /** Whether an earlier process has left something in it. */
+  public boolean isInherited() {
+    return isInherited;
+  }
+
   /** Whether a later process can open what is committed. */
   public boolean canBeKept() {
     return isKept && (((OverflowFile) store.getFileStore()).overflowed || KeptFile.hasRoom(file));

@@ -1,9 +1,9 @@
 package io.rowsync.database;
 
 /**
- * When the server says that a table was last written.
+ * What the server says of a table's last write.
  *
- * @param time in whole seconds; empty if it knows of no write
- * @param mayHideAnother whether that time is so recent that a later write may get it too
+ * @param mark a time or a count, which a later write changes
+ * @param mayHideAnother whether it is a time so recent that a later write may get it too
  */
-public record LastWrite(String time, boolean mayHideAnother) {}
+public record LastWrite(String mark, boolean mayHideAnother) {}

@@ -12,6 +12,7 @@ import io.rowsync.database.Dictionary;
 import io.rowsync.database.ForeignKey;
 import io.rowsync.database.ForeignKey.Action;
 import io.rowsync.database.Replication;
+import io.rowsync.database.LastWrite;
 import io.rowsync.database.ResultColumn;
 import io.rowsync.database.Row;
 import io.rowsync.database.Sql;
@@ -34,6 +35,16 @@ record PostgresDictionary(Database database) implements Dictionary {
       SELECT nspname, relname FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
       WHERE relkind IN ('r', 'p') AND NOT relispartition
         AND nspname !~ '^pg_' AND nspname <> 'information_schema'
+      """;
+
+  /** A standby counts no writes, and a parent none of its children's. TRUNCATE gives a new file. */
+  private static final String WRITES =
+      """
+      SELECT nspname, relname, concat_ws(' ', pg_relation_filenode(c.oid), pg_stat_get_tuples_inserted(c.oid),
+        pg_stat_get_tuples_updated(c.oid), pg_stat_get_tuples_deleted(c.oid))
+      FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
+      WHERE relkind = 'r' AND NOT relhassubclass AND NOT relrowsecurity
+        AND NOT pg_is_in_recovery() AND current_setting('track_counts')::boolean
       """;
 
   private static final String SCHEMA_ON_PATH =
@@ -180,6 +191,20 @@ record PostgresDictionary(Database database) implements Dictionary {
         .with(Trait.AUTO_INCREMENT, type.isInteger() && Boolean.parseBoolean(row.text(1)))
         .with(Trait.MICROSECONDS, type.isClock() && Boolean.parseBoolean(row.text(2)))
         .stampedIfSoNamed();
+  }
+
+  @Override
+  public Map<TableName, LastWrite> lastWrites(Set<TableName> tables) throws SQLException {
+    Sql sql =
+        Sql.of(WRITES)
+            .and(
+                Sql.in(
+                    "relname", tables.stream().<Object>map(TableName::name).distinct().toList()));
+    return database.rows(sql).stream()
+        .collect(
+            toMap(
+                row -> new TableName(row.text(0), row.text(1)),
+                row -> new LastWrite(row.text(2), false)));
   }
 
   private static ForeignKey foreignKey(Row row) {

@@ -44,6 +44,18 @@ public final class Epoch {
     return new Entry(++lastVersion, hash, id, connector, document, documentId, key, routing);
   }
 
+  int connector() {
+    return connector;
+  }
+
+  long lastVersion() {
+    return lastVersion;
+  }
+
+  long clockMillis() {
+    return time.now().toEpochMilli();
+  }
+
   void stayAbove(long version) {
     lastVersion = Math.max(lastVersion, version);
   }

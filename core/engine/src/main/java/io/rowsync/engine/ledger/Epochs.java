@@ -2,6 +2,7 @@ package io.rowsync.engine.ledger;
 
 import java.util.Collections;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -18,8 +19,20 @@ public record Epochs(long since, NavigableMap<Long, Long> lastVersions) {
   private static final int REMEMBERED = 4;
   private static final Pattern TEXT = Pattern.compile("\\d{1,18}(?:,\\d{1,18}-\\d{1,18})*+");
 
+  /** A version that an epoch has written. */
+  record Write(long epoch, long version) {}
+
   public boolean vouchFor(Entry entry) {
-    return entry.epoch() < since || entry.version() <= lastVersions.getOrDefault(entry.epoch(), 0L);
+    return vouchFor(new Write(entry.epoch(), entry.version()));
+  }
+
+  boolean vouchFor(Write write) {
+    return write.epoch < since || write.version <= lastVersions.getOrDefault(write.epoch, 0L);
+  }
+
+  Optional<Write> lastWrite() {
+    return Optional.ofNullable(lastVersions.lastEntry())
+        .map(last -> new Write(last.getKey(), last.getValue()));
   }
 
   public boolean isEmpty() {

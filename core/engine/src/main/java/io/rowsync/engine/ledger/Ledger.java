@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.rowsync.documents.build.Page;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,8 @@ public final class Ledger {
   /** In a checkpoint, beside the maps. */
   private record Saved(long unconfirmed, Map<String, Set<String>> strayRoutings) {}
 
+  private static final String CHECKPOINT = "checkpoint";
+
   private final LedgerStore store;
   private final String name;
   private final List<String> documents;
@@ -42,6 +46,8 @@ public final class Ledger {
   /** Routings besides an entry's own under which the topic may still hold the id. Rare. */
   private final Map<String, Set<String>> strayRoutings = new HashMap<>();
 
+  private final Set<Entry> inFlight = Collections.newSetFromMap(new IdentityHashMap<>());
+  private long changes;
   private long unconfirmed;
   private boolean loaded;
 
@@ -59,7 +65,6 @@ public final class Ledger {
             .toList();
     this.entries = store.entries(name);
     this.idsByKey = store.idsByKey(name);
-    discard();
   }
 
   public RowHashes hashes(int owner) {
@@ -152,6 +157,16 @@ public final class Ledger {
     return put(entry, entry.hash(), previous);
   }
 
+  /** Notes a record on its way to Connect. */
+  public void handOver(Entry entry) {
+    inFlight.add(entry);
+  }
+
+  /** Notes that Connect has said what became of a record. */
+  public void settle(Entry entry) {
+    inFlight.remove(entry);
+  }
+
   /** Withdraws an entry whose record never reached the topic. */
   public void withdraw(Entry entry) {
     Sent sent = get(entry.id());
@@ -175,11 +190,31 @@ public final class Ledger {
     }
   }
 
-  /** Writes what is not in the maps already. */
-  void save() {
-    slots.forEach(Slots::save);
-    hashes.forEach(RowHashes::save);
-    store.save(name, "", new Saved(unconfirmed, strayRoutings));
+  Set<Entry> inFlight() {
+    return inFlight;
+  }
+
+  List<String> documents() {
+    return documents;
+  }
+
+  /** Rises with each change to the maps. */
+  long changes() {
+    return changes + hashes.stream().mapToLong(RowHashes::changes).sum();
+  }
+
+  @Nullable LedgerCheckpoint checkpoint() {
+    return store.load(name, CHECKPOINT, LedgerCheckpoint.class);
+  }
+
+  /** With a checkpoint, it writes all that is not in the maps already. */
+  void setCheckpoint(@Nullable LedgerCheckpoint checkpoint) {
+    store.save(name, CHECKPOINT, checkpoint);
+    if (checkpoint != null) {
+      slots.forEach(Slots::save);
+      hashes.forEach(RowHashes::save);
+      store.save(name, "", new Saved(unconfirmed, strayRoutings));
+    }
   }
 
   /** Goes on from what was saved. Either this or {@link #discard} comes before any other use. */
@@ -192,7 +227,7 @@ public final class Ledger {
   }
 
   void discard() {
-    if (!entries.isEmpty() || store.load(name, "", Saved.class) != null) {
+    if (store.file().isInherited()) {
       store.drop(this::isOwn);
       entries = store.entries(name);
       idsByKey = store.idsByKey(name);
@@ -234,6 +269,7 @@ public final class Ledger {
   }
 
   Sent put(Entry entry, long hash, @Nullable Sent previous) {
+    changes++;
     String id = entry.id();
     int owner = owner(entry.document());
     boolean live = hash != Entry.DELETED;

@@ -96,10 +96,15 @@ public final class LedgerStore implements AutoCloseable {
                 : map.startsWith(KEYS) ? idsByKey(name) : hashes(name, KeyOrder.EXACT_TEXT));
       }
     }
-    notes.keySet().stream()
-        .filter(key -> names.test(key.substring(0, key.indexOf('\n'))))
-        .toList()
-        .forEach(notes::remove);
+    // From name to name, since one can have a note for each of its many ranges.
+    for (String key = notes.firstKey(); key != null; ) {
+      String name = key.substring(0, key.indexOf('\n'));
+      String pastItems = name + (char) ('\n' + 1);
+      if (names.test(name)) {
+        notes.cursor(key, pastItems, false).forEachRemaining(notes::remove);
+      }
+      key = notes.ceilingKey(pastItems);
+    }
   }
 
   /** All work on a ledger belongs in here. See {@link CacheStore#pinned}. */

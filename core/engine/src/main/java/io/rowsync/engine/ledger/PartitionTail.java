@@ -7,6 +7,13 @@ import java.util.Deque;
 final class PartitionTail {
   private static final int CHECKS_BEFORE_GIVING_UP = 3;
 
+  /**
+   * In a checkpoint.
+   *
+   * @param end no record that the ledger counts on lies at or past it
+   */
+  record Saved(long start, long position, long end, long highestVersion) {}
+
   /** Where the partition ended when the task started. */
   final long loadEnd;
 
@@ -23,6 +30,7 @@ final class PartitionTail {
   }
 
   private final Deque<Range> own = new ArrayDeque<>();
+  private final long start;
   private long highestVersion;
   private long position;
   private long end;
@@ -32,10 +40,26 @@ final class PartitionTail {
   private int reportsBehindOwn;
   private long lastWithoutEntry = -1;
   private boolean ownRecordLostItsEntry;
+  private boolean wasTruncated;
 
-  PartitionTail(long loadEnd) {
+  PartitionTail(long start, long loadEnd) {
+    this.start = start;
     this.loadEnd = loadEnd;
     this.end = loadEnd;
+  }
+
+  void restore(Saved saved) {
+    position = saved.position;
+    highestVersion = saved.highestVersion;
+  }
+
+  /** Once the broker has lost records of this epoch, no later state of the partition will do. */
+  Saved saved() {
+    return new Saved(
+        start,
+        position,
+        wasTruncated ? Long.MAX_VALUE : Math.max(position, ownEnd),
+        highestVersion);
   }
 
   long position() {
@@ -73,6 +97,7 @@ final class PartitionTail {
     }
     own.getLast().next++;
     own.getLast().lastVersion = version;
+    wasTruncated |= offset < ownEnd;
     ownEnd = offset + 1;
     end = Math.max(end, ownEnd);
     ownRecordLostItsEntry |= offset == lastWithoutEntry;

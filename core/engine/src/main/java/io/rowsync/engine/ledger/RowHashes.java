@@ -49,6 +49,7 @@ public final class RowHashes {
   private @Nullable Filled filled;
   private boolean isComplete;
   private int passes;
+  private long changes;
 
   RowHashes(LedgerStore store, String name) {
     this.store = store;
@@ -214,6 +215,10 @@ public final class RowHashes {
     return new Page<>(keys, cursor.hasNext() ? cursor.next() : null);
   }
 
+  long changes() {
+    return changes + (isComplete ? 1 : 0);
+  }
+
   void save() {
     Filled all = filled;
     if (all != null) {
@@ -258,6 +263,7 @@ public final class RowHashes {
 
   private void count(String key, @Nullable Long entry, int sign) {
     Range range = entry == null ? null : rangeOf(entry);
+    changes++;
     if (entry != null && range != null) {
       Filled all = requireNonNull(filled);
       range.rows += sign;

@@ -1,16 +1,23 @@
 package io.rowsync.engine.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.rowsync.engine.topics.Topics;
 import io.rowsync.record.EntryHeader;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads one topic back into its ledger, then watches it for records that are not this epoch's. */
 public final class TopicTail {
@@ -22,14 +29,18 @@ public final class TopicTail {
     void rebuild(int owner, String key);
   }
 
+  private static final Logger log = LoggerFactory.getLogger(TopicTail.class);
+
   private final String topic;
   private final Ledger ledger;
   private final Epoch epoch;
   private final Writers writers;
   private final boolean hasTransforms;
   private final List<PartitionTail> partitions = new ArrayList<>();
+
   private @Nullable String topicId;
   private boolean sawOwnEntry;
+  private boolean isRestored;
 
   /** The newest entry of a document for which this connector has no offsets. */
   private @Nullable Entry newestInherited;
@@ -61,7 +72,7 @@ public final class TopicTail {
     }
     for (int i = 0; i < state.ends().size(); i++) {
       if (i == partitions.size()) {
-        partitions.add(new PartitionTail(first ? state.ends().get(i) : 0));
+        partitions.add(new PartitionTail(state.starts().get(i), first ? state.ends().get(i) : 0));
       }
       if (!partitions.get(i).report(state.ends().get(i))) {
         throw new ConnectException(
@@ -70,6 +81,9 @@ public final class TopicTail {
                 + ". Either kafka.bootstrap.servers names"
                 + " another cluster than the worker's, or the broker lost them; then restart the task.");
       }
+    }
+    if (first) {
+      restore(state);
     }
     noteIfLoaded();
   }
@@ -141,9 +155,80 @@ public final class TopicTail {
     noteIfLoaded();
   }
 
+  Ledger ledger() {
+    return ledger;
+  }
+
+  /** Rises when there is more to save. */
+  long changes() {
+    return ledger.changes() + partitions.stream().mapToLong(PartitionTail::position).sum();
+  }
+
+  /** Until the topic is known, the checkpoint of an earlier task stands. */
+  void save() {
+    if (topicId == null || (newestInherited != null && !ledger.isLoaded())) {
+      return;
+    }
+    ledger.setCheckpoint(
+        new LedgerCheckpoint(
+            epoch.connector(),
+            ledger.documents(),
+            IntStream.range(0, ledger.documents().size()).mapToObj(this::witness).toList(),
+            topicId,
+            partitions.stream().map(PartitionTail::saved).toList(),
+            epoch.lastVersion(),
+            epoch.clockMillis(),
+            ledger.inFlight().stream()
+                .sorted(Comparator.comparingLong(Entry::version))
+                .map(Entry::toHeader)
+                .toList()));
+  }
+
+  /** Before the ledger changes again. */
+  void unsave() {
+    if (topicId != null) {
+      ledger.setCheckpoint(null);
+    }
+  }
+
+  private Epochs.Write witness(int owner) {
+    long first = ledger.count(owner) == 0 ? 0 : epoch.id();
+    return writers.epochs(owner).lastWrite().orElse(new Epochs.Write(first, first));
+  }
+
+  private void restore(Topics.State state) {
+    LedgerCheckpoint saved = ledger.checkpoint();
+    unsave();
+    Optional<String> flaw =
+        saved == null
+            ? Optional.empty()
+            : saved.flaw(epoch, ledger.documents(), writers::epochs, state);
+    if (saved == null || flaw.isPresent()) {
+      flaw.ifPresent(
+          why ->
+              log.info("Topic {} is read back whole. Its checkpoint is not used: {}", topic, why));
+      ledger.discard();
+      return;
+    }
+    ledger.restore();
+    isRestored = true;
+    epoch.stayAbove(saved.lastVersion());
+    for (int i = 0; i < saved.partitions().size(); i++) {
+      partitions.get(i).restore(saved.partitions().get(i));
+    }
+    saved
+        .inFlight()
+        .forEach(header -> Replay.apply(ledger, Entry.fromHeader(header.getBytes(UTF_8)), false));
+    log.info(
+        "Topic {} is read back from its checkpoint, {} offsets before its end",
+        topic,
+        partitions.stream().mapToLong(partition -> partition.loadEnd - partition.position()).sum());
+  }
+
   private boolean isOutranked(Entry entry) {
     Sent held = ledger.held(entry.id());
-    return held != null && held.version() > entry.version();
+    // A checkpoint has forgotten the deletes before it.
+    return held == null ? isRestored : held.version() > entry.version();
   }
 
   /** A zombie's record, or one of this epoch's that landed behind its successors. */

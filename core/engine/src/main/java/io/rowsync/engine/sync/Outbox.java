@@ -46,10 +46,12 @@ final class Outbox {
   }
 
   void addDocument(Entry entry, Struct value, String types) {
+    output.ledger().handOver(entry);
     pending.add(new Pending(entry, value, types));
   }
 
   void addDelete(Entry entry) {
+    output.ledger().handOver(entry);
     pending.add(new Pending(entry, null, ""));
   }
 

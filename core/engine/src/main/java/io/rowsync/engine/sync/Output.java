@@ -68,12 +68,7 @@ final class Output implements TopicTail.Writers {
 
   /** To a part, the other partitions look empty. */
   void report(Topics.State whole) {
-    Topics.State state =
-        new Topics.State(
-            whole.id(),
-            IntStream.range(0, whole.ends().size())
-                .mapToObj(i -> reads(i) ? whole.ends().get(i) : Long.valueOf(0))
-                .toList());
+    Topics.State state = new Topics.State(whole.id(), ownOf(whole.starts()), ownOf(whole.ends()));
     tail.report(state);
     written.report(state);
   }
@@ -111,5 +106,11 @@ final class Output implements TopicTail.Writers {
   @Override
   public void rebuild(int owner, String key) {
     writer(owner).backlog.keys().add(key);
+  }
+
+  private List<Long> ownOf(List<Long> offsets) {
+    return IntStream.range(0, offsets.size())
+        .mapToObj(i -> reads(i) ? offsets.get(i) : Long.valueOf(0))
+        .toList();
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rowsync.engine.ledger.Entry;
 import io.rowsync.engine.ledger.Epoch;
 import io.rowsync.engine.ledger.LedgerStore;
+import io.rowsync.engine.ledger.TopicTail;
 import io.rowsync.engine.ledger.TransformErrors;
 import io.rowsync.engine.topics.Topics;
 import java.util.HashMap;
@@ -49,6 +50,10 @@ final class Outputs {
     return requireNonNull(outputs.get(definition.ledgerName()));
   }
 
+  List<TopicTail> tails() {
+    return outputs.values().stream().map(Output::tail).toList();
+  }
+
   /** Takes Connect's word on a record. Any thread may call this. */
   void recordDone(SourceRecord record, @Nullable RecordMetadata metadata) {
     if (record instanceof EntryRecord ours) {
@@ -77,6 +82,7 @@ final class Outputs {
         output.tail().acknowledge(metadata.partition(), metadata.offset(), version);
         output.written().acknowledge(metadata.partition(), metadata.offset());
       }
+      output.ledger().settle(outcome.entry());
     }
   }
 

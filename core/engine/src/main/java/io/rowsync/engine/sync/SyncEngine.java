@@ -1,6 +1,7 @@
 package io.rowsync.engine.sync;
 
 import io.rowsync.engine.feed.Capture;
+import io.rowsync.engine.ledger.Checkpointer;
 import io.rowsync.engine.ledger.Epoch;
 import io.rowsync.engine.ledger.LedgerStore;
 import io.rowsync.engine.offsets.Progress;
@@ -38,10 +39,12 @@ public final class SyncEngine implements AutoCloseable {
 
   private final LedgerStore store;
   private final Outputs outputs;
+  private final Checkpointer checkpointer;
   private final TaskContext task;
   private final List<DefinitionSync> definitions = new ArrayList<>();
   private long nextRoundAt = Job.NOW;
   private long reportAt = Job.NOW;
+  private boolean isInRound;
 
   /** The stored progress goes by each definition's label. */
   public SyncEngine(
@@ -64,6 +67,7 @@ public final class SyncEngine implements AutoCloseable {
     }
     this.store = store;
     this.outputs = new Outputs(wanted, topics, store, epoch, settings.hasTransforms());
+    this.checkpointer = store.pinned(() -> new Checkpointer(store, outputs.tails()));
     this.task =
         new TaskContext(
             settings,
@@ -104,7 +108,9 @@ public final class SyncEngine implements AutoCloseable {
   public List<SourceRecord> round() {
     return store.pinned(
         () -> {
+          isInRound = true;
           outputs.takeOutcomes();
+          checkpointer.saveIfDue(task.time().millis());
           long rest = outputs.read(this::topicsChanged);
           task.scheduler().finishSteps();
           long now = task.time().millis();
@@ -117,6 +123,7 @@ public final class SyncEngine implements AutoCloseable {
           }
           List<SourceRecord> records = new ArrayList<>(task.records());
           task.records().clear();
+          isInRound = false;
           return records;
         });
   }
@@ -135,6 +142,19 @@ public final class SyncEngine implements AutoCloseable {
   private void topicsChanged() {
     definitions.forEach(DefinitionSync::advance);
     task.scheduler().reviewAll();
+  }
+
+  /** Leaves a checkpoint for the next task, unless a round has failed halfway. */
+  public void saveAndClose() {
+    close();
+    if (!isInRound) {
+      store.pinned(
+          () -> {
+            outputs.takeOutcomes();
+            return true;
+          });
+      checkpointer.saveAndClose();
+    }
   }
 
   /** Frees the temporary files of walks that are under way. */

@@ -2,6 +2,7 @@ package io.rowsync.engine.topics;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.AlterConfigOp;
@@ -58,6 +60,7 @@ public final class TopicAdmin implements AutoCloseable {
   private final Admin admin;
   private final Shape shape;
   private final String servers;
+  private final Map<String, List<Long>> startsById = new HashMap<>();
   private final Map<String, String> checkedIds = new HashMap<>();
 
   public TopicAdmin(Map<String, Object> clientConfig, Shape shape) {
@@ -146,28 +149,50 @@ public final class TopicAdmin implements AutoCloseable {
   }
 
   private Map<String, Topics.State> states(Map<String, TopicDescription> topics) {
-    Map<TopicPartition, OffsetSpec> request = new HashMap<>();
-    topics.forEach(
-        (topic, description) ->
-            description
-                .partitions()
-                .forEach(
-                    info ->
-                        request.put(
-                            new TopicPartition(topic, info.partition()), OffsetSpec.latest())));
-    var ends = await(admin.listOffsets(request).all());
+    List<TopicDescription> unseen =
+        topics.values().stream()
+            .filter(
+                topic ->
+                    startsById.getOrDefault(idOf(topic), List.of()).size()
+                        != topic.partitions().size())
+            .toList();
+    startsById.putAll(offsets(unseen, OffsetSpec.earliest()));
+    Map<String, List<Long>> ends = offsets(topics.values(), OffsetSpec.latest());
     Map<String, Topics.State> states = new HashMap<>();
     topics.forEach(
-        (topic, description) ->
+        (name, topic) ->
             states.put(
-                topic,
+                name,
                 new Topics.State(
-                    description.topicId().toString(),
-                    IntStream.range(0, description.partitions().size())
-                        .mapToObj(
-                            i -> requireNonNull(ends.get(new TopicPartition(topic, i))).offset())
-                        .toList())));
+                    topic.topicId().toString(),
+                    requireNonNull(startsById.get(idOf(topic))),
+                    requireNonNull(ends.get(idOf(topic))))));
     return states;
+  }
+
+  private Map<String, List<Long>> offsets(Collection<TopicDescription> topics, OffsetSpec which) {
+    Map<TopicPartition, OffsetSpec> request = new HashMap<>();
+    topics.forEach(
+        topic -> partitionsOf(topic).forEach(partition -> request.put(partition, which)));
+    var found = await(admin.listOffsets(request).all());
+    return topics.stream()
+        .collect(
+            toMap(
+                TopicAdmin::idOf,
+                topic ->
+                    partitionsOf(topic)
+                        .map(partition -> requireNonNull(found.get(partition)).offset())
+                        .toList()));
+  }
+
+  private static Stream<TopicPartition> partitionsOf(TopicDescription topic) {
+    return IntStream.range(0, topic.partitions().size())
+        .mapToObj(i -> new TopicPartition(topic.name(), i));
+  }
+
+  /** A broker before 2.8 gives all topics one id. */
+  private static String idOf(TopicDescription topic) {
+    return topic.name() + " " + topic.topicId();
   }
 
   private Map<String, TopicDescription> describeExisting(Set<String> topics) {

@@ -12,9 +12,10 @@ public interface Topics extends AutoCloseable {
    * A topic at one moment.
    *
    * @param id differs once the topic has been deleted and created again
+   * @param starts each partition's first offset, when the topic was first seen
    * @param ends each partition's next offset
    */
-  record State(String id, List<Long> ends) {
+  record State(String id, List<Long> starts, List<Long> ends) {
     /** A topic that is empty because its records have expired is not unused. */
     public boolean isUnused() {
       return ends.stream().allMatch(end -> end == 0);

@@ -7,8 +7,14 @@ import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.stack.Engine;
 import io.rowsync.stack.Sql;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** What a sweep and a restart cost must follow the changes, not the table. */
 class LargeTablesIT {
@@ -71,6 +77,48 @@ class LargeTablesIT {
           .as(name)
           .isLessThan(FEW_ROWS);
     }
+  }
+
+  @Test
+  void aTaskStartsFromItsCheckpointUnlessThatIsTorn(Pipeline pipeline) throws IOException {
+    Source source = new Source(pipeline);
+    Path folder = Files.createDirectories(pipeline.worker().dataFolder().resolve(pipeline.name()));
+    pipeline
+        .sql()
+        .execute("CREATE TABLE t (id INT PRIMARY KEY, v INT, %s)".formatted(Source.STAMP));
+    source.fill("t", ROWS);
+    pipeline.start(
+        pipeline
+            .source()
+            .with("capture", "poll")
+            .with("ledger.dir", folder.toString())
+            .with("ledger.memory.mb", "2"),
+        pipeline.sink());
+    pipeline.awaitCount("t", ROWS);
+
+    source.stop();
+    pipeline.sql().execute("UPDATE t SET v = 1 WHERE id = 5; DELETE FROM t WHERE id = 6");
+    source.resume();
+    source.awaitEqual("t");
+    source.awaitSweep("t");
+    assertThat(pipeline.worker().log())
+        .contains(pipeline.topic("t") + " is read back from its checkpoint");
+    assertThat(source.metric("t", "rows-fetched")).isLessThan(ROWS / 4);
+
+    source.stop();
+    try (Stream<Path> files = Files.walk(folder);
+        var file =
+            new RandomAccessFile(
+                files.filter(Files::isRegularFile).findFirst().orElseThrow().toFile(), "rw")) {
+      for (long at = 20_000; at < file.length() / 2; at += 4096) {
+        file.seek(at);
+        file.writeLong(at);
+      }
+    }
+    pipeline.sql().execute("UPDATE t SET v = 2 WHERE id % 1000 = 7; DELETE FROM t WHERE id = 8");
+    source.resume();
+    source.awaitEqual("t");
+    assertThat(pipeline.worker().log()).contains("Cannot use " + folder);
   }
 
   /** New keys are spread over the whole of each table. */

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -81,6 +82,29 @@ class TableWritesIT {
       assertThat(isIdle(quiet, since)).isTrue();
       millis++;
       assertThat(isIdle(quiet, since)).isFalse();
+    }
+  }
+
+  @Test
+  void postgresCountsEachKindOfWriteButNotForAParent() throws Exception {
+    try (ShopPlanner shop = new ShopPlanner(Engine.POSTGRESQL, Engine.POSTGRESQL)) {
+      shop.admin.execute(
+          "create table parted (id int) partition by hash (id); create table t (id int)");
+      Catalog catalog = new Catalog(shop.database);
+      TableName table = new TableName("public", "t");
+      assertThat(lastWrite(catalog, new TableName("public", "parted"))).isNull();
+      for (String write :
+          List.of(
+              "insert into t values (1), (2)",
+              "update t set id = 3",
+              "delete from t",
+              "truncate t")) {
+        LastWrite before = lastWrite(catalog, table);
+        shop.admin.execute(write + "; select pg_stat_force_next_flush()");
+        Awaitility.await()
+            .pollInSameThread()
+            .until(() -> !lastWrite(catalog, table).equals(before));
+      }
     }
   }
 
