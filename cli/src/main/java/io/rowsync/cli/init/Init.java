@@ -1,12 +1,13 @@
 package io.rowsync.cli.init;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.rowsync.cli.generate.OutputOptions;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.database.Catalog;
 import io.rowsync.database.Column;
 import io.rowsync.database.ConnectionSettings;
 import io.rowsync.database.Database;
-import io.rowsync.database.ForeignKey;
 import io.rowsync.database.SetupException;
 import io.rowsync.database.SqlErrors;
 import io.rowsync.database.Table;
@@ -14,12 +15,14 @@ import io.rowsync.database.TableName;
 import io.rowsync.migrate.generate.Connector;
 import io.rowsync.migrate.generate.Login;
 import io.rowsync.migrate.generate.Passwords;
+import io.rowsync.plugin.Nearest;
 import io.rowsync.source.inspect.Tables;
 import java.io.Console;
 import java.sql.SQLException;
+import java.text.Normalizer;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +32,7 @@ import java.util.Set;
 
 /** Does the work of {@link InitCommand}. */
 record Init(InitCommand options) {
+  private static final String TRACKING = "tracking.columns";
   private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
   void run() {
@@ -79,48 +83,28 @@ record Init(InitCommand options) {
     return typed != null ? new String(typed) : Objects.toString(set, "");
   }
 
-  /** Constraints that differ only in their names or rules are one link. */
-  private static List<ForeignKey> linksAmong(List<TableName> tables, Catalog catalog)
-      throws SQLException {
-    Set<TableName> visible = Set.copyOf(tables);
-    Set<List<Object>> seen = new HashSet<>();
-    return catalog.foreignKeys(tables).stream()
-        .filter(key -> visible.contains(key.parent()))
-        .filter(
-            key -> seen.add(List.of(key.child(), key.columns(), key.parent(), key.parentColumns())))
-        .toList();
-  }
+  /** The documents, and the entries of {@code tracking.columns} for their tables. */
+  private record Proposals(List<Proposal> documents, List<String> tracking) {}
 
-  private List<Proposal> propose(Database database) throws SQLException {
+  private Proposals propose(Database database) throws SQLException {
     if (!database.syntax().takesQueries()) {
       throw Failure.badInput("Documents can be proposed for MySQL, MariaDB and PostgreSQL only.");
     }
     Catalog catalog = new Catalog(database);
-    String home = catalog.defaultDatabase();
-    if (home.isEmpty()
-        && (options.tables.isEmpty()
-            || options.tables.stream().anyMatch(name -> !name.contains(".")))) {
-      throw Failure.badInput("The URL names no database. End it with /DATABASE.");
-    }
     List<TableName> all = catalog.tables();
-    List<TableName> chosen =
-        options.tables.isEmpty()
-            ? all.stream().filter(table -> table.database().equals(home)).toList()
-            : Tables.named(options.tables, all, home);
-    for (String name : options.tables) {
-      if (Tables.isPattern(name)) {
-        throw Failure.badInput("'" + name + "' is not a table's name. For all tables, name none.");
-      }
-    }
-    List<ForeignKey> keys = linksAmong(all, catalog);
-    SecretColumns secrets = new SecretColumns(database, keys);
-    Proposer proposer = new Proposer(database, options.flat ? List.of() : keys, secrets);
+    String home = options.schema.isEmpty() ? catalog.defaultDatabase() : schemaAmong(all);
+    List<TableName> chosen = chosen(all, home);
+    Relations relations =
+        new Relations(database, all, chosen.stream().map(TableName::database).collect(toSet()));
+    SecretColumns secrets = new SecretColumns(database, relations.keys());
+    Samples samples = new Samples(database);
+    Proposer proposer = new Proposer(database, relations, secrets, samples);
     List<Proposal> proposals = new ArrayList<>();
     for (TableName name : chosen) {
       Table table = Tables.describe(catalog, name);
       Optional<String> problem = keyProblem(table, secrets).map(reason -> name + " " + reason);
       if (problem.isEmpty()) {
-        proposals.add(proposer.propose(table));
+        proposals.add(proposer.propose(table, options.flat));
       } else if (options.tables.isEmpty()) {
         System.out.println("Left out: " + problem.get() + ".");
       } else {
@@ -132,7 +116,74 @@ record Init(InitCommand options) {
     if (proposals.isEmpty()) {
       throw Failure.badInput("This user sees no table with a key in " + home + ".");
     }
-    return proposals;
+    List<Proposal> kept = options.tables.isEmpty() ? withoutAbsorbed(proposals) : proposals;
+    return new Proposals(kept, tracking(kept, relations, samples));
+  }
+
+  private String schemaAmong(List<TableName> tables) {
+    List<String> schemas = tables.stream().map(TableName::database).distinct().toList();
+    return schemas.stream()
+        .filter(options.schema::equalsIgnoreCase)
+        .min(Comparator.comparing(schema -> !schema.equals(options.schema)))
+        .orElseThrow(
+            () ->
+                Failure.badInput(
+                    "This user sees no table in the schema "
+                        + options.schema
+                        + "."
+                        + Nearest.hint(options.schema, schemas)));
+  }
+
+  private List<TableName> chosen(List<TableName> all, String home) {
+    if (home.isEmpty()
+        && (options.tables.isEmpty()
+            || options.tables.stream().anyMatch(name -> !name.contains(".")))) {
+      throw Failure.badInput("The URL names no database. End it with /DATABASE, or give --schema.");
+    }
+    for (String name : options.tables) {
+      if (Tables.isPattern(name)) {
+        throw Failure.badInput("'" + name + "' is not a table's name. For all tables, name none.");
+      }
+    }
+    return options.tables.isEmpty()
+        ? all.stream().filter(table -> table.database().equals(home)).toList()
+        : Tables.named(options.tables, all, home);
+  }
+
+  /** Nobody searches a link table or a name/value table by itself. */
+  private static List<Proposal> withoutAbsorbed(List<Proposal> proposals) {
+    List<Proposal> kept = new ArrayList<>();
+    for (Proposal proposal : proposals) {
+      Optional<Proposal> whole =
+          proposals.stream().filter(other -> other.absorbed.contains(proposal.table)).findFirst();
+      whole.ifPresentOrElse(
+          other ->
+              System.out.println(
+                  "No index of its own: "
+                      + proposal.table
+                      + " belongs to "
+                      + other.table.name()
+                      + "."),
+          () -> kept.add(proposal));
+    }
+    return kept;
+  }
+
+  private static List<String> tracking(
+      List<Proposal> proposals, Relations relations, Samples samples) throws SQLException {
+    List<TableName> read =
+        proposals.stream().flatMap(proposal -> proposal.tablesRead.stream()).distinct().toList();
+    List<String> entries = new ArrayList<>();
+    for (TableName name : read) {
+      // A bare name would speak for the tables of that name in every schema.
+      boolean isClear =
+          read.stream().filter(other -> other.name().equalsIgnoreCase(name.name())).count() == 1;
+      for (Column column : TrackingAdvice.of(relations.table(name), samples)) {
+        entries.add((isClear ? name.name() : name.toString()) + "." + column.name());
+      }
+    }
+    entries.removeIf(entry -> entry.contains(","));
+    return entries;
   }
 
   private static Optional<String> keyProblem(Table table, SecretColumns secrets)
@@ -148,24 +199,41 @@ record Init(InitCommand options) {
         .findFirst();
   }
 
-  private void write(Login database, Login elasticsearch, List<Proposal> proposals) {
+  private static String withoutAccents(String name) {
+    return Normalizer.normalize(name, Normalizer.Form.NFD).replaceAll("(?<=\\p{Alpha})\\p{M}+", "");
+  }
+
+  private void write(Login database, Login elasticsearch, Proposals proposed) {
+    List<Proposal> proposals = proposed.documents();
     String inUrl = database.address().replaceFirst(".*/", "");
     String name =
         Connector.plainName(
-            inUrl.isEmpty() || inUrl.contains(":") ? proposals.get(0).table().database() : inUrl);
+            inUrl.isEmpty()
+                    || inUrl.contains(":")
+                    || (!options.schema.isEmpty() && !database.isPostgres())
+                ? proposals.get(0).table.database()
+                : inUrl);
     Passwords passwords = new Passwords();
     Connector source =
         Connector.source(name, options.output.kafka())
             .setAll("", database.sourceKeys(passwords, "of the database"))
             .set("capture", options.output.capture().orElse("poll"))
             .set("topic.prefix", name + ".");
+    if (!proposed.tracking().isEmpty()) {
+      source
+          .set(TRACKING, String.join(",", proposed.tracking()))
+          .comment(
+              TRACKING,
+              "Going by their names, the application sets these when it changes a row. The sweep finds what they miss, and 'rowsync preview' names the indexes that they need.");
+    }
     Set<String> documents = new LinkedHashSet<>();
     List<String> summary = new ArrayList<>();
     for (Proposal proposal : proposals) {
-      String document = Connector.claim(Connector.plainName(proposal.table().name()), documents);
-      source.append("documents", document).setAll("documents." + document + ".", proposal.keys());
-      summary.add("Index " + name + "." + document + ", from the table " + proposal.table().name());
-      proposal.notes().forEach(note -> summary.add("  " + note));
+      String document =
+          Connector.claim(Connector.plainName(withoutAccents(proposal.table.name())), documents);
+      proposal.addTo(source, document);
+      summary.add("Index " + name + "." + document + ", from the table " + proposal.table.name());
+      proposal.notes.forEach(note -> summary.add("  " + note));
     }
     Connector sink =
         Connector.sink(name, name + "\\..*")
@@ -173,6 +241,9 @@ record Init(InitCommand options) {
     options.output.write(List.of(source, sink));
     System.out.println();
     summary.forEach(System.out::println);
+    if (!proposed.tracking().isEmpty()) {
+      System.out.println("Changes are tracked by " + String.join(", ", proposed.tracking()) + ".");
+    }
     OutputOptions.printVariables(passwords);
     System.out.printf(
         "%nNext: rowsync preview %1$s, then rowsync run %1$s%n", options.output.folder());

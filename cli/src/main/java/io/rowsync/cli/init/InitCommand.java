@@ -8,12 +8,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Writes a first source and sink for a database. */
+/** Writes a first pipeline for a database. */
 @Command(
     name = "init",
-    header = "Writes connector files for a database's tables.",
+    header = "Writes a pipeline file for a database's tables.",
     description = {
-      "Each table becomes a document, with the rows that its foreign keys link to it nested inside.",
+      "Each table becomes a document, with the rows that are linked to it nested inside.",
       "The password is read from DB_PASSWORD, or asked for. No file holds it."
     },
     footer = {
@@ -30,8 +30,15 @@ public final class InitCommand implements Runnable {
       index = "1..*",
       paramLabel = "TABLE",
       split = ",",
-      description = "The tables to search. Default: all that have a key.")
+      description =
+          "The tables to search. Default: all that have a key and are not part of another.")
   List<String> tables = new ArrayList<>();
+
+  @Option(
+      names = "--schema",
+      paramLabel = "NAME",
+      description = "The tables' schema; on MySQL and MariaDB, their database. Default: the URL's.")
+  String schema = "";
 
   @Option(names = "--user", paramLabel = "NAME", description = "The database user.")
   String user = "";

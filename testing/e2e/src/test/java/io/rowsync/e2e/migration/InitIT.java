@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.OnEachDatabase;
+import io.rowsync.e2e.fixture.OnPostgres;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.stack.Database;
@@ -46,19 +47,96 @@ class InitIT {
     Written.start(folder, pipeline);
 
     assertThat(out)
-        .contains("left out: sale", "left out: password", "author: rows of person, through credit");
+        .contains(
+            "left out: sale",
+            "left out: password",
+            "authors: the name of each row of person, through credit");
     String book =
         """
         {"1": {"id": 1, "title": "Tides", "editor_id": 1, "sequel_id": null,
-               "editor": {"id": 1, "name": "one"}, "sequel": null, "book_by_sequel": [],
-               "author": [{"id": 1, "name": "one"}, {"id": 2, "name": "two"}],
-               "title_rows": [{"id": 7, "words": "Gezeiten"}]}}""";
+               "editor": {"id": 1, "name": "one"}, "sequel": null,
+               "authors": ["one", "two"], "titles": [{"id": 7, "words": "Gezeiten"}]}}""";
     pipeline.awaitDocuments("book", book);
     pipeline.awaitCount("person", 2);
     assertThat(pipeline.documents("person").toString()).contains("Tides").doesNotContain("hush");
 
     pipeline.sql().execute("UPDATE person SET name = 'both' WHERE id = 2");
     pipeline.awaitDocuments("book", book.replace("two", "both"));
+  }
+
+  @OnEachDatabase
+  void infersWhatASchemaDoesNotDeclare(Pipeline pipeline) throws IOException {
+    pipeline
+        .sql()
+        .execute(
+            """
+            CREATE TABLE cms_teams (id INT PRIMARY KEY, name VARCHAR(20));
+            CREATE TABLE cms_users (id INT PRIMARY KEY, name VARCHAR(20), team_id INT);
+            CREATE TABLE cms_posts (id INT PRIMARY KEY, post_author INT, post_status VARCHAR(9),
+              post_title VARCHAR(20), post_modified DATETIME, team_id INT, extra JSON);
+            CREATE TABLE cms_postmeta (meta_id INT PRIMARY KEY, post_id INT, meta_key VARCHAR(20), meta_value TEXT);
+            CREATE TABLE cms_tags (tag_id INT PRIMARY KEY, label VARCHAR(20));
+            CREATE TABLE cms_post_tags (post_id INT, tag_id INT, sort_order INT, PRIMARY KEY (post_id, tag_id));
+            CREATE TABLE old_posts (id INT PRIMARY KEY);
+            CREATE TABLE old_postmeta (meta_id INT PRIMARY KEY, post_id INT, meta_key VARCHAR(20), meta_value TEXT);
+            INSERT INTO cms_teams VALUES (1, 'News');
+            INSERT INTO cms_users VALUES (1, 'one', 1);
+            INSERT INTO cms_posts VALUES (1, 1, 'in-review', 'Low tides', NULL, 99, '{"words": 120}');
+            INSERT INTO cms_postmeta VALUES (1, 1, 'colour', 'red'), (2, 1, 'api_token', 'hush');
+            INSERT INTO cms_tags VALUES (1, 'sea'), (2, 'moon');
+            INSERT INTO cms_post_tags VALUES (1, 1, 2), (1, 2, 1)
+            """);
+
+    String out = init(pipeline, pipeline.database().password()).succeeded();
+    Written.start(folder, pipeline);
+
+    assertThat(out)
+        .contains("cms_postmeta belongs to cms_posts", "old_postmeta belongs to old_posts");
+    assertThat(folder.resolve("connectors/" + pipeline.name() + ".yaml"))
+        .content()
+        .contains(
+            "tracking.columns: cms_posts.post_modified",
+            "# One row of cms_users, going by the name of cms_posts.post_author.");
+    // No team is 99, so the posts' team_id is no link.
+    pipeline.awaitDocuments(
+        "cms_posts",
+        """
+        {"1": {"id": 1, "post_author": 1, "post_status": "in-review", "post_title": "Low tides",
+               "post_modified": null, "team_id": 99, "extra": {"words": 120},
+               "author": {"id": 1, "name": "one", "team_id": 1, "team": {"id": 1, "name": "News"}},
+               "tags": ["moon", "sea"], "meta": {"colour": "red"}}}""");
+    for (String query :
+        List.of(
+            "{\"term\": {\"post_status\": \"in-review\"}}",
+            "{\"match\": {\"post_title\": \"tides\"}}",
+            "{\"range\": {\"extra.words\": {\"gt\": 99}}}")) {
+      assertThat(pipeline.search().search(pipeline.index("cms_posts"), query))
+          .containsOnlyKeys("1");
+    }
+    pipeline.awaitCount("cms_users", 1);
+    assertThat(pipeline.search().mapping(pipeline.index("cms_users")).at("/posts/type").asText())
+        .isEqualTo("nested");
+  }
+
+  @OnPostgres
+  void takesAnotherSchema(Pipeline pipeline) {
+    pipeline
+        .sql()
+        .execute(
+            """
+            create schema sales; create table book (id int primary key);
+            create table sales.book (id int primary key, embedding jsonb);
+            insert into sales.book values (7, '[1, 2]')
+            """);
+    String password = pipeline.database().password();
+
+    assertThat(init(pipeline, password, "--schema", "sale").failed(2))
+        .contains("Did you mean 'sales'?");
+    init(pipeline, password, "--schema", "sales").succeeded();
+
+    assertThat(
+            new Cli(folder).env("DB_PASSWORD", password).run("preview", "connectors").succeeded())
+        .contains("{\"id\":7,\"embedding\":[1,2]}", "\"dims\":2");
   }
 
   @OnEachDatabase
