@@ -8,17 +8,17 @@ includeObjectNames:
 
 rules:
   # lag-ms of a source becomes rowsync_source_lag_seconds.
-  - pattern: '^io.rowsync<type=(\w+), connector="?(.+?)"?(?:, document="?(.+?)"?)?(?:, part=(\d+))?(?:, task=(\d+))?><>([a-z-]+)-ms:'
-    name: rowsync_$1_$6_seconds
-    labels: &rowsync {connector: "$2", document: "$3", part: "$4", task: "$5"}
+  - pattern: '^io.rowsync<type=(\w+), connector="?(.+?)"?(?:, document="?(.+?)"?)?(?:, task=(\d+))?><>([a-z-]+)-ms:'
+    name: rowsync_$1_$5_seconds
+    labels: &rowsync {connector: "$2", document: "$3", task: "$4"}
     valueFactor: 0.001
     type: GAUGE
-  - pattern: '^io.rowsync<type=(\w+), connector="?(.+?)"?(?:, document="?(.+?)"?)?(?:, part=(\d+))?(?:, task=(\d+))?><>([a-z-]+(?=-total)|full-walks|documents-(?:sent|deleted|suppressed|mended))(?:-total)?:'
-    name: rowsync_$1_$6_total
+  - pattern: '^io.rowsync<type=(\w+), connector="?(.+?)"?(?:, document="?(.+?)"?)?(?:, task=(\d+))?><>([a-z-]+(?=-total)|full-walks|documents-(?:sent|deleted|suppressed|mended))(?:-total)?:'
+    name: rowsync_$1_$5_total
     labels: *rowsync
     type: COUNTER
-  - pattern: '^io.rowsync<type=(\w+), connector="?(.+?)"?(?:, document="?(.+?)"?)?(?:, part=(\d+))?(?:, task=(\d+))?><>([a-z-]+):'
-    name: rowsync_$1_$6
+  - pattern: '^io.rowsync<type=(\w+), connector="?(.+?)"?(?:, document="?(.+?)"?)?(?:, task=(\d+))?><>([a-z-]+):'
+    name: rowsync_$1_$5
     labels: *rowsync
     type: GAUGE
 

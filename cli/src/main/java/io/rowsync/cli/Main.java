@@ -3,6 +3,7 @@ package io.rowsync.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.rowsync.cli.deploy.DeployCommand;
+import io.rowsync.cli.explain.ExplainCommand;
 import io.rowsync.cli.export.ExportCommand;
 import io.rowsync.cli.init.InitCommand;
 import io.rowsync.cli.migrate.ImportCommand;
@@ -47,6 +48,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
       // Working on an index
       VerifyCommand.class,
+      ExplainCommand.class,
       ReindexCommand.class,
       ExportCommand.class,
     },

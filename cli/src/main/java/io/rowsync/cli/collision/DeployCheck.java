@@ -26,9 +26,9 @@ public final class DeployCheck {
   private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(3);
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-  /** These only lead to Kafka or Elasticsearch, so their placeholders need no value here. */
+  /** These only lead to the binlog or Elasticsearch, so their placeholders need no value here. */
   private static final Pattern CLIENT_KEY =
-      Pattern.compile("(?:kafka|binlog|\\w+\\.override|elastic\\.https|proxy)\\..*");
+      Pattern.compile("(?:binlog|elastic\\.https|proxy)\\..*");
 
   private static final Pattern SINK_LOGIN_KEY = Pattern.compile("connection\\.(?!url$).*");
 
@@ -97,9 +97,6 @@ public final class DeployCheck {
         config = config.without(key);
       }
     }
-    return file.with(
-        file.kind() == Kind.SOURCE
-            ? config.with("kafka.bootstrap.servers", "unused.invalid:9092")
-            : config);
+    return file.with(config);
   }
 }

@@ -4,13 +4,17 @@ import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.ConnectorFiles;
 import io.rowsync.cli.files.Kind;
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.plugin.Nearest;
 import io.rowsync.source.inspect.Documents;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Pairs each table and query of some connector files with the sinks that take its topic. */
 public final class Flows implements AutoCloseable {
+  private static final Pattern KAFKA_KEY = Pattern.compile("(?:kafka|\\w+\\.override)\\..*");
+
   private final List<SourceEnd> sources = new ArrayList<>();
   private final List<SinkEnd> sinks = new ArrayList<>();
   private final List<Flow> flows = new ArrayList<>();
@@ -19,7 +23,7 @@ public final class Flows implements AutoCloseable {
   /** Without a sink's file, a sink with the default settings takes everything. */
   public Flows(ConnectorFiles files) {
     try {
-      files.of(Kind.SINK).forEach(file -> sinks.add(new SinkEnd(file)));
+      files.of(Kind.SINK).forEach(file -> sinks.add(new SinkEnd(withoutKafka(file))));
       if (sinks.isEmpty()) {
         sinks.add(SinkEnd.standard());
       }
@@ -35,8 +39,21 @@ public final class Flows implements AutoCloseable {
         source + " has no documents, and no table matches its table.include.list.");
   }
 
+  /** Nothing here reaches Kafka, so its address may be missing, and so may its secrets. */
+  private static ConnectorFile withoutKafka(ConnectorFile file) {
+    String[] keys =
+        file.raw().config().keySet().stream()
+            .filter(KAFKA_KEY.asMatchPredicate())
+            .toArray(String[]::new);
+    ConnectorConfig config = file.raw().without(keys);
+    return file.with(
+        file.kind() == Kind.SOURCE
+            ? config.with("kafka.bootstrap.servers", "unused.invalid:9092")
+            : config);
+  }
+
   private void add(ConnectorFile file) {
-    SourceEnd source = new SourceEnd(file);
+    SourceEnd source = new SourceEnd(withoutKafka(file));
     sources.add(source);
     List<Documents> all = source.documents();
     if (all.isEmpty()) {

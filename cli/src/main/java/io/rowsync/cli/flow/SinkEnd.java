@@ -44,6 +44,10 @@ public final class SinkEnd implements AutoCloseable {
         topic -> true);
   }
 
+  public String name() {
+    return plugins.text("name");
+  }
+
   public Destination destination() {
     return destination;
   }

@@ -39,6 +39,18 @@ public final class SourceEnd implements AutoCloseable {
     return inspection.deletes();
   }
 
+  public String name() {
+    return file.name();
+  }
+
+  public boolean sweeps() {
+    return inspection.sweeps();
+  }
+
+  public Inspection.Following following(Documents documents) {
+    return ask(() -> inspection.following(documents));
+  }
+
   public Inspection.Capturing capturing() {
     return ask(inspection::capturing);
   }

@@ -106,12 +106,19 @@ public final class PreviewCommand implements Callable<Integer> {
     Inspection.Capturing capturing = source.capturing();
     Map<String, String> purposes = new LinkedHashMap<>();
     note("How %s follows changes:", source);
-    for (Inspection.Following following : capturing.documents()) {
-      if (selected.stream().anyMatch(flow -> flow.documents().name().equals(following.name()))) {
-        note("  %s: %s", following.name(), following.notes());
-        for (MissingIndex index : following.missingIndexes()) {
-          purposes.putIfAbsent(index.statement(), index.purpose());
-        }
+    List<Inspection.Following> shown =
+        capturing.documents().stream()
+            .filter(
+                one ->
+                    selected.stream().anyMatch(flow -> flow.documents().name().equals(one.name())))
+            .toList();
+    note("%s", FollowingText.of(shown));
+    if (!source.sweeps()) {
+      note("  The sweep is off, so the changes that only it finds never arrive.");
+    }
+    for (Inspection.Following following : shown) {
+      for (MissingIndex index : following.missingIndexes()) {
+        purposes.putIfAbsent(index.statement(), index.purpose());
       }
     }
     capturing.problems().forEach(problem -> note("  Problem: %s", problem));

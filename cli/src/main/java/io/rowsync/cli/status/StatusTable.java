@@ -3,10 +3,10 @@ package io.rowsync.cli.status;
 import static java.util.Objects.requireNonNullElse;
 
 import io.rowsync.cli.terminal.Failure;
+import io.rowsync.cli.terminal.TextTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows as a table, with each cause once below it. */
@@ -24,18 +24,7 @@ public final class StatusTable {
     }
     var lines = new ArrayList<>(List.of(HEADINGS));
     rows.forEach(row -> lines.add(cells(row)));
-    int[] widths =
-        IntStream.range(0, HEADINGS.size())
-            .map(i -> lines.stream().mapToInt(line -> line.get(i).length()).max().orElseThrow())
-            .toArray();
-    var text = new StringBuilder();
-    for (List<String> line : lines) {
-      var padded = new StringBuilder();
-      for (int i = 0; i < widths.length; i++) {
-        padded.append(line.get(i)).append(" ".repeat(widths[i] - line.get(i).length() + 2));
-      }
-      text.append(padded.toString().stripTrailing()).append('\n');
-    }
+    var text = new StringBuilder(TextTable.format(lines));
     rows.stream()
         .filter(row -> row.cause() != null)
         .map(row -> "\n" + Failure.oneLine(row.connector() + ": " + row.cause()) + "\n")

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.elasticsearch.Reply;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,10 +38,38 @@ enum Content {
   /** The top-level fields that the two do not have in common. */
   List<String> differences(JsonNode is, byte[] wanted) {
     JsonNode should = tree(wanted);
-    return Stream.concat(should.propertyStream(), is.propertyStream())
+    return namesInEither(should, is).stream()
+        .filter(name -> !should.path(name).equals(this::compareScalars, is.path(name)))
+        .toList();
+  }
+
+  /** The innermost values that the two do not have in common. */
+  List<Finding.Value> differingValues(JsonNode is, byte[] wanted) {
+    List<Finding.Value> values = new ArrayList<>();
+    addDifferences("", tree(wanted), is, values);
+    return values;
+  }
+
+  private void addDifferences(
+      String path, JsonNode should, JsonNode is, List<Finding.Value> values) {
+    if (should.isObject() && is.isObject()) {
+      for (String name : namesInEither(should, is)) {
+        addDifferences(
+            path.isEmpty() ? name : path + "." + name, should.path(name), is.path(name), values);
+      }
+    } else if (should.isArray() && is.isArray()) {
+      for (int i = 0; i < Math.max(should.size(), is.size()); i++) {
+        addDifferences(path + "[" + i + "]", should.path(i), is.path(i), values);
+      }
+    } else if (compareScalars(should, is) != 0) {
+      values.add(new Finding.Value(path, should, is));
+    }
+  }
+
+  private static List<String> namesInEither(JsonNode one, JsonNode other) {
+    return Stream.concat(one.propertyStream(), other.propertyStream())
         .map(Map.Entry::getKey)
         .distinct()
-        .filter(name -> !should.path(name).equals(this::compareScalars, is.path(name)))
         .toList();
   }
 

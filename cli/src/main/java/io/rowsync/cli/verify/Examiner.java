@@ -145,7 +145,10 @@ final class Examiner {
     if (copy == null) {
       return new Difference(Kind.MISSING, repair, OptionalLong.empty(), List.of(), problem);
     }
-    List<String> fields = new ArrayList<>(content.differences(copy.source(), wanted));
+    List<String> fields =
+        new ArrayList<>(
+            content.differences(
+                target.ignored().strip(copy.source()), target.ignored().strip(wanted)));
     if (!copy.routing().equals(first.routing())) {
       fields.add("_routing");
     }

@@ -1,6 +1,7 @@
 package io.rowsync.cli.verify;
 
 import io.rowsync.sink.inspect.Indexed;
+import java.util.function.ToLongFunction;
 
 /**
  * What one row should put in the index.
@@ -12,11 +13,11 @@ record Expected(Suspect.Row row, Indexed document, String problem) {
     return !problem.isEmpty();
   }
 
-  Sighting sighting(Fingerprint fingerprint) {
+  Sighting sighting(ToLongFunction<byte[]> fingerprint) {
     return new Sighting(
         document.id(),
         document.routing(),
-        isBad() ? 0 : fingerprint.of(document.json()),
+        isBad() ? 0 : fingerprint.applyAsLong(document.json()),
         document.json().length,
         row.writer(),
         row.key());

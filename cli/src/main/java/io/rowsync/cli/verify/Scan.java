@@ -14,12 +14,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 
 /** Reads the database and the index once, and finds the ids on which their hashes disagree. */
 final class Scan implements AutoCloseable {
   private final Target target;
   private final Report report;
-  private final Fingerprint fingerprint;
+  private final ToLongFunction<byte[]> fingerprint;
   private final Spill<Sighting> inDatabase = new Spill<>(Sighting::read);
   private final Spill<Sighting> inIndex = new Spill<>(Sighting::read);
 
@@ -38,7 +39,10 @@ final class Scan implements AutoCloseable {
     }
     this.typicalBytes =
         (int) sample.values().stream().mapToInt(json -> json.length).average().orElse(0);
-    this.fingerprint = cheapestFingerprint(target.index(), sample, typicalBytes);
+    this.fingerprint =
+        target.ignored().isEmpty()
+            ? cheapestFingerprint(target.index(), sample, typicalBytes)::of
+            : json -> Fingerprint.OF_VALUE.of(target.ignored().strip(json));
   }
 
   /** How many documents the database gave. */
@@ -142,7 +146,8 @@ final class Scan implements AutoCloseable {
     byte[] json = hit.source();
     String routing = Objects.toString(hit.routing(), "");
     Sighting sighting =
-        new Sighting(hit.id(), routing, fingerprint.of(json), json.length, Sighting.INDEX, "");
+        new Sighting(
+            hit.id(), routing, fingerprint.applyAsLong(json), json.length, Sighting.INDEX, "");
     inIndex.add(sighting);
     balances[Spill.partOf(sighting.id())] -= sighting.checksum();
   }

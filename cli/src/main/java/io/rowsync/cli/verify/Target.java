@@ -2,7 +2,6 @@ package io.rowsync.cli.verify;
 
 import io.rowsync.cli.flow.Flow;
 import io.rowsync.cli.flow.Flows;
-import io.rowsync.cli.flow.Scope;
 import io.rowsync.cli.flow.SinkEnd;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,11 +23,12 @@ record Target(
     List<Writer> compared,
     boolean isPartial,
     Optional<String> keepsExtra,
-    Optional<SinkEnd> gatherer) {
+    Optional<SinkEnd> gatherer,
+    IgnoredFields ignored) {
 
   /** Refuses what cannot be compared, before anything is. */
-  static List<Target> all(Flows flows, Scope scope) {
-    List<Flow> selected = scope.select(flows);
+  static List<Target> all(
+      Flows flows, List<Flow> selected, boolean hasCondition, IgnoredFields ignored) {
     Map<Object, Index> indices = new LinkedHashMap<>();
     Map<Object, List<Writer>> writers = new LinkedHashMap<>();
     for (int number = 0; number < flows.all().size(); number++) {
@@ -48,10 +48,16 @@ record Target(
           if (!compared.isEmpty()) {
             all.forEach(Writer::requireComparable);
             index.requireComparable();
-            boolean isPartial = scope.hasCondition() || compared.size() < all.size();
+            boolean isPartial = hasCondition || compared.size() < all.size();
             targets.add(
                 new Target(
-                    index, all, compared, isPartial, keepsExtra(all, flows), gatherer(all, flows)));
+                    index,
+                    all,
+                    compared,
+                    isPartial,
+                    keepsExtra(all, flows),
+                    gatherer(all, flows),
+                    ignored));
           }
         });
     return targets;

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.apache.kafka.connect.data.Schema;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,8 +27,8 @@ import picocli.CommandLine.Option;
     footer = {
       "",
       "Examples:",
-      "  rowsync verify source.json sink.json",
-      "  rowsync verify source.json sink.json --repair --only item --where \"id < 500\""
+      "  rowsync verify shop.yaml --ignore @timestamp",
+      "  rowsync verify shop.yaml --repair --only item --where \"id < 500\""
     })
 public final class VerifyCommand implements Callable<Integer> {
   @Mixin FileArguments files = new FileArguments();
@@ -52,6 +53,13 @@ public final class VerifyCommand implements Callable<Integer> {
               + " ${DEFAULT-VALUE}.")
   int waitSeconds = 30;
 
+  @Option(
+      names = "--ignore",
+      split = ",",
+      paramLabel = "FIELD",
+      description = "Do not compare these fields. A dot leads into an object, as in brand.seen_at.")
+  @Nullable List<String> ignoredFields;
+
   /** The command line creates commands through this constructor. */
   public VerifyCommand() {}
 
@@ -63,7 +71,8 @@ public final class VerifyCommand implements Callable<Integer> {
     ConnectorFiles given = files.read();
     given.require(Kind.SINK);
     try (Flows flows = new Flows(given)) {
-      List<Target> targets = Target.all(flows, scope);
+      List<Target> targets =
+          Target.all(flows, scope.select(flows), scope.hasCondition(), ignored());
       if (targets.isEmpty()) {
         throw Failure.badInput("The transforms drop every record, so there is nothing to compare.");
       }
@@ -74,6 +83,15 @@ public final class VerifyCommand implements Callable<Integer> {
       }
       return inOrder ? ExitCodes.OK : ExitCodes.FOUND_PROBLEMS;
     }
+  }
+
+  private IgnoredFields ignored() {
+    List<String> paths =
+        ignoredFields == null ? List.of() : ignoredFields.stream().map(String::strip).toList();
+    if (paths.contains("")) {
+      throw Failure.badInput("--ignore has an empty name.");
+    }
+    return new IgnoredFields(paths);
   }
 
   private boolean verify(Target target) throws InterruptedException {
@@ -87,7 +105,14 @@ public final class VerifyCommand implements Callable<Integer> {
       target
           .keepsExtra()
           .ifPresent(why -> report.note("documents without a row are left alone: " + why + "."));
-      index.mappingDifferences(schemas(target)).forEach(report::mapping);
+      index
+          .mappingDifferences(schemas(target))
+          .forEach(
+              (field, difference) -> {
+                if (!target.ignored().covers(field)) {
+                  report.mapping(field, difference);
+                }
+              });
       Repair repair = repairs ? new Repair(index, report, knowsAllSources) : null;
       try (Watch watch = new Watch(target, Duration.ofSeconds(waitSeconds), report, repair)) {
         long documents = scan(target, report, watch);

@@ -118,7 +118,7 @@ final class Watch implements AutoCloseable {
     Scope.walkAll(
         writer.flow(),
         page -> {
-          writer.expect(page).forEach(one -> walked.add(one.sighting(Fingerprint.OF_BYTES)));
+          writer.expect(page).forEach(one -> walked.add(one.sighting(Fingerprint.OF_BYTES::of)));
           return true;
         });
   }

@@ -1,6 +1,7 @@
 package io.rowsync.source.inspect;
 
 import io.rowsync.database.Database;
+import io.rowsync.database.Sql;
 import io.rowsync.documents.build.Document;
 import io.rowsync.documents.build.DocumentBuilder;
 import io.rowsync.documents.build.Page;
@@ -35,16 +36,16 @@ public final class Documents {
   private final Database database;
   private final SqlDocumentBuilder builder;
   private final Root root;
-  private final long estimatedRows;
+  private final Plan plan;
   private final String types;
 
   Documents(Definition definition, Database database) throws SQLException {
-    Plan plan = definition.planner().run();
+    this.plan = definition.planner().run();
     this.definition = definition;
     this.database = database;
     this.builder = (SqlDocumentBuilder) plan.builder();
     this.root = builder.root();
-    this.estimatedRows = plan.estimatedRows();
+
     this.types = TypesHeader.encode(builder.schema());
   }
 
@@ -62,7 +63,7 @@ public final class Documents {
 
   /** The database's figure, which can be far off; 0 if it has none. */
   public long estimatedRows() {
-    return estimatedRows;
+    return plan.estimatedRows();
   }
 
   /** A page of a walk over all documents, which starts after null. */
@@ -85,6 +86,25 @@ public final class Documents {
       done += built.keysRead().size();
     }
     return documents;
+  }
+
+  /** Whether its keys are those of a main table, and not merely its results' ids. */
+  public boolean isTraced() {
+    return !plan.reads().isEmpty();
+  }
+
+  public boolean isKey(String text) {
+    return builder.isKey(text);
+  }
+
+  /** Whether the main table has the row, even if the query leaves it out. Only if traced. */
+  public boolean hasRow(String key) throws SQLException {
+    Sql rows = Sql.of("SELECT 1 FROM " + root.keySource() + " WHERE ");
+    return !database.rows(rows.plus(root.key().among(List.of(key)))).isEmpty();
+  }
+
+  Plan plan() {
+    return plan;
   }
 
   /** The rows that meet a condition in SQL, with or without its WHERE. */

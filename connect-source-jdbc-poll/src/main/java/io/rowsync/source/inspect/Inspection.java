@@ -20,9 +20,13 @@ public final class Inspection implements AutoCloseable {
   /**
    * How a table or query is followed.
    *
-   * @param notes sentences on each table that it reads
+   * @param blindSpots sentences on what else only the sweep finds
    */
-  public record Following(String name, String notes, List<MissingIndex> missingIndexes) {}
+  public record Following(
+      String name,
+      List<FollowedTable> tables,
+      List<String> blindSpots,
+      List<MissingIndex> missingIndexes) {}
 
   /**
    * How changes would be noticed.
@@ -58,11 +62,31 @@ public final class Inspection implements AutoCloseable {
       List<Following> all = new ArrayList<>();
       for (Definition definition : Definitions.of(config, database)) {
         Plan plan = definition.planner().run();
-        String notes = capture.follow(definition.name(), plan).description();
-        all.add(new Following(definition.name(), notes, advice.missing(plan.reads())));
+        // The capture learns from this which tables its problems are about.
+        Capture.Following unused = capture.follow(definition.name(), plan);
+        all.add(following(definition.name(), plan, advice));
       }
       return new Capturing(all, capture.problems());
     }
+  }
+
+  /** Takes no privilege but SELECT, whatever the capture. */
+  public Following following(Documents documents) throws SQLException {
+    return following(documents.name(), documents.plan(), new IndexAdvice(database, config));
+  }
+
+  public boolean sweeps() {
+    return config.sync().sweep().timePercent() > 0;
+  }
+
+  private Following following(String name, Plan plan, IndexAdvice advice) {
+    List<FollowedTable> tables =
+        plan.reads().stream().map(read -> FollowedTable.of(read, config)).distinct().toList();
+    return new Following(
+        name,
+        tables.isEmpty() ? List.of(FollowedTable.WHOLE_QUERY) : tables,
+        plan.blindSpots(),
+        advice.missing(plan.reads()));
   }
 
   @Override

@@ -66,7 +66,11 @@ class PreviewIT {
     String file = cli.write(source(pipeline));
 
     String first = cli.run("preview", file).succeeded();
-    assertThat(first).contains("item is polled by changed", "tag is followed by the sweep alone");
+    assertThat(first)
+        .containsPattern("DOCUMENT +TABLE +INSERTS +UPDATES +DELETES +NOTE")
+        .containsPattern(
+            "item +\\S+item +poll by changed +poll by changed +sweep +changed has no index\n")
+        .containsPattern("item +\\S+tag +sweep +sweep +sweep +it has no tracking column\n");
     assertThat(first.lines().filter(line -> line.startsWith("{\"_index\""))).hasSize(3);
     List<String> statements =
         first.lines().filter(line -> line.strip().startsWith("CREATE INDEX")).toList();
@@ -99,7 +103,9 @@ class PreviewIT {
     Cli.Result whole = cli.run("preview", cli.write(source), cli.write(sink));
     String line = cli.run("preview", ".", "--json", "--where", "price > 40").succeeded();
     assertThat(whole.exitCode()).as("%s", whole).isOne();
-    assertThat(whole.out()).contains("tag is followed in the binlog", "Problem:", "REPLICATION");
+    assertThat(whole.out())
+        .containsPattern("tag +binlog +binlog +binlog\n")
+        .contains("Problem:", "REPLICATION");
     assertThat(line.strip())
         .isEqualTo(
             "{\"_index\":\"%s\",\"_id\":\"1\",\"_source\":%s}",
