@@ -160,6 +160,7 @@ public final class Large {
     reconfigure(source, Map.of());
   }
 
+  @SuppressWarnings("try") // The writes only have to go on meanwhile.
   private double during(Part part, Supplier<Double> measure) {
     try (SteadyWrites unused =
         part == Part.BUSY
