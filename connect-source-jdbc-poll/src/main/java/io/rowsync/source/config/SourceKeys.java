@@ -243,7 +243,7 @@ public final class SourceKeys {
             ConfigDef.Type.STRING,
             null,
             LOW,
-            "A local folder for the ledger's cache and the results of untraced queries, which may be lost. The default is the JVM's temporary folder.")
+            "A local folder for the ledger's checkpoint and the results of untraced queries, which may be lost. The default is the JVM's temporary folder.")
         .define(
             LEDGER_MEMORY,
             ConfigDef.Type.INT,

@@ -6,7 +6,6 @@ import io.rowsync.database.SqlErrors;
 import io.rowsync.database.TableName;
 import io.rowsync.engine.feed.IdleHint;
 import io.rowsync.engine.scheduler.Job;
-import io.rowsync.engine.scheduler.Retry;
 import io.rowsync.engine.scheduler.Step;
 import io.rowsync.engine.scheduler.TimeShare;
 import io.rowsync.time.Time;
@@ -53,7 +52,7 @@ public final class TableWrites extends Job {
   private boolean isWanted;
 
   public TableWrites(Catalog catalog, Time time) {
-    super(Priority.LIVE, new Mutex(), Retry.unused());
+
     this.catalog = catalog;
     this.time = time;
   }

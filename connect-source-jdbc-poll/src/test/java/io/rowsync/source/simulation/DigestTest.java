@@ -24,7 +24,7 @@ class DigestTest {
     Random random = new Random(new SplittableRandom(seed).nextLong());
     try (FakeWorker worker = new FakeWorker(1, 8)) {
       FakeTable table = table(worker, 60, 4, random.nextBoolean(), random.nextBoolean());
-      worker.pool.latency = () -> random.nextInt(3) * random.nextInt(50);
+      worker.pool.latency = () -> (long) random.nextInt(3) * random.nextInt(50);
       worker.start(100, true);
       worker.run(8000);
       for (int round = 1; round <= 6; round++) {
@@ -86,7 +86,7 @@ class DigestTest {
       worker.run(10_000);
       assertThat(worker.broker.indexed(key(20))).isEqualTo("{\"v\":0}");
 
-      worker.run(128 * 3100);
+      worker.run(512 * 3100);
       assertThat(worker.broker.replayed()).isEqualTo(worker.expected());
     }
   }

@@ -24,6 +24,7 @@ enum KeyOrder implements Comparator<String> {
     }
   };
 
+  private static final int TEXT = 2;
   private static final int UUID_LENGTH = 36;
 
   private final boolean readsNumbers;
@@ -53,11 +54,13 @@ enum KeyOrder implements Comparator<String> {
     while (start <= Math.min(a.length(), b.length())) {
       int endA = endOfColumn(a, start);
       int endB = endOfColumn(b, start);
-      int signA = readsNumbers ? sign(a, start, endA) : 0;
-      int signB = readsNumbers ? sign(b, start, endB) : 0;
-      int order = signA != signB ? signA - signB : signA * (endA - endB);
+      int sign = sign(a, start);
+      int order =
+          sign != sign(b, start) ? sign - sign(b, start) : sign == TEXT ? 0 : sign * (endA - endB);
       for (int i = start; order == 0 && i < Math.min(endA, endB); i++) {
-        order = (signA < 0 ? -1 : 1) * (folded(a.charAt(i)) - folded(b.charAt(i)));
+        if (a.charAt(i) != b.charAt(i)) {
+          order = Integer.signum(sign) * (folded(a.charAt(i)) - folded(b.charAt(i)));
+        }
       }
       if (order != 0 || endA != endB) {
         return order != 0 ? order : endA - endB;
@@ -71,20 +74,15 @@ enum KeyOrder implements Comparator<String> {
     return ignoresCase ? Character.toLowerCase(letter) : letter;
   }
 
+  /** Of a column that starts like a number, which sorts before text. */
+  private int sign(String key, int start) {
+    char first = readsNumbers && start < key.length() ? key.charAt(start) : ':';
+    return first == '-' ? -1 : first >= '0' && first <= '9' ? 1 : TEXT;
+  }
+
   private static int endOfColumn(String key, int start) {
     int end = key.indexOf(':', start);
     return end < 0 ? key.length() : end;
-  }
-
-  /** 0 for text, and 1 for an integer without a minus. */
-  private static int sign(String key, int start, int end) {
-    int first = start < end && key.charAt(start) == '-' ? start + 1 : start;
-    for (int i = first; i < end; i++) {
-      if (key.charAt(i) < '0' || key.charAt(i) > '9') {
-        return 0;
-      }
-    }
-    return first == end ? 0 : first == start ? 1 : -1;
   }
 
   private static String groupsReversed(String key) {

@@ -32,6 +32,11 @@ public abstract class Job {
   /** How many of its last steps in a row were slow. */
   int slowSteps;
 
+  /** A quick look at the server, which handles its own errors. */
+  protected Job() {
+    this(Priority.LIVE, new Mutex(), new Retry("", 0));
+  }
+
   protected Job(Priority priority, Mutex mutex, Retry retry) {
     this.priority = priority;
     this.mutex = mutex;

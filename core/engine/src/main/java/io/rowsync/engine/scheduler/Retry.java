@@ -28,11 +28,6 @@ public final class Retry {
     this.graceMillis = graceMillis;
   }
 
-  /** For a job that handles its own errors. */
-  public static Retry unused() {
-    return new Retry("", 0);
-  }
-
   long retryAt() {
     return retryAt;
   }

@@ -35,7 +35,7 @@ final class Comparison implements Traversal {
   private static final Logger log = LoggerFactory.getLogger(Comparison.class);
 
   /** Each range is built whole once in so many passes, for whatever a hash can miss. */
-  private static final int PASSES_PER_AUDIT = 128;
+  private static final int PASSES_PER_AUDIT = 512;
 
   private static final int ORPHANS_PER_STEP = 20_000;
   private static final int MOST_TIMEOUTS = 3;

@@ -4,7 +4,6 @@ import io.rowsync.database.Catalog;
 import io.rowsync.database.Replication;
 import io.rowsync.database.SqlErrors;
 import io.rowsync.engine.scheduler.Job;
-import io.rowsync.engine.scheduler.Retry;
 import io.rowsync.engine.scheduler.Step;
 import io.rowsync.time.Time;
 import java.sql.SQLException;
@@ -45,8 +44,7 @@ public final class ReplicaWatch extends Job {
 
   ReplicaWatch(
       Server server, Collection<DocumentMetrics> documents, boolean looksWhenIdle, Time time) {
-    // An outage is the other jobs' to report.
-    super(Priority.LIVE, new Mutex(), Retry.unused());
+
     this.server = server;
     this.documents = documents;
     this.looksWhenIdle = looksWhenIdle;

@@ -3,7 +3,6 @@ package io.rowsync.engine.sync;
 import io.rowsync.database.SqlErrors;
 import io.rowsync.database.TableName;
 import io.rowsync.engine.scheduler.Job;
-import io.rowsync.engine.scheduler.Retry;
 import io.rowsync.engine.scheduler.Step;
 import io.rowsync.engine.scheduler.TimeShare;
 import java.sql.SQLException;
@@ -40,8 +39,7 @@ public final class SchemaWatch extends Job {
 
   SchemaWatch(
       Fingerprints catalog, List<DefinitionSync> definitions, boolean looksWhenIdle, long now) {
-    // Its errors are the other jobs' to report.
-    super(Priority.LIVE, new Mutex(), Retry.unused());
+
     this.catalog = catalog;
     this.definitions = definitions;
     this.looksWhenIdle = looksWhenIdle;

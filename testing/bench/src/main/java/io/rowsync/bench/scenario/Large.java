@@ -40,6 +40,9 @@ public final class Large {
   private static final int PLACES = 20;
   private static final double SETTLE_SECONDS = 3;
 
+  /** In which a busy table's sweeps spend what they have saved up, and a quiet one's save up. */
+  private static final double SWEEP_SETTLE_SECONDS = 120;
+
   private final Rig rig;
   private final Plan plan;
   private final long rows;
@@ -143,14 +146,19 @@ public final class Large {
     Map<Part, Double> cores = new LinkedHashMap<>();
     for (Part part : new Part[] {Part.QUIET, Part.BUSY}) {
       if (has(part)) {
-        cores.put(part, during(part, () -> coresDuring(() -> sampleUnseenChanges(source, part))));
+        cores.put(
+            part,
+            during(
+                part,
+                SWEEP_SETTLE_SECONDS * rows / ROWS,
+                () -> coresDuring(() -> sampleUnseenChanges(source, part))));
       }
     }
     reconfigure(source, Map.of("sweep.time.percent", "0"));
     cores.forEach(
         (part, swept) -> {
           double idle =
-              during(part, () -> coresDuring(() -> Stopwatch.sleep(plan.seconds() / 2.0)));
+              during(part, 0, () -> coresDuring(() -> Stopwatch.sleep(plan.seconds() / 2.0)));
           note(
               "Table " + part + ": CPU of database and worker",
               "%s of a core above the idle %s",
@@ -161,12 +169,12 @@ public final class Large {
   }
 
   @SuppressWarnings("try") // The writes only have to go on meanwhile.
-  private double during(Part part, Supplier<Double> measure) {
+  private double during(Part part, double seconds, Supplier<Double> measure) {
     try (SteadyWrites unused =
         part == Part.BUSY
             ? new SteadyWrites(rig.servers().database().connect(dataset.database()), rows)
             : null) {
-      Stopwatch.sleep(SETTLE_SECONDS);
+      Stopwatch.sleep(SETTLE_SECONDS + seconds);
       return measure.get();
     }
   }
