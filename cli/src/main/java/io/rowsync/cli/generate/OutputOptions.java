@@ -68,6 +68,10 @@ public final class OutputOptions {
     return folder;
   }
 
+  public Format format() {
+    return format;
+  }
+
   public String kafka() {
     return kafka;
   }

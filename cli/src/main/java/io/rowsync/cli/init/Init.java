@@ -1,7 +1,10 @@
 package io.rowsync.cli.init;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.files.PipelineDefaults;
 import io.rowsync.cli.generate.OutputOptions;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.database.Catalog;
@@ -33,6 +36,7 @@ import java.util.Set;
 /** Does the work of {@link InitCommand}. */
 record Init(InitCommand options) {
   private static final String TRACKING = "tracking.columns";
+  private static final String TOPICS = "topics.regex";
   private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
   void run() {
@@ -238,6 +242,12 @@ record Init(InitCommand options) {
     Connector sink =
         Connector.sink(name, name + "\\..*")
             .setAll("", elasticsearch.elasticsearchKeys(passwords, "of Elasticsearch"));
+    if (options.output.format() == OutputOptions.Format.YAML) {
+      // The file then need not name the topics: its sink follows the documents that it has.
+      sink.set(
+          TOPICS,
+          requireNonNull(PipelineDefaults.of(Kind.SINK, name, source.config()).get(TOPICS)));
+    }
     options.output.write(List.of(source, sink));
     System.out.println();
     summary.forEach(System.out::println);

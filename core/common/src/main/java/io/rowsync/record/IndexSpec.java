@@ -1,15 +1,18 @@
 package io.rowsync.record;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.rowsync.json.Json;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +28,9 @@ public record IndexSpec(ObjectNode mappings, ObjectNode settings) {
 
   static final String PARAMETER = "io.rowsync.index";
 
+  private static final ObjectMapper JSON =
+      new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
   /** Reads the body of a request that creates an index. */
   public static IndexSpec of(JsonNode body) {
     Map<String, JsonNode> flat = new TreeMap<>();
@@ -36,7 +42,11 @@ public record IndexSpec(ObjectNode mappings, ObjectNode settings) {
 
   public static IndexSpec of(Schema document) {
     String body = textIn(document);
-    return body == null ? NONE : of(Json.tree(body));
+    try {
+      return body == null ? NONE : of(JSON.readTree(body));
+    } catch (JsonProcessingException e) {
+      throw new DataException("The mappings and settings in the record's schema are damaged.", e);
+    }
   }
 
   static @Nullable String textIn(Schema document) {

@@ -75,6 +75,23 @@ class DeclaredMappingsIT {
   }
 
   @Test
+  void anIndexThatWasMappedByHandIsNotDueForAReindex(Pipeline pipeline) {
+    pipeline.sql().execute(ITEMS);
+    String index = "/" + pipeline.index("item");
+    pipeline
+        .search()
+        .http()
+        .put(index, "{\"mappings\": {\"properties\": {\"id\": {\"type\": \"short\"}}}}");
+
+    pipeline.start(items(pipeline).with(SETTINGS, FOLDED.formatted("2s")), pipeline.sink());
+
+    pipeline.awaitCount("item", 2);
+    assertThat(pipeline.search().http().get(index + "/_mapping").findPath("reason").asText())
+        .contains("analyzer.folded");
+    assertThat(reasons(pipeline)).isEmpty();
+  }
+
+  @Test
   void previewShowsThemAndNamesWhatNoIndexWouldTake(Pipeline pipeline) {
     pipeline.sql().execute(ITEMS);
     Cli cli = new Cli(folder);

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Cli;
+import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.OnEachDatabase;
 import io.rowsync.e2e.fixture.Pipeline;
 import io.rowsync.e2e.fixture.Shared;
@@ -157,7 +158,7 @@ class SearchableShapesIT {
                     .contains("calls for an index with index.knn"));
   }
 
-  @OnEachDatabase
+  @InEachMode
   void theDatabasesOwnTypesGiveNumbers(Pipeline pipeline) {
     Engine engine = pipeline.engine();
     assumeTrue(engine != Engine.MARIADB, "MariaDB has vectors from 11.7 on");
@@ -175,6 +176,14 @@ class SearchableShapesIT {
     assertThat(mapping.at("/cost/type").asText()).isEqualTo("double");
     assertThat(pipeline.search().mapping(pipeline.index("chosen")).at("/other/dims").asInt())
         .isEqualTo(3);
+
+    String next = "'[1.5,2.5,3.5]'";
+    pipeline
+        .sql()
+        .execute(
+            "update t set e = "
+                + (engine == Engine.MYSQL ? "string_to_vector(" + next + ")" : next));
+    pipeline.awaitDocuments("chosen", "{\"1\": {\"other\": [1.5, 2.5, 3.5]}}");
   }
 
   @Test
