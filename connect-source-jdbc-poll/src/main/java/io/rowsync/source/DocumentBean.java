@@ -39,10 +39,9 @@ final class DocumentBean {
           gauges.put(name, value);
           descriptions.put(name, description);
         });
-    if (bean.parts.isEmpty()) {
+    if (bean.parts.put(definition.label(), gauges) == null && bean.parts.size() == 1) {
       descriptions.forEach((name, text) -> bean.jmx.gauge(name, text, () -> bean.read(name)));
     }
-    bean.parts.put(definition.label(), gauges);
     return () -> withdraw(tags, bean, definition.label(), gauges);
   }
 
@@ -60,7 +59,7 @@ final class DocumentBean {
             .mapToLong(gauges -> requireNonNull(gauges.get(name)).getAsLong())
             .summaryStatistics();
     if (all.getCount() == 0) {
-      return 0;
+      return -1;
     }
     if (TRUE_OF_ALL.contains(name) || all.getMin() < 0) {
       return all.getMin();

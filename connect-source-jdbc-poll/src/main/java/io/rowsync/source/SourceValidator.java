@@ -8,6 +8,8 @@ import io.rowsync.database.TableName;
 import io.rowsync.documents.plan.Plan;
 import io.rowsync.documents.spec.DocumentSpec;
 import io.rowsync.engine.feed.Capture;
+import io.rowsync.engine.parts.Layout;
+import io.rowsync.engine.parts.Part;
 import io.rowsync.engine.sync.Definition;
 import io.rowsync.engine.sync.SyncSettings;
 import io.rowsync.engine.topics.TopicAdmin;
@@ -28,12 +30,17 @@ import java.util.TreeSet;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Tries a config against the real database and Kafka, changing nothing in either. */
 final class SourceValidator {
+  private static final Logger log = LoggerFactory.getLogger(SourceValidator.class);
+
   private final Validation validation;
   private final SourceConfig config;
   private final Set<String> topics = new TreeSet<>();
+  private Assignment all = new Assignment(List.of(), List.of());
 
   private SourceValidator(Validation validation, SourceConfig config) {
     this.validation = validation;
@@ -47,6 +54,7 @@ final class SourceValidator {
       SourceValidator validator = new SourceValidator(validation, new SourceConfig(properties));
       validator.checkDatabase(properties);
       validator.checkKafka();
+      validator.checkLayouts();
       validator.checkTransforms(properties);
     }
     return validation.result();
@@ -61,7 +69,7 @@ final class SourceValidator {
             SourceKeys.INCLUDE, "List the tables to sync here, or define documents.");
       }
 
-      Assignment all = new Assignment(config.tables().select(new Catalog(database)), documents);
+      all = new Assignment(config.tables().select(new Catalog(database)), documents);
       checkTrackedTables(checkPlans(all.definitions(database, config), capture));
       capture.problems().forEach(problem -> validation.error(SourceKeys.CAPTURE, problem));
       if (!validation.hasErrors()) {
@@ -133,6 +141,28 @@ final class SourceValidator {
               SourceKeys.TRACKING_COLUMNS, "No synced table is called " + table + "." + hint);
         }
       }
+    }
+  }
+
+  /** A topic that is split must still suit what goes to it. */
+  private void checkLayouts() {
+    if (validation.hasErrors()) {
+      return;
+    }
+    try (StoredLayouts stored = new StoredLayouts(config);
+        Database database = new Database(config.connection())) {
+      Map<String, Layout> layouts = stored.find(topics);
+      for (Splitting splitting :
+          layouts.isEmpty() ? List.<Splitting>of() : all.splittings(database, config)) {
+        Layout layout = layouts.get(splitting.whole().topic());
+        if (layout != null) {
+          splitting.part(new Part(layout, 0)).planner().run();
+        }
+      }
+    } catch (SetupException e) {
+      validation.error(e.configKey(), String.valueOf(e.getMessage()));
+    } catch (KafkaException | SQLException e) {
+      log.debug("The layouts are left for the tasks to check: {}", SqlErrors.describe(e));
     }
   }
 

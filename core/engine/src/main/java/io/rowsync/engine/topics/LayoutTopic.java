@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -76,6 +77,7 @@ public final class LayoutTopic implements AutoCloseable {
 
   private List<ConsumerRecord<String, String>> read(TopicPartition partition, int enough) {
     Map<String, Object> config = KafkaTopics.consumerConfig(clientConfig);
+    config.put(ConsumerConfig.FETCH_MIN_BYTES_CONFIG, 1);
     try (var consumer =
         new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
       consumer.assign(List.of(partition));

@@ -10,12 +10,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.cli.connect.SourceOffsets;
 import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.InEachMode;
 import io.rowsync.e2e.fixture.Pipeline;
+import io.rowsync.e2e.fixture.Shared;
 import io.rowsync.stack.Sql;
+import io.rowsync.stack.WorkerSpec;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -70,8 +73,7 @@ class SplitIT {
     assertEven(pipeline, "w", ROWS);
 
     AtomicBoolean writes = new AtomicBoolean(true);
-    AtomicInteger rounds = new AtomicInteger();
-    var writer = CompletableFuture.runAsync(() -> write(pipeline, writes, rounds));
+    var writer = CompletableFuture.runAsync(() -> write(pipeline, writes));
     try {
       for (int tasks : List.of(4, 3)) {
         pipeline.connect().update(config.with("tasks.max", "" + tasks));
@@ -103,17 +105,7 @@ class SplitIT {
           .contains(0, 1, 2, 3);
     }
     if (config.config().get("capture").equals("binlog")) {
-      pipeline
-          .await()
-          .until(
-              () ->
-                  pipeline
-                      .worker()
-                      .log()
-                      .lines()
-                      .anyMatch(
-                          line ->
-                              line.contains(source.name()) && line.contains("binlog together")));
+      pipeline.await().until(() -> hasLogged(pipeline, "binlog together"));
     }
   }
 
@@ -176,16 +168,21 @@ class SplitIT {
             .with("tasks.max", "9")
             .with("error.grace.ms", "500")
             .with("documents", "other")
-            .with("documents.other.query", "SELECT UPPER(id) AS _id, v FROM w");
+            .with("documents.other.query", "SELECT CONCAT('x', id) AS _id, v FROM w");
     pipeline.start(config, pipeline.sink());
     source.awaitEqual("w");
     assertThat(pipeline.connect().taskConfigs(source.name())).hasSize(3);
     assertThat(pipeline.worker().log())
         .contains("other stays in one task, because its id is not the key");
 
-    try (Admin admin = pipeline.topics().admin()) {
-      admin.deleteTopics(List.of(pipeline.topic("w"))).all().get();
-    }
+    assertThat(
+            pipeline
+                .connect()
+                .validate(config.with("documents.other.topic", pipeline.topic("w")))
+                .get("documents"))
+        .contains("is split into parts", "shares its topic");
+
+    deleteTopic(pipeline, "w");
     pipeline.sql().execute("UPDATE w SET v = 7");
     source.awaitEqual("w");
     source.stop();
@@ -200,6 +197,73 @@ class SplitIT {
     assertThat(source.awaitFailure())
         .contains("utf8mb4_general_ci", "utf8mb4_bin", "delete the topic");
     assertThat(pipeline.search().count(pipeline.index("w"))).isEqualTo(ROWS);
+  }
+
+  /** On the oldest worker, whose offsets API must take the parts as one too. */
+  @Test
+  void aTopicWithoutALayoutIsSplitOnceItIsFilledAnew(Pipeline pipeline) throws Exception {
+    pipeline.use(Shared.worker(WorkerSpec.OLDEST_KAFKA));
+    Source source = new Source(pipeline);
+    pipeline.sql().execute("CREATE TABLE t (id INT PRIMARY KEY, v INT)");
+    source.fill("t", ROWS);
+    try (Admin admin = pipeline.topics().admin()) {
+      admin.createTopics(List.of(new NewTopic(pipeline.topic("t"), 4, (short) 1))).all().get();
+    }
+    pipeline.start();
+    source.awaitEqual("t");
+    pipeline
+        .connect()
+        .update(pipeline.source().with("topic.partitions", "4").with("tasks.max", "4"));
+    pipeline
+        .await()
+        .until(
+            () ->
+                hasLogged(
+                    pipeline,
+                    "t stays in one task, because its topic was filled without a layout"));
+
+    source.stop();
+    deleteTopic(pipeline, "t");
+    pipeline.sql().execute("UPDATE t SET v = 1");
+    source.resume();
+    source.awaitEqual("t");
+    assertThat(pipeline.connect().taskConfigs(source.name())).hasSize(4);
+    pipeline
+        .await()
+        .untilAsserted(
+            () ->
+                assertThat(
+                        SourceOffsets.byDocument(pipeline.connect(), source.name())
+                            .get("t")
+                            .status())
+                    .hasValueSatisfying(
+                        status ->
+                            assertThat(status.ends())
+                                .hasSize(4)
+                                .allMatch(end -> end >= 240 && end <= 260)));
+    source.stop();
+    source.patchOffset("t", Json.MAPPER.nullNode());
+    assertThat(pipeline.connect().offsets(source.name())).isEmpty();
+  }
+
+  @Test
+  void runOnceWaitsForEveryPart(Pipeline pipeline) {
+    Source source = new Source(pipeline);
+    pipeline.sql().execute("CREATE TABLE t (id INT PRIMARY KEY, v INT)");
+    source.fill("t", ROWS);
+    Cli cli = new Cli(folder);
+    cli.write(
+        pipeline
+            .source()
+            .with("topic.partitions", "3")
+            .with("tasks.max", "2")
+            .with("sweep.time.percent", "0"));
+    cli.write(pipeline.sink());
+    assertThat(cli.run("run", ".", "--once").succeeded()).contains("Caught up: 1,000 documents.");
+
+    pipeline.sql().execute("DELETE FROM t WHERE id % 100 = 0");
+    assertThat(cli.run("run", ".", "--once").succeeded()).contains("Caught up: 990 documents.");
+    assertThat(pipeline.documents("t")).hasSize(990);
   }
 
   @Test
@@ -239,6 +303,20 @@ class SplitIT {
     assertThat(source.written("copy.t")).isEqualTo(1);
   }
 
+  private static void deleteTopic(Pipeline pipeline, String table) throws Exception {
+    try (Admin admin = pipeline.topics().admin()) {
+      admin.deleteTopics(List.of(pipeline.topic(table))).all().get();
+    }
+  }
+
+  private static boolean hasLogged(Pipeline pipeline, String text) {
+    return pipeline
+        .worker()
+        .log()
+        .lines()
+        .anyMatch(line -> line.contains(pipeline.name()) && line.contains(text));
+  }
+
   private static void insert(Sql sql, String table, IntFunction<String> id) {
     sql.execute(
         IntStream.range(0, ROWS)
@@ -247,7 +325,8 @@ class SplitIT {
   }
 
   /** Updates and deletes rows all over the ranges, and adds some past them. */
-  private static void write(Pipeline pipeline, AtomicBoolean writes, AtomicInteger rounds) {
+  private static void write(Pipeline pipeline, AtomicBoolean writes) {
+    AtomicInteger rounds = new AtomicInteger();
     try (Sql sql = pipeline.database().connect(pipeline.name())) {
       Awaitility.await()
           .forever()
