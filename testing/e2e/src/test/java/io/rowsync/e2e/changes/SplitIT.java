@@ -178,7 +178,7 @@ class SplitIT {
     assertThat(
             pipeline
                 .connect()
-                .validate(config.with("documents.other.topic", pipeline.topic("w")))
+                .validate(config.with("documents.other.topic", "w"))
                 .get("documents"))
         .contains("is split into parts", "shares its topic");
 
