@@ -140,6 +140,9 @@ public final class TopicAdmin implements AutoCloseable {
     if (!small.isEmpty()) {
       // The count decides where an id goes, so it must be final before the first record.
       addPartitions(small, false);
+      // A split topic's records name their partitions, and flow as soon as those exist.
+      unfit.keySet().retainAll(parts.keySet());
+      reconfigure(unfit, false);
       return Map.of();
     }
     reconfigure(unfit, false);
