@@ -11,10 +11,7 @@ import java.util.stream.IntStream;
 final class Dealer {
   private Dealer() {}
 
-  /**
-   * @param topics in a fixed order
-   * @return for each task its topics, with the partitions of those that have a layout
-   */
+  /** Gives each task its topics, with the partitions of those that have a layout. */
   static List<Map<String, List<Integer>>> deal(
       List<String> topics, Map<String, Layout> layouts, int maxTasks) {
     List<Map<String, List<Integer>>> hands = new ArrayList<>();

@@ -20,8 +20,9 @@ public final class LayoutHeader {
   /** A header converter may have wrapped the value. */
   public static boolean names(Headers headers, @Nullable Layout layout) {
     Header header = headers.lastHeader(NAME);
-    return header == null || header.value() == null
-        ? layout == null
-        : layout != null && new String(header.value(), ISO_8859_1).contains(of(layout));
+    if (header == null || header.value() == null) {
+      return layout == null;
+    }
+    return layout != null && new String(header.value(), ISO_8859_1).contains(of(layout));
   }
 }
