@@ -9,6 +9,7 @@ import io.rowsync.cli.init.InitCommand;
 import io.rowsync.cli.migrate.ImportCommand;
 import io.rowsync.cli.preview.PreviewCommand;
 import io.rowsync.cli.reindex.ReindexCommand;
+import io.rowsync.cli.remove.RemoveCommand;
 import io.rowsync.cli.render.RenderCommand;
 import io.rowsync.cli.run.RunCommand;
 import io.rowsync.cli.status.StatusCommand;
@@ -45,6 +46,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RunCommand.class,
       DeployCommand.class,
       StatusCommand.class,
+      RemoveCommand.class,
 
       // Working on an index
       VerifyCommand.class,

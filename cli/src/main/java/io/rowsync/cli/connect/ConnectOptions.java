@@ -47,6 +47,10 @@ public final class ConnectOptions {
     return url == null || url.isBlank();
   }
 
+  public Path stateFolder() {
+    return state.folder();
+  }
+
   /** The run that these options lead to, unless they name a cluster. */
   public Optional<LocalRun> localRun() {
     return namesNoCluster() ? state.findRun() : Optional.empty();

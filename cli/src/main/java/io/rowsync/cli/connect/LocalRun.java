@@ -8,6 +8,7 @@ import io.rowsync.connect.ConnectClient;
 import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.connect.Http;
 import io.rowsync.connect.Json;
+import io.rowsync.record.DocumentIds;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -91,6 +92,10 @@ public record LocalRun(String url, String bootstrapServers, String password, Str
         + " username=\"%1$s\" password=\"%2$s\" user_%1$s=\"%2$s\";".formatted(USER, password);
   }
 
+  public Path ledgerFolderOf(String source) {
+    return Path.of(ledgerFolder, DocumentIds.sha256(source).substring(0, 16));
+  }
+
   /** Whether a run leaves out what a file says for this key. */
   public static boolean overrides(String key) {
     return CLUSTER_KEY.matcher(key).matches();
@@ -105,7 +110,7 @@ public record LocalRun(String url, String bootstrapServers, String password, Str
       config.put("errors.deadletterqueue.topic.replication.factor", "1");
     }
     if (file.kind() == Kind.SOURCE) {
-      config.putIfAbsent("ledger.dir", ledgerFolder);
+      config.putIfAbsent("ledger.dir", ledgerFolderOf(file.name()).toString());
     }
     if (file.kind() == Kind.SOURCE || file.raw().config().containsKey("kafka.bootstrap.servers")) {
       kafkaClient().forEach((key, value) -> config.put("kafka." + key, value));

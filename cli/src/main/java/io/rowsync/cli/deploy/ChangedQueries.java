@@ -62,8 +62,10 @@ final class ChangedQueries {
                                     indexed(topic)))));
   }
 
-  /** Returns once each has reached its sinks, or has turned out to have nothing to send. */
-  void awaitFirstRecords() throws InterruptedException {
+  /**
+   * Tells whether each has reached its sinks in time, or has turned out to have nothing to send.
+   */
+  boolean awaitFirstRecords() throws InterruptedException {
     long deadline = System.nanoTime() + LIMIT.toNanos();
     changed.removeIf(this::hasShownItsTypes);
     if (!changed.isEmpty()) {
@@ -80,6 +82,7 @@ final class ChangedQueries {
                 "No document of "
                     + one.document()
                     + " has come yet. 'rowsync status' will say if it needs a reindex."));
+    return changed.isEmpty();
   }
 
   private static boolean isRedefined(

@@ -1,7 +1,9 @@
 package io.rowsync.cli.deploy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.cli.connect.SourceOffsets;
 import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.plan.Outline;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectClient;
 import io.rowsync.connect.ConnectorConfig;
@@ -12,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Brings one connector from what the cluster has to what its file says. */
 final class Deployment {
@@ -39,6 +42,18 @@ final class Deployment {
 
   String name() {
     return wanted.name();
+  }
+
+  /** The connector as it has been until now, if it exists. */
+  Optional<ConnectorConfig> outline() {
+    Map<String, String> tables = new TreeMap<>();
+    if (present.isPresent() && present.get().config().containsKey("table.include.list")) {
+      SourceOffsets.byDocument(client, name())
+          .forEach(
+              (name, offset) ->
+                  offset.status().ifPresent(status -> tables.put(name, status.topic())));
+    }
+    return present.map(config -> Outline.of(config, tables));
   }
 
   boolean isHeld() {

@@ -3,9 +3,14 @@ package io.rowsync.cli.files;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.record.HeartbeatRecord;
+import io.rowsync.sink.inspect.SinkSettings;
+import io.rowsync.source.inspect.SourceSettings;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
@@ -59,6 +64,45 @@ public record ConnectorFile(Path path, ConnectorConfig raw, KeyLines lines) {
       throw Failure.badInput(
           placeOf("topics.regex") + ": topics.regex is not valid: " + e.getDescription());
     }
+  }
+
+  /** A sink's index for a topic, unless that is for a transform to say. */
+  public Optional<String> indexOf(String topic) {
+    String given = resolved(SinkSettings.INDEX_KEY).strip();
+    String template = given.isEmpty() ? SinkSettings.TOPIC : given;
+    return template.contains(SinkSettings.TOPIC) && renamesTopics()
+        ? Optional.empty()
+        : Optional.of(SinkSettings.indexOf(template, topic));
+  }
+
+  /** Whether it has a transform that may give a record another topic. */
+  public boolean renamesTopics() {
+    return raw.config().keySet().stream()
+        .anyMatch(
+            key ->
+                key.matches("transforms\\..*\\.type") && resolved(key).matches(".*(Rout|Topic).*"));
+  }
+
+  /**
+   * The topic of each of a source's documents. Those of its tables are known only to the database.
+   */
+  public Map<String, String> documentTopics() {
+    return documentTopics(this::resolved);
+  }
+
+  public static Map<String, String> documentTopics(UnaryOperator<String> values) {
+    Map<String, String> topics = new LinkedHashMap<>();
+    for (String listed : values.apply("documents").split(",", -1)) {
+      String name = listed.strip();
+      if (!name.isEmpty()) {
+        String own = values.apply("documents." + name + ".topic").strip();
+        topics.put(
+            name,
+            values.apply("topic.prefix").strip()
+                + (own.isEmpty() ? SourceSettings.topicOf(name) : own));
+      }
+    }
+    return topics;
   }
 
   public ConnectorFile with(Map<String, String> overrides) {

@@ -3,12 +3,10 @@ package io.rowsync.cli.files;
 import static java.util.stream.Collectors.joining;
 
 import io.rowsync.migrate.generate.Connector;
-import io.rowsync.source.inspect.SourceSettings;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** What a pipeline file need not say: classes, topics, converters and client batching. */
 public final class PipelineDefaults {
@@ -51,14 +49,8 @@ public final class PipelineDefaults {
       return prefix.isEmpty() ? Optional.empty() : Optional.of(escaped(prefix) + ".*");
     }
     return Optional.of(
-        Stream.of(source.getOrDefault("documents", "").split(",", -1))
-            .map(String::strip)
-            .filter(name -> !name.isEmpty())
-            .map(
-                name -> {
-                  String topic = source.getOrDefault("documents." + name + ".topic", "").strip();
-                  return escaped(prefix + (topic.isEmpty() ? SourceSettings.topicOf(name) : topic));
-                })
+        ConnectorFile.documentTopics(key -> source.getOrDefault(key, "")).values().stream()
+            .map(PipelineDefaults::escaped)
             .distinct()
             .collect(joining("|")));
   }

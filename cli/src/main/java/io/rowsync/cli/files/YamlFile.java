@@ -68,7 +68,7 @@ final class YamlFile {
     try {
       new Yaml(options).composeAll(new StringReader(text)).forEach(documents::add);
     } catch (MarkedYAMLException e) {
-      throw syntaxError(e);
+      throw syntaxError(e, text);
     } catch (ReaderException e) {
       int line = (int) text.codePoints().limit(e.getPosition()).filter(c -> c == '\n').count() + 1;
       throw error(line, "YAML cannot hold the character U+%04X.".formatted(e.getCodePoint()));
@@ -79,7 +79,7 @@ final class YamlFile {
     return documents;
   }
 
-  private Failure syntaxError(MarkedYAMLException e) {
+  private Failure syntaxError(MarkedYAMLException e, String text) {
     String problem = String.valueOf(e.getProblem());
     String context = String.valueOf(e.getContext());
     // An open quote or a missing colon is noticed only further down.
@@ -104,7 +104,11 @@ final class YamlFile {
     }
     var mark =
         startsEarlier && !problem.contains("(TAB)") ? e.getContextMark() : e.getProblemMark();
-    return error(mark.getLine() + 1, advice);
+    boolean wasPasted =
+        text.lines().skip(mark.getLine()).limit(1).anyMatch(line -> line.contains("\u00A0"));
+    return error(
+        mark.getLine() + 1,
+        wasPasted ? "this line has a no-break space. Type a plain one." : advice);
   }
 
   /** A map's entries by their keys, in the file's order. */

@@ -82,9 +82,11 @@ public final class Flow {
    */
   public Optional<Schema> sinkSchema() {
     List<Document> models = new ArrayList<>(List.of(documents.blank()));
-    source.ask(() -> documents.after(null)).items().stream()
-        .findFirst()
-        .ifPresent(first -> models.add(0, first));
+    if (!passesThrough()) {
+      source.ask(() -> documents.after(null)).items().stream()
+          .findFirst()
+          .ifPresent(first -> models.add(0, first));
+    }
     for (Document model : models) {
       try {
         Indexed indexed = indexed(model);

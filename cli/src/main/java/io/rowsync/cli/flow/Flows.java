@@ -9,7 +9,10 @@ import io.rowsync.plugin.Nearest;
 import io.rowsync.source.inspect.Documents;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Pairs each table and query of some connector files with the sinks that take its topic. */
 public final class Flows implements AutoCloseable {
@@ -70,6 +73,13 @@ public final class Flows implements AutoCloseable {
 
   public List<Flow> all() {
     return flows;
+  }
+
+  /** Also those that no sink takes. */
+  public Set<String> topics() {
+    return Stream.concat(flows.stream().map(Flow::documents), untaken.stream())
+        .map(Documents::topic)
+        .collect(Collectors.toSet());
   }
 
   /** Whether one of these sources fills a topic that a sink takes. */

@@ -44,6 +44,7 @@ public final class SinkEnd implements AutoCloseable {
         topic -> true);
   }
 
+  /** Empty for the sink that stands in where there is no file. */
   public String name() {
     return plugins.text("name");
   }

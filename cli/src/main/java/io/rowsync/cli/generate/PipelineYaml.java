@@ -97,7 +97,8 @@ public final class PipelineYaml {
     }
     List<NodeTuple> entries = new ArrayList<>();
     for (String key : order) {
-      List<String> below = groups.get(key).stream().filter(one -> !one.equals(key)).toList();
+      List<String> below =
+          Objects.requireNonNull(groups.get(key)).stream().filter(one -> !one.equals(key)).toList();
       entries.add(
           new NodeTuple(
               key(key.substring(prefix.length()), key),

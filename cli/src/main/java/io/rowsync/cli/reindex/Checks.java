@@ -1,6 +1,7 @@
 package io.rowsync.cli.reindex;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.cli.connect.DeployedConnector;
 import io.rowsync.cli.files.Kind;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectClient;
@@ -10,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The reasons not to put a new index in the place of an old one. */
@@ -49,35 +49,25 @@ record Checks(Scope scope, ConnectClient connect, Indices indices) {
     if (!template.contains(SinkSettings.TOPIC) || template.contains(":")) {
       return List.of(template);
     }
-    // A worker may keep no record of topics, and then refuses.
-    JsonNode used = connect.http().send("GET", ConnectClient.path(sink) + "/topics", null).json();
-    return used.path(sink)
-        .path("topics")
-        .valueStream()
-        .map(t -> SinkSettings.indexOf(template, t.asText()))
-        .toList();
+    return new DeployedConnector(connect, sink)
+        .topicsInUse().stream().map(t -> SinkSettings.indexOf(template, t)).toList();
   }
 
   /** A user without the cluster privilege to read templates sees none. */
   void requireSameTemplates(List<Replacement> replacements) {
-    Map<String, JsonNode> patterns = indices.cluster().indices().templatePatterns();
     for (Replacement replacement : replacements) {
-      patterns.forEach(
-          (template, globs) -> {
-            if (oldNames(replacement).anyMatch(name -> matches(globs, name))
-                && !matches(globs, replacement.successor())) {
-              throw Failure.of(
-                  "The template %s applies to %s but not to %s. Add the pattern %2$s-* to it and start over after --abort, or go on without it with --force."
-                      .formatted(template, replacement.name(), replacement.successor()));
-            }
-          });
+      oldNames(replacement)
+          .flatMap(
+              name ->
+                  indices.cluster().indices().templatesLost(name, replacement.successor()).stream())
+          .findFirst()
+          .ifPresent(
+              template -> {
+                throw Failure.of(
+                    "The template %s applies to %s but not to %s. Add the pattern %2$s-* to it and start over after --abort, or go on without it with --force."
+                        .formatted(template, replacement.name(), replacement.successor()));
+              });
     }
-  }
-
-  private static boolean matches(JsonNode globs, String name) {
-    return globs
-        .valueStream()
-        .anyMatch(glob -> name.matches(Pattern.quote(glob.asText()).replace("*", "\\E.*\\Q")));
   }
 
   void requireDocuments(List<Replacement> replacements) {

@@ -1,6 +1,5 @@
 package io.rowsync.cli.reindex;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectClient;
@@ -21,8 +20,7 @@ final class Reindex implements AutoCloseable {
   private final CatchUp catchUp;
 
   Reindex(Scope scope, ConnectClient connect) {
-    List<String> deployed =
-        connect.request("GET", "/connectors", null).valueStream().map(JsonNode::asText).toList();
+    List<String> deployed = connect.names();
     Suffix suffix = suffixUnderWay(scope, deployed).orElseGet(Suffix::fresh);
     replays = scope.sinks().stream().map(sink -> new Replay(connect, sink, scope, suffix)).toList();
     indices = new Indices(new Cluster(scope.connection(), 1, Indices.PRIVILEGES), suffix);

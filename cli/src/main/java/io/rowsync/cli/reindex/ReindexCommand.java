@@ -6,6 +6,7 @@ import io.rowsync.cli.files.FileArguments;
 import io.rowsync.cli.files.Kind;
 import io.rowsync.cli.terminal.Failure;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,8 +21,8 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     footer = {
       "",
-      "Example, after changing index.mappings in sink.json:",
-      "  rowsync reindex sink.json --connect http://localhost:8083"
+      "Example, after changing a mapping in shop.yaml:",
+      "  rowsync reindex shop.yaml --connect http://localhost:8083"
     })
 public final class ReindexCommand implements Runnable {
   @Mixin FileArguments files = new FileArguments();
@@ -69,7 +70,8 @@ public final class ReindexCommand implements Runnable {
         files.read().require(Kind.SINK).stream()
             .map(file -> connect.localRun().map(run -> run.adapt(file)).orElse(file))
             .toList();
-    try (Reindex reindex = new Reindex(new Scope(sinks, topics, emptied), connect.client())) {
+    try (Reindex reindex =
+        new Reindex(new Scope(sinks, topics, emptied, Map.of()), connect.client())) {
       if (abort) {
         reindex.abort();
       } else if (noSwitch) {

@@ -2,6 +2,7 @@ package io.rowsync.cli.reindex;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.rowsync.cli.connect.DeployedConnector;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectClient;
@@ -11,8 +12,11 @@ import io.rowsync.sink.inspect.IndexReport;
 import io.rowsync.sink.inspect.IndexReports;
 import io.rowsync.sink.inspect.SinkSettings;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.apache.kafka.common.TopicPartition;
 
 /** A live sink, and the copy of it that reads its topics from the start into new indices. */
@@ -21,20 +25,22 @@ final class Replay {
 
   private final ConnectClient connect;
   private final ConnectorFile file;
-  private final Connector live;
-  private final Connector copy;
+  private final DeployedConnector live;
+  private final DeployedConnector copy;
   private final ConnectorFile wanted;
   private final List<String> emptied;
   private final Suffix suffix;
+  private final Map<String, Map<String, IndexReport.Retyped>> foreseen;
   private List<IndexReport> retyped = List.of();
 
   Replay(ConnectClient connect, ConnectorFile file, Scope scope, Suffix suffix) {
     this.connect = connect;
     this.file = file;
-    live = new Connector(connect, file.name());
-    copy = new Connector(connect, suffix.replayOf(file.name()));
+    live = new DeployedConnector(connect, file.name());
+    copy = new DeployedConnector(connect, suffix.replayOf(file.name()));
     wanted = file.with(copyOf(file, scope.topics(), suffix));
     emptied = scope.emptied();
+    foreseen = scope.foreseen();
     this.suffix = suffix;
   }
 
@@ -58,11 +64,11 @@ final class Replay {
                 "topics", String.join(",", topics.stream().filter(file::takes).sorted().toList()));
   }
 
-  Connector live() {
+  DeployedConnector live() {
     return live;
   }
 
-  Connector copy() {
+  DeployedConnector copy() {
     return copy;
   }
 
@@ -89,13 +95,27 @@ final class Replay {
             new SinkSettings(file.resolved()), new IndexReport.Request(topics, false))
         .stream()
         .filter(
-            index -> !index.latest().isEmpty() && index.topics().stream().anyMatch(wanted::takes))
+            index -> !latest(index).isEmpty() && index.topics().stream().anyMatch(wanted::takes))
         .toList();
+  }
+
+  private Map<String, IndexReport.Retyped> latest(IndexReport index) {
+    Map<String, IndexReport.Retyped> latest =
+        new TreeMap<>(foreseen.getOrDefault(index.index(), Map.of()));
+    index
+        .latest()
+        .forEach(
+            (name, seen) ->
+                latest.merge(
+                    name,
+                    seen,
+                    (planned, other) -> other.version() > planned.version() ? other : planned));
+    return latest;
   }
 
   private void mapRetypedIndices() {
     try (Destination sink = new Destination(file.resolved())) {
-      retyped.forEach(index -> sink.mapAhead(suffix.successorOf(index.index()), index.latest()));
+      retyped.forEach(index -> sink.mapAhead(suffix.successorOf(index.index()), latest(index)));
     }
   }
 
@@ -105,11 +125,15 @@ final class Replay {
 
   /** How far the live sink has come in the partitions that the copy must catch up on. */
   Offsets target() {
-    return live.offsets(wanted::takes).without(emptied);
+    return offsetsOf(live, wanted::takes).without(emptied);
+  }
+
+  private Offsets offsetsOf(DeployedConnector sink, Predicate<String> topics) {
+    return Offsets.parse(connect.offsets(sink.name()), topics);
   }
 
   Offsets position() {
-    return copy.offsets(topic -> true);
+    return offsetsOf(copy, topic -> true);
   }
 
   /** After the switch: lets the live sink go on where the copy has stopped, with the new config. */
@@ -127,7 +151,7 @@ final class Replay {
       if (hasRun) {
         live.stop();
       }
-      Offsets own = live.offsets(replayed::takes);
+      Offsets own = offsetsOf(live, replayed::takes);
       live.alterOffsets((hasRun ? reached.atMost(own) : reached).replacing(own));
       copy.deleteOffsets();
     }

@@ -3,6 +3,7 @@ package io.rowsync.cli.reindex;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.elasticsearch.ConnectionConfig;
+import io.rowsync.sink.inspect.IndexReport;
 import io.rowsync.sink.inspect.SinkSettings;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +15,13 @@ import org.apache.kafka.common.config.ConfigException;
  *
  * @param topics empty for all that the sinks read
  * @param emptied the partitions not to wait for, each as {@code TOPIC-N}
+ * @param foreseen by index and document, the types that the files lead to, where they are known
  */
-record Scope(List<ConnectorFile> sinks, List<String> topics, List<String> emptied) {
+record Scope(
+    List<ConnectorFile> sinks,
+    List<String> topics,
+    List<String> emptied,
+    Map<String, Map<String, IndexReport.Retyped>> foreseen) {
   Scope {
     for (ConnectorFile sink : sinks) {
       if (config(sink).appends()) {
@@ -70,12 +76,6 @@ record Scope(List<ConnectorFile> sinks, List<String> topics, List<String> emptie
   }
 
   static boolean mayMergeTopics(ConnectorFile sink) {
-    return !config(sink).hasIndexPerTopic()
-        || sink.resolved().entrySet().stream().anyMatch(Scope::namesRouter);
-  }
-
-  private static boolean namesRouter(Map.Entry<String, String> setting) {
-    return setting.getKey().matches("transforms\\..*\\.type")
-        && setting.getValue().matches(".*(Rout|Topic).*");
+    return !config(sink).hasIndexPerTopic() || sink.renamesTopics();
   }
 }

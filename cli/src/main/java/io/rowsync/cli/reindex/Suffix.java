@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  * What marks the indices and connectors of one reindex. It is unique, so a wildcard finds those
  * indices whatever transforms do to topics, and no replay inherits an earlier one's offsets.
  */
-record Suffix(String text) {
+public record Suffix(String text) {
   private static final String SHAPE = "-\\d{8}-\\d{4}-[0-9a-f]{6}";
   private static final String REPLAY = "-reindex";
   private static final String BEFORE = ".before";
@@ -30,6 +30,16 @@ record Suffix(String text) {
   static Optional<Suffix> ofReplay(String connector) {
     Matcher found = REPLAY_NAME.matcher(connector);
     return found.find() ? Optional.of(new Suffix(found.group(1))) : Optional.empty();
+  }
+
+  /** Whether a connector is a copy that a reindex has made of a sink. */
+  public static boolean namesReplay(String sink, String connector) {
+    return connector.matches(Pattern.quote(sink + REPLAY) + SHAPE);
+  }
+
+  /** Whether an index was built for a name by a reindex, or has been replaced by one. */
+  public static boolean isOfAReindex(String name, String index) {
+    return index.matches(Pattern.quote(name) + SHAPE + "(" + Pattern.quote(BEFORE) + ")?");
   }
 
   static boolean namesFormerIndex(String name) {

@@ -15,13 +15,13 @@ import java.util.HexFormat;
 import org.apache.kafka.common.utils.internals.Exit;
 
 /** The state folder, the broker and the worker. Ctrl-C ends them in order too. */
-final class Embedded implements AutoCloseable {
+public final class Embedded implements AutoCloseable {
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
   /** What a run works with. */
-  record Started(LocalRun run, Compactor compactor) {}
+  public record Started(LocalRun run, Compactor compactor) {}
 
-  synchronized Started start(Path folder) throws Exception {
+  public synchronized Started start(Path folder) throws Exception {
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     StateFolder state = own(StateFolder.open(folder));
     Logging.keepIn(state.log());

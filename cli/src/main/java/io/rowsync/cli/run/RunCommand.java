@@ -7,6 +7,7 @@ import io.rowsync.cli.files.ConnectorFiles;
 import io.rowsync.cli.files.FileArguments;
 import io.rowsync.cli.files.Kind;
 import io.rowsync.cli.metrics.MetricsServer;
+import io.rowsync.cli.plan.AppliedFile;
 import io.rowsync.cli.terminal.ExitCodes;
 import io.rowsync.cli.terminal.Failure;
 import java.time.Duration;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Option;
       "Syncs with no Kafka to install.",
       "Runs the files on a broker and a Connect worker inside this process, and resumes where the last run in the same state folder ended."
     },
-    footer = "%nExample: rowsync run source.json sink.json --once")
+    footer = "%nExample: rowsync run shop.yaml --once")
 public final class RunCommand implements Callable<Integer> {
   @Mixin FileArguments files = new FileArguments();
 
@@ -31,6 +32,11 @@ public final class RunCommand implements Callable<Integer> {
       names = "--once",
       description = "Compare every row, and exit when the index has all that differed.")
   boolean once;
+
+  @Option(
+      names = "--dry-run",
+      description = "Validate, try the mappings, and say what would change.")
+  boolean dryRun;
 
   @Option(
       names = "--timeout",
@@ -58,7 +64,12 @@ public final class RunCommand implements Callable<Integer> {
     try (MetricsServer metrics = metricsAddress == null ? null : new MetricsServer(metricsAddress);
         Embedded embedded = new Embedded()) {
       Duration limit = timeoutSeconds == null ? null : Duration.ofSeconds(timeoutSeconds);
-      try (var sync = new Sync(embedded.start(state.folder()), connectors, limit)) {
+      try (var sync =
+          new Sync(
+              embedded.start(state.folder()), connectors, new AppliedFile(state.folder()), limit)) {
+        if (dryRun) {
+          return sync.dryRun() ? ExitCodes.OK : ExitCodes.FOUND_PROBLEMS;
+        }
         sync.start(once);
         if (metrics != null) {
           metrics.watch(sync.status());

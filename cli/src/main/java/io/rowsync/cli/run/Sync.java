@@ -1,5 +1,6 @@
 package io.rowsync.cli.run;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.rowsync.cli.compaction.Compactor;
@@ -9,7 +10,9 @@ import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.ConnectorFiles;
 import io.rowsync.cli.files.Kind;
 import io.rowsync.cli.flow.Flows;
-import io.rowsync.cli.reindex.Retyping;
+import io.rowsync.cli.plan.AppliedFile;
+import io.rowsync.cli.plan.Plan;
+import io.rowsync.cli.reindex.DueReindexes;
 import io.rowsync.cli.status.Row;
 import io.rowsync.cli.status.StatusReader;
 import io.rowsync.cli.terminal.Failure;
@@ -20,6 +23,7 @@ import io.rowsync.source.inspect.Inspection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,18 +46,25 @@ final class Sync implements AutoCloseable {
   private final Admin admin;
   private final List<SinkGroup> groups;
   private final StatusReader status;
-  private final Retyping retyping;
+  private final DueReindexes reindexes;
   private final Compactor compactor;
   private final @Nullable Duration limit;
   private final long startedAt = System.nanoTime();
+  private final AppliedFile applied;
   private boolean resumes;
+  private @Nullable RunPlan planned;
 
   /** A part of the start, which may be repeated after it has failed. */
   private interface Step {
     void run() throws ExecutionException, InterruptedException;
   }
 
-  Sync(Embedded.Started servers, ConnectorFiles given, @Nullable Duration limit) {
+  Sync(
+      Embedded.Started servers,
+      ConnectorFiles given,
+      AppliedFile applied,
+      @Nullable Duration limit) {
+    this.applied = applied;
     LocalRun run = servers.run();
     compactor = servers.compactor();
     this.limit = limit;
@@ -63,11 +74,34 @@ final class Sync implements AutoCloseable {
     groups = files.of(Kind.SINK).stream().map(sink -> new SinkGroup(admin, sink)).toList();
     Set<String> names = files.all().stream().map(ConnectorFile::name).collect(toSet());
     status = new StatusReader(client, names::contains);
-    retyping = new Retyping(client, files.of(Kind.SINK));
+    reindexes =
+        new DueReindexes(
+            client, files.of(Kind.SINK), sink -> requireNonNull(planned).plan().planner(sink));
   }
 
   StatusReader status() {
     return status;
+  }
+
+  /** Says what a run would take, and tells whether that would bring every index to its files. */
+  boolean dryRun() throws ExecutionException, InterruptedException {
+    Validator.forLocalRun(client).requireValid(files.all());
+    Plan plan = plan(true);
+    System.out.println("Nothing was changed, as --dry-run asks.");
+    return plan.problems().isEmpty() && !plan.leavesAnIndexAlone();
+  }
+
+  private Plan plan(boolean always) throws ExecutionException, InterruptedException {
+    Map<String, Set<String>> topicsRead = new HashMap<>();
+    for (SinkGroup group : groups) {
+      topicsRead.put(group.sink().name(), group.topicsRead());
+    }
+    planned = RunPlan.of(files, applied, topicsRead, always);
+    Plan plan = planned.plan();
+    plan.requireAccepted();
+    plan.print();
+    plan.problems().forEach(problem -> System.err.println("warning: " + problem));
+    return plan;
   }
 
   void start(boolean once) throws ExecutionException, InterruptedException {
@@ -94,6 +128,7 @@ final class Sync implements AutoCloseable {
     if (once) {
       files.of(Kind.SOURCE).forEach(source -> steps.add(() -> requireDocuments(source)));
     }
+    steps.add(() -> plan(false));
     for (SinkGroup group : groups) {
       steps.add(group::removeMembers);
       steps.add(() -> mentionMissingIndices(group));
@@ -174,20 +209,36 @@ final class Sync implements AutoCloseable {
   /**
    * Returns when every source has loaded, and the sinks have dealt with all of that.
    *
-   * @return false if the indices are incomplete
+   * @return false if the indices are incomplete, or differ from their files
    */
   boolean catchUp(boolean once) throws ExecutionException, InterruptedException {
     var goal = new CatchUp(files, groups);
+    RunPlan changes = requireNonNull(planned);
+    changes.plan().carryOut(reindexes);
+    if (reindexes.hasOrders()) {
+      // Only then do the topics hold what the new queries give.
+      await(goal);
+      reindexes.reindexWhatIsDue();
+    }
     Outcome outcome;
     do {
       await(goal);
       refreshIndices();
       outcome = new Outcome(files, status.readWithIndices());
-    } while (outcome.isRetyped() ? retyping.reindexWhatIsDue() : isOutage(outcome));
+    } while (outcome.isRetyped() ? reindexes.reindexWhatIsDue() : isOutage(outcome));
+    reindexes.warnOfOpenOrders();
+    if (changes.plan().isComplete() && reindexes.isComplete()) {
+      changes.remember();
+    }
     if (once && resumes) {
       compactor.compactWhatIsDue();
     }
-    return outcome.print(goal.summary(outcome.rows(), once));
+    boolean isComplete = outcome.print(goal.summary(outcome.rows(), once));
+    if (isComplete && (changes.plan().leavesAnIndexAlone() || !reindexes.isComplete())) {
+      System.err.println("rowsync: An index still differs from its files, as said above.");
+      return false;
+    }
+    return isComplete;
   }
 
   private boolean isOutage(Outcome outcome) throws InterruptedException {
@@ -198,6 +249,9 @@ final class Sync implements AutoCloseable {
     try (var bar = new ProgressBar("Loading")) {
       while (true) {
         throwIfFailed();
+        if (client.names().size() < files.all().size()) {
+          throw Failure.of("A connector was removed before it had caught up.");
+        }
         List<Row> rows = status.read();
         // The first load into a new folder leaves nothing to compact.
         if (!resumes && rows.stream().noneMatch(Sync::isLoading)) {
@@ -233,20 +287,24 @@ final class Sync implements AutoCloseable {
     }
   }
 
-  /** Ends only by throwing. Nobody is there to restart a failed task, so the run fails with it. */
+  /**
+   * Ends once the connectors are removed. Nobody is there to restart a failed task, so the run
+   * fails with it.
+   */
   void follow() throws InterruptedException {
     compactor.start(this::keepsHistory);
     System.out.println("Following changes. Press Ctrl-C to stop.");
     long refused = 0;
-    while (true) {
+    while (!client.names().isEmpty()) {
       throwIfFailed();
       long before = refused;
       refused = groups.stream().mapToLong(group -> group.metric("records-rejected-total")).sum();
       if (refused != before) {
-        retyping.reindexWhatIsDue();
+        reindexes.reindexWhatIsDue();
       }
       Thread.sleep(IDLE_PAUSE_MILLIS);
     }
+    System.out.println("Every connector has been removed.");
   }
 
   private void throwIfLate(Supplier<String> whatIsLeft) {
@@ -259,7 +317,7 @@ final class Sync implements AutoCloseable {
     for (ConnectorFile file : files.all()) {
       Optional<String> trace = client.failure(file.name());
       // A sink fails when a retyped column has made it set too many documents aside.
-      if (trace.isPresent() && !(file.kind() == Kind.SINK && retyping.reindexWhatIsDue())) {
+      if (trace.isPresent() && !(file.kind() == Kind.SINK && reindexes.reindexWhatIsDue())) {
         throw Failure.of(file + " failed: " + Failure.describeTrace(trace.get()));
       }
     }

@@ -200,6 +200,7 @@ class PipelineFileTest {
           `name: my shop`                          | 6 | ASCII letters
           `---~name: b`                            | 7 | a second document
           `\tcapture: poll`                        | 6 | no tabs
+          `  capture:\u00A0poll~  a: b`            | 6 | no-break space
           `   capture: poll`                       | 6 | indentation
           `  connection.password: !hunter2`        | 6 | in quotes
           `  connection.password: !hunter2!x`      | 6 | in quotes

@@ -1,6 +1,8 @@
 package io.rowsync.sink.inspect;
 
 import io.rowsync.elasticsearch.ConnectionConfig;
+import io.rowsync.json.Json;
+import io.rowsync.record.IndexSpec;
 import io.rowsync.sink.config.ConfluentKeys;
 import io.rowsync.sink.config.IndexNames;
 import io.rowsync.sink.config.SinkConfig;
@@ -36,6 +38,20 @@ public final class SinkSettings {
   /** The index that a value of {@link #INDEX_KEY} gives a topic. */
   public static String indexOf(String template, String topic) {
     return new IndexNames(template).of(topic);
+  }
+
+  /** What {@code index.mappings} and {@code index.settings} declare. Either may be empty. */
+  public static IndexSpec indexSpec(String mappings, String settings) {
+    return IndexSpec.of(
+        Json.tree(
+            "{\"mappings\":%s,\"settings\":%s}"
+                .formatted(
+                    mappings.isBlank() ? "{}" : mappings, settings.isBlank() ? "{}" : settings)));
+  }
+
+  /** Whether the sink creates and maps its indices. */
+  public boolean mapsIndices() {
+    return config.managesMappings() && !config.appends();
   }
 
   public String indexOf(String topic) {

@@ -1,6 +1,8 @@
 package io.rowsync.source.inspect;
 
 import io.rowsync.database.ConnectionSettings;
+import io.rowsync.documents.spec.DocumentSpec;
+import io.rowsync.engine.ledger.Entry;
 import io.rowsync.engine.scheduler.Schedule;
 import io.rowsync.source.Assignment;
 import io.rowsync.source.config.DocumentKeys;
@@ -10,6 +12,9 @@ import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
 
 /** Reads a source's settings as the source does, without its database. */
 public final class SourceSettings {
@@ -27,9 +32,23 @@ public final class SourceSettings {
     List<?> unused = DocumentKeys.read(config, "");
   }
 
+  /** For each document, a schema with no fields that carries its mappings and settings. */
+  public static Map<String, Schema> declarations(Map<String, String> config) {
+    return DocumentKeys.read(config, "").stream()
+        .collect(
+            Collectors.toMap(
+                DocumentSpec::name,
+                document -> document.indexSpec().addTo(SchemaBuilder.struct()).build()));
+  }
+
   /** What follows the prefix in the topic of a document with this name. */
   public static String topicOf(String document) {
     return TopicNames.of("", document);
+  }
+
+  /** Whether the entry header of a stored record is from a connector of this name. */
+  public static boolean hasWritten(String connector, byte[] entryHeader) {
+    return Entry.fromHeader(entryHeader).isOf(connector);
   }
 
   /** The names of one task's tables and queries. */

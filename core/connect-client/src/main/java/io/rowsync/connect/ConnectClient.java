@@ -32,6 +32,10 @@ public final class ConnectClient {
     return http;
   }
 
+  public List<String> names() {
+    return request("GET", "/connectors", null).valueStream().map(JsonNode::asText).toList();
+  }
+
   public void create(ConnectorConfig connector) {
     request("POST", "/connectors", connector);
   }

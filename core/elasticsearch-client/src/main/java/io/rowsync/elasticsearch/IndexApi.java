@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -161,6 +162,22 @@ public final class IndexApi {
   public Reply createDataStream(String name) {
     return cluster.send(
         CreateDataStreamRequest._ENDPOINT, CreateDataStreamRequest.of(r -> r.name(name)));
+  }
+
+  /** The templates that apply to an index of one name, and not to one of the other. */
+  public List<String> templatesLost(String name, String other) {
+    return templatePatterns().entrySet().stream()
+        .filter(
+            template -> matches(template.getValue(), name) && !matches(template.getValue(), other))
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
+  }
+
+  private static boolean matches(JsonNode globs, String name) {
+    return globs
+        .valueStream()
+        .anyMatch(glob -> name.matches(Pattern.quote(glob.asText()).replace("*", "\\E.*\\Q")));
   }
 
   /** The array of patterns of each template, composable or legacy. None without the privilege. */

@@ -30,6 +30,10 @@ public record Entry(
     return hash == DELETED;
   }
 
+  public boolean isOf(String connectorName) {
+    return connector >>> Character.SIZE == Epoch.fold(connectorName);
+  }
+
   Entry with(long otherVersion, String otherRouting) {
     return new Entry(otherVersion, hash, epoch, connector, document, id, key, otherRouting);
   }

@@ -68,7 +68,7 @@ public final class Epoch {
     return (char) entry.connector() == (char) connector;
   }
 
-  private static char fold(String text) {
+  static char fold(String text) {
     return (char) Hashing.komihash5_0().hashCharsToLong(text);
   }
 }

@@ -1,10 +1,8 @@
-package io.rowsync.cli.collision;
+package io.rowsync.cli.flow;
 
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.ConnectorFiles;
 import io.rowsync.cli.files.Kind;
-import io.rowsync.cli.flow.DatabaseProbe;
-import io.rowsync.cli.flow.Flows;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.database.ConnectionSettings;
@@ -21,8 +19,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 
-/** Looks for {@link IdCollisions} from a machine that may lack what the workers have. */
-public final class DeployCheck {
+/** Opens the {@link Flows} on a machine that may lack what the workers have. */
+public final class LocalLook {
   private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(3);
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
@@ -32,46 +30,49 @@ public final class DeployCheck {
 
   private static final Pattern SINK_LOGIN_KEY = Pattern.compile("connection\\.(?!url$).*");
 
-  private DeployCheck() {}
+  private LocalLook() {}
 
-  /** Throws if it finds one. If it cannot look, it says so and returns. */
-  public static void refuseCollisions(List<ConnectorFile> given) {
-    var files = new ConnectorFiles(given.stream().map(DeployCheck::withoutClients).toList());
-    List<String> found = files.of(Kind.SOURCE).isEmpty() ? List.of() : tryToFind(files);
-    if (!found.isEmpty()) {
-      throw Failure.badInput(String.join(" ", found));
-    }
+  /** Work that reads the database. */
+  public interface Look<T> {
+    T at(Flows flows) throws InterruptedException;
   }
 
-  private static List<String> tryToFind(ConnectorFiles files) {
+  /**
+   * If it cannot look, it says so and gives nothing.
+   *
+   * @param purpose completes "Could not"
+   */
+  public static <T> Optional<T> take(List<ConnectorFile> given, String purpose, Look<T> look) {
+    var files = new ConnectorFiles(given.stream().map(LocalLook::withoutClients).toList());
+    if (files.of(Kind.SOURCE).isEmpty()) {
+      return Optional.empty();
+    }
     // A thread of its own, because a driver or a transform that waits cannot be interrupted.
-    FutureTask<List<String>> search = new FutureTask<>(() -> find(files));
-    Thread thread = new Thread(search, "id-collisions");
+    FutureTask<T> task =
+        new FutureTask<>(
+            () -> {
+              files.of(Kind.SOURCE).forEach(LocalLook::requireDatabase);
+              try (Flows flows = new Flows(files)) {
+                return look.at(flows);
+              }
+            });
+    Thread thread = new Thread(task, "local-look");
     thread.setDaemon(true);
     thread.start();
+    String reason;
     try {
-      return search.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+      return Optional.of(task.get(PATIENCE.toSeconds(), TimeUnit.SECONDS));
     } catch (ExecutionException e) {
-      return couldNotLook(Failure.describe(Objects.requireNonNullElse(e.getCause(), e)));
+      reason = Failure.describe(Objects.requireNonNullElse(e.getCause(), e));
     } catch (TimeoutException e) {
-      search.cancel(true);
-      return couldNotLook("the queries take more than " + PATIENCE.toSeconds() + " s.");
+      task.cancel(true);
+      reason = "the queries take more than " + PATIENCE.toSeconds() + " s.";
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw Failure.of("Interrupted", e);
     }
-  }
-
-  private static List<String> couldNotLook(String reason) {
-    System.err.println("Could not look for rows that share an id from this machine: " + reason);
-    return List.of();
-  }
-
-  private static List<String> find(ConnectorFiles files) throws InterruptedException {
-    files.of(Kind.SOURCE).forEach(DeployCheck::requireDatabase);
-    try (Flows flows = new Flows(files)) {
-      return IdCollisions.find(flows, flows.all());
-    }
+    System.err.println("Could not " + purpose + " from this machine: " + reason);
+    return Optional.empty();
   }
 
   /** The source itself would wait longer for a host that does not answer. */

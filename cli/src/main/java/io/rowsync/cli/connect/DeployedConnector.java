@@ -1,4 +1,4 @@
-package io.rowsync.cli.reindex;
+package io.rowsync.cli.connect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.cli.terminal.Failure;
@@ -6,32 +6,34 @@ import io.rowsync.connect.ConnectClient;
 import io.rowsync.connect.Http;
 import io.rowsync.connect.Wait;
 import java.time.Duration;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One sink connector on the worker. Every change may be repeated. */
-record Connector(ConnectClient connect, String name) {
+/** One connector on the worker. Every change may be repeated. */
+public record DeployedConnector(ConnectClient connect, String name) {
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
-  boolean exists() {
+  public boolean exists() {
     return connect.config(name).isPresent();
   }
 
   /** Stopped, with no task left that could write. */
-  boolean isStopped() {
+  public boolean isStopped() {
     JsonNode status = connect.status(name);
     return status.at("/connector/state").asText().equals("STOPPED")
         && status.path("tasks").isEmpty();
   }
 
-  void stop() {
+  public void stop() {
     connect.request("PUT", path("/stop"), null);
     Wait.until(PATIENCE, this::isStopped, () -> name + " has not stopped.");
   }
 
   /** Returns once a stopped, paused or failed connector has been started again. */
-  void run() {
+  public void run() {
     if (connect.failure(name).isPresent()) {
       stop();
     }
@@ -48,7 +50,7 @@ record Connector(ConnectClient connect, String name) {
     };
   }
 
-  void throwIfFailed(String advice) {
+  public void throwIfFailed(String advice) {
     connect
         .failure(name)
         .ifPresent(
@@ -58,20 +60,40 @@ record Connector(ConnectClient connect, String name) {
             });
   }
 
-  Offsets offsets(Predicate<String> topics) {
-    return Offsets.parse(connect.offsets(name), topics);
+  /** The topics that its offsets name, also those of an earlier config. */
+  public Set<String> topicsInOffsets() {
+    Set<String> topics = new TreeSet<>(connect.offsets(name).findValuesAsText("kafka_topic"));
+    SourceOffsets.byDocument(connect, name).values().stream()
+        .flatMap(offset -> offset.status().stream())
+        .forEach(status -> topics.add(status.topic()));
+    return topics;
   }
 
-  void alterOffsets(Object change) {
+  /** The topics that any kind of connector has read or written. */
+  public Set<String> topicsInUse() {
+    // A worker may keep no record of topics, and then refuses.
+    Http.Reply reply = connect.http().send("GET", path("/topics"), null);
+    return reply.isSuccess()
+        ? reply
+            .json()
+            .path(name)
+            .path("topics")
+            .valueStream()
+            .map(JsonNode::asText)
+            .collect(Collectors.toSet())
+        : topicsInOffsets();
+  }
+
+  public void alterOffsets(Object change) {
     onceGroupIsEmpty("PATCH", change);
   }
 
-  /** Removes the consumer group too, which would otherwise show a growing lag for days. */
-  void deleteOffsets() {
+  /** Removes a sink's consumer group too, which would otherwise show a growing lag for days. */
+  public void deleteOffsets() {
     onceGroupIsEmpty("DELETE", null);
   }
 
-  void delete() {
+  public void delete() {
     connect.deleteIfPresent(name);
   }
 

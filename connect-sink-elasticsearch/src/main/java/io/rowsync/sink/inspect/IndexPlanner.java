@@ -1,0 +1,122 @@
+package io.rowsync.sink.inspect;
+
+import io.rowsync.elasticsearch.Cluster;
+import io.rowsync.record.IndexSpec;
+import io.rowsync.record.TypesHeader;
+import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.index.IndexDefinition;
+import io.rowsync.sink.index.IndexUpdate;
+import io.rowsync.sink.index.MappingHistory;
+import io.rowsync.sink.index.NewIndex;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.kafka.connect.data.Schema;
+
+/** Tells what it takes to bring a sink's indices to what its config and its documents declare. */
+public final class IndexPlanner implements AutoCloseable {
+  private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+  private final SinkConfig config;
+  private final IndexSpec before;
+  private final Cluster cluster;
+
+  /**
+   * What one index needs.
+   *
+   * @param inPlace the settings and options that change without a reindex
+   * @param differences sentences on what only a reindex mends
+   * @param refusal why the cluster does not take the mappings or settings
+   * @param records by document, what a reindex should map the next index by
+   */
+  public record Needs(
+      boolean exists,
+      List<String> newFields,
+      List<String> inPlace,
+      List<String> differences,
+      Optional<String> refusal,
+      Map<String, IndexReport.Retyped> records) {}
+
+  /** The earlier spec is what the sink has declared for all of its indices until now. */
+  public IndexPlanner(SinkSettings sink, IndexSpec before) {
+    this.config = sink.config;
+    this.before = before;
+    this.cluster = new Cluster(config.connection(), 1, SinkConfig.PRIVILEGES, TIMEOUT);
+  }
+
+  /** What an index calls a table or query. The maps of documents have such keys. */
+  public static String keyOf(String topic, String document) {
+    return topic + "/" + document;
+  }
+
+  /** Changes nothing, but may create an empty index and delete it again. */
+  public Needs needs(String name, Map<String, Schema> documents) {
+    IndexDefinition index = IndexDefinition.read(cluster, name);
+    if (index == null) {
+      var wanted = new NewIndex(config.indexSpec(), List.copyOf(documents.values()));
+      Optional<String> refusal =
+          wanted.spec().isEmpty() ? Optional.empty() : IndexUpdate.tryOut(cluster, name, wanted);
+      return new Needs(false, List.of(), List.of(), List.of(), refusal, Map.of());
+    }
+    var update = new IndexUpdate(index, before, config.indexSpec(), documents);
+    Map<String, String> differences = update.differences();
+    Optional<String> refusal =
+        update.declaresAnew() || !differences.isEmpty()
+            ? update.tryOut(cluster, name, differences)
+            : Optional.empty();
+    List<String> inPlace = new ArrayList<>();
+    update.inPlace().body().forEach(part -> part.fieldNames().forEachRemaining(inPlace::add));
+    return new Needs(
+        true,
+        update.newFields(),
+        inPlace,
+        List.copyOf(differences.values()),
+        refusal,
+        records(MappingHistory.of(index), documents));
+  }
+
+  /** Each has the version before which the index takes no record at its word. */
+  private static Map<String, IndexReport.Retyped> records(
+      MappingHistory history, Map<String, Schema> documents) {
+    Map<String, IndexReport.Retyped> records = new TreeMap<>();
+    documents.forEach(
+        (name, schema) -> {
+          MappingHistory.Retyped latest = history.latest().get(name);
+          long version =
+              Math.max(
+                  history.fitting().getOrDefault(name, 0L), latest == null ? 0 : latest.version());
+          if (!schema.fields().isEmpty()) {
+            records.put(name, new IndexReport.Retyped(version, TypesHeader.encode(schema), ""));
+          }
+        });
+    return records;
+  }
+
+  /**
+   * Makes the changes that need no reindex, and gives a sentence for each that needs one after all.
+   */
+  public List<String> applyInPlace(String name, Map<String, Schema> documents) {
+    IndexDefinition index = IndexDefinition.read(cluster, name);
+    return index == null
+        ? List.of()
+        : new IndexUpdate(index, before, config.indexSpec(), documents).applyInPlace(cluster);
+  }
+
+  /** The fields, options and settings of an index that were made by hand or by a template. */
+  public List<String> madeElsewhere(String name) {
+    IndexDefinition index = IndexDefinition.read(cluster, name);
+    return index == null
+        ? List.of()
+        : new IndexUpdate(index, before, config.indexSpec(), Map.of())
+            .foreignParts()
+            .names(cluster, name);
+  }
+
+  @Override
+  public void close() {
+    cluster.close();
+  }
+}
