@@ -15,7 +15,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -35,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PollFeed implements ChangeFeed {
   private static final String START = "";
-  private static final String HEAD = ".head";
+
   private static final long REWIND_EVERY_MILLIS = 10_000;
 
   /** Where the head stood, and how many rows it had just passed. */
@@ -90,9 +89,9 @@ public final class PollFeed implements ChangeFeed {
 
   /** Rows past the stored head are new for sure, so they need not wait for the ledger to tell. */
   @Override
-  public Runnable resume(Map<String, String> positions, Changes changes) throws SQLException {
-    Runnable start = start(positions.get(name()), changes);
-    String seen = positions.get(name() + HEAD);
+  public Runnable start(@Nullable String position, @Nullable String seen, Changes changes)
+      throws SQLException {
+    Runnable start = start(position, changes);
     return () -> {
       start.run();
       if (seen != null
@@ -126,9 +125,8 @@ public final class PollFeed implements ChangeFeed {
   }
 
   @Override
-  public void addPositions(Map<String, String> positions) {
-    positions.put(name(), position());
-    positions.put(name() + HEAD, head == null ? START : head);
+  public String head() {
+    return head == null ? START : head;
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -92,6 +93,19 @@ class CheckpointTest {
     assertThat(worker.broker.readBack).isLessThan(ROWS);
     worker.run(20_000);
     assertThat(worker.broker.written).isEqualTo(ROWS + 2);
+  }
+
+  @Test
+  void aMassUpdateThatIsCutShortIsNotSentTwiceFromAnEmptyDisk() {
+    table.buildMillis = 20;
+    IntStream.range(0, ROWS).forEach(row -> write(table, key(row), 1, 1));
+    worker.runUntil(() -> worker.broker.written > ROWS * 3 / 2, 60_000);
+    worker.broker.recordsPerRead = 2;
+    worker.restartAfter(() -> worker.disk = "empty");
+    worker.run(30_000);
+
+    assertThat(worker.broker.replayed()).isEqualTo(worker.expected());
+    assertThat(worker.broker.written).isEqualTo(2 * ROWS);
   }
 
   @Test

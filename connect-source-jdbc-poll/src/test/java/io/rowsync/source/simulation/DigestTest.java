@@ -92,6 +92,35 @@ class DigestTest {
   }
 
   @Test
+  void hashesThatTurnOutTooCostlyAreDoneWithout() {
+    try (FakeWorker worker = new FakeWorker(1, 8)) {
+      FakeTable table = table(worker, 50, 4, false, true);
+      table.hasCostlyHashes = true;
+      worker.start(5, true);
+      worker.run(10_000);
+      write(table, key(20), 5, 0);
+      worker.run(60_000);
+      assertThat(worker.broker.replayed()).isEqualTo(worker.expected());
+    }
+  }
+
+  @Test
+  void bordersThatKeepMovingElsewhereDoNotHoldUpASlowPass() {
+    try (FakeWorker worker = new FakeWorker(1, 8)) {
+      FakeTable table = table(worker, 12_000, 20, true, true);
+      worker.start(5, true);
+      worker.run(10_000);
+      table.buildMillis = 40;
+      write(table, key(11_000), 5, 0);
+      for (int row = 12_000; row < 18_000; row++) {
+        write(table, key(row), 1, row);
+        worker.run(25);
+      }
+      assertThat(worker.broker.indexed(key(11_000))).isEqualTo("{\"v\":5}");
+    }
+  }
+
+  @Test
   void aLoadKeepsToItsLimitAndHoldsUpNoChange() {
     try (FakeWorker worker = new FakeWorker(1, 8)) {
       FakeTable table = table(worker, ROWS, RANGE_ROWS, true, true);

@@ -73,6 +73,9 @@ record FakeDigester(FakeTable table) implements Digester {
   @Override
   public Map<String, Integer> hashes(List<String> keys) throws SQLException {
     table.query(0);
+    if (table.hasCostlyHashes) {
+      throw new TooCostlyException("Too many rows");
+    }
     return hashesOf(keys);
   }
 

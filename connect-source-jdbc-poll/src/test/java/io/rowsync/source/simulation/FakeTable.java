@@ -50,6 +50,7 @@ final class FakeTable implements TrackedRows {
   boolean hasDigests = true;
   boolean hasIntegerKey;
   boolean hashesValues = true;
+  boolean hasCostlyHashes;
   boolean isIndexed = true;
   boolean isLocked;
   int pageRows = 3;

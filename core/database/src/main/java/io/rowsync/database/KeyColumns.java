@@ -76,6 +76,9 @@ public record KeyColumns(List<Column> columns, List<String> expressions) {
 
   /** Rows past {@code after} up to and including {@code through}; null leaves a side open. */
   public Sql between(Syntax syntax, @Nullable String after, @Nullable String through) {
+    if (after != null && through != null) {
+      return syntax.between(expressions, parameters(after), parameters(through));
+    }
     Sql lower = after == null ? Sql.TRUE : syntax.compareRows(expressions, ">", parameters(after));
     return through == null
         ? lower

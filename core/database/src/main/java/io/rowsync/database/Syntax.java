@@ -98,6 +98,10 @@ public abstract class Syntax {
     return Sql.join(" OR ", alternatives).parenthesised();
   }
 
+  protected Sql between(List<String> columns, List<Object> after, List<Object> through) {
+    return compareRows(columns, ">", after).and(compareRows(columns, "<=", through));
+  }
+
   /** The statement that lets a table be read in the order of a column and then its key. */
   public String indexToPoll(Table table, Column column) {
     return createIndex(

@@ -23,6 +23,17 @@ public interface Digester {
   /** The keys of a span's first rows in order, with their hashes if those were asked for. */
   record Listing(Page<String> keys, Map<String, Integer> hashes) {}
 
+  /**
+   * A join leaves out the query's other conditions and its LIMIT, so it may reach far more rows.
+   */
+  final class TooCostlyException extends SQLException {
+    private static final long serialVersionUID = 1L;
+
+    public TooCostlyException(String reason) {
+      super(reason);
+    }
+  }
+
   /** Changes when the same rows may give other hashes. */
   String definition();
 

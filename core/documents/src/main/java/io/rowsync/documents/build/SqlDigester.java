@@ -4,6 +4,7 @@ import io.rowsync.database.Database;
 import io.rowsync.database.KeyColumns;
 import io.rowsync.database.Row;
 import io.rowsync.database.Sql;
+import io.rowsync.database.SqlErrors;
 import io.rowsync.database.SqlType;
 import java.math.BigDecimal;
 import java.sql.SQLException;
@@ -12,31 +13,20 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 
 /** Asks for digests in plain SELECT statements. */
 record SqlDigester(RootReader reader, HashPlan plan) implements Digester {
   private static final int RANGE_ROWS = 2000;
   private static final int SELECTS_AT_ONCE = 48;
-  private static final int SAMPLE_KEYS = 100;
-
-  /**
-   * A join leaves out the query's other conditions and its LIMIT, so it may reach far more rows.
-   */
-  private static final int MOST_ROWS_PER_KEY = 200;
+  private static final int MOST_JOINED_ROWS = 400_000;
 
   /** Fails if the server does not take the SQL. */
-  boolean isAffordable() throws SQLException {
-    List<String> first = reader.keys(null, 0, SAMPLE_KEYS);
-    KeyFilter sample =
-        first.isEmpty() ? KeyFilter.NOTHING : reader.between(null, first.get(first.size() - 1));
-    String pastLimit = database().syntax().limit(SAMPLE_KEYS * MOST_ROWS_PER_KEY, 1);
+  void probe() throws SQLException {
     for (HashPlan.Source source : plan.sources()) {
-      if (!database().rows(select(source.hash(), source, sample).plus(pastLimit)).isEmpty()) {
-        return false;
-      }
+      database().rows(select(source.hash(), source, KeyFilter.NOTHING));
     }
-    return true;
   }
 
   @Override
@@ -125,19 +115,36 @@ record SqlDigester(RootReader reader, HashPlan plan) implements Digester {
 
   private void addJoined(KeyFilter keys, Map<String, Integer> hashes) throws SQLException {
     for (HashPlan.Source source : plan.sources().subList(1, plan.sources().size())) {
-      read(
-          source, keys, "", (key, hash) -> hashes.computeIfPresent(key, (same, sum) -> sum + hash));
+      String limit = database().syntax().limit(0, MOST_JOINED_ROWS);
+      try {
+        if (read(
+                source,
+                keys,
+                limit,
+                (key, hash) -> hashes.computeIfPresent(key, (same, sum) -> sum + hash))
+            == MOST_JOINED_ROWS) {
+          throw new TooCostlyException("A batch has too many rows in " + source.from());
+        }
+      } catch (SQLException e) {
+        throw SqlErrors.isTooSlow(e) ? new TooCostlyException(SqlErrors.describe(e)) : e;
+      }
     }
   }
 
-  private void read(
+  /** Gives the number of rows. */
+  private int read(
       HashPlan.Source source, KeyFilter keys, String tail, BiConsumer<String, Integer> onRow)
       throws SQLException {
     KeyColumns key = plan.key();
+    AtomicInteger rows = new AtomicInteger();
     database().stream(
         select(key.list() + ", " + source.hash(), source, keys).plus(tail),
         columns -> {},
-        row -> onRow.accept(key.read(row, 0), hashIn(row, key.size())));
+        row -> {
+          rows.incrementAndGet();
+          onRow.accept(key.read(row, 0), hashIn(row, key.size()));
+        });
+    return rows.get();
   }
 
   private Sql select(String columns, HashPlan.Source source, KeyFilter keys) {

@@ -83,11 +83,12 @@ public final class SqlDocumentBuilder implements DocumentBuilder {
   public DocumentBuilder digesting() throws SQLException {
     try {
       HashPlan plan = hashPlanner.run().orElse(null);
-      SqlDigester found = plan == null ? null : new SqlDigester(reader, plan);
-      if (found == null || !found.isAffordable()) {
+      if (plan == null) {
         return this;
       }
-      Function<KeyFilter, Sql> inline = found.plan().inline();
+      SqlDigester found = new SqlDigester(reader, plan);
+      found.probe();
+      Function<KeyFilter, Sql> inline = plan.inline();
       Root hashed =
           inline == null
               ? root

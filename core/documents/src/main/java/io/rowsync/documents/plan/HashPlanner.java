@@ -6,10 +6,13 @@ import io.rowsync.database.Column;
 import io.rowsync.database.Database;
 import io.rowsync.database.KeyColumns;
 import io.rowsync.database.Sql;
+import io.rowsync.database.SqlType;
 import io.rowsync.database.Syntax;
 import io.rowsync.database.Table;
+import io.rowsync.database.TableName;
 import io.rowsync.documents.build.HashPlan;
 import io.rowsync.documents.sql.Route;
+import io.rowsync.documents.sql.TableUse;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -66,7 +69,8 @@ final class HashPlanner {
       throws SQLException {
     if (reads.stream().anyMatch(read -> read.route() == null)
         || VOLATILE.matcher(sql).find()
-        || callsStoredFunction(database, sql)) {
+        || callsStoredFunction(database, sql)
+        || linksCollations(database, reads)) {
       return Optional.empty();
     }
     List<TableRead> mainFirst =
@@ -84,6 +88,41 @@ final class HashPlanner {
       sources.add(new HashPlan.Source(route.outward(), hash));
     }
     return Optional.of(new HashPlan(key, sources, null));
+  }
+
+  /**
+   * A parameter is compared by the rules of the column that it meets, and a join by those of both.
+   */
+  private static boolean linksCollations(Database database, List<TableRead> reads)
+      throws SQLException {
+    for (TableRead read : reads) {
+      List<List<Route.Link>> hops = requireNonNull(read.route()).hops();
+      for (Route.Link link : hops.isEmpty() ? List.<Route.Link>of() : hops.get(hops.size() - 1)) {
+        if (isText(link.from())
+            && isText(link.to())
+            && !collation(database, link.from()).equals(collation(database, link.to()))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static boolean isText(TableUse.Ref ref) {
+    return ref.column().type() == SqlType.STRING || ref.column().type() == SqlType.TEXT;
+  }
+
+  /** PostgreSQL's citext and char compare in ways of their own. */
+  private static List<String> collation(Database database, TableUse.Ref ref) throws SQLException {
+    TableName table = ref.use().table().name();
+    Sql sql =
+        Sql.of(
+            "SELECT collation_name, data_type IN ('USER-DEFINED', 'character') FROM information_schema.columns"
+                + " WHERE table_schema = ? AND table_name = ? AND column_name = ?",
+            table.database(),
+            table.name(),
+            ref.column().name());
+    return database.rows(sql).stream().map(row -> row.text(0) + row.text(1)).toList();
   }
 
   private static boolean callsStoredFunction(Database database, String sql) throws SQLException {

@@ -98,6 +98,10 @@ public final class Backlog {
     return bytes > MOST_BYTES;
   }
 
+  public boolean isHalfFull() {
+    return bytes > MOST_BYTES / 2;
+  }
+
   public boolean isBehind() {
     return keys.isBehind()
         || !live.isEmpty()

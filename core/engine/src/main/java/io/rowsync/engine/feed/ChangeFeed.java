@@ -2,7 +2,6 @@ package io.rowsync.engine.feed;
 
 import io.rowsync.engine.scheduler.Step;
 import java.sql.SQLException;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +15,10 @@ public interface ChangeFeed {
   /** Takes up a position, or with none the present. It runs on the pool, as {@link Step#read}. */
   Runnable start(@Nullable String position, Changes changes) throws SQLException;
 
-  /** The same, given what {@link #addPositions} has added for all feeds. */
-  default Runnable resume(Map<String, String> positions, Changes changes) throws SQLException {
-    return start(positions.get(name()), changes);
+  /** The same, given an earlier task's {@link #head} too. */
+  default Runnable start(@Nullable String position, @Nullable String head, Changes changes)
+      throws SQLException {
+    return start(position, changes);
   }
 
   long dueAt();
@@ -46,11 +46,9 @@ public interface ChangeFeed {
   /** Where to start again, once all that it has named so far has been sent; null if anywhere. */
   @Nullable String position();
 
-  default void addPositions(Map<String, String> positions) {
-    String position = position();
-    if (position != null) {
-      positions.put(name(), position);
-    }
+  /** A place past which it has named nothing, where that is not its position. */
+  default @Nullable String head() {
+    return null;
   }
 
   /**

@@ -209,17 +209,18 @@ public final class Ledger {
 
   /** With a checkpoint, it writes all that is not in the maps already. */
   void setCheckpoint(@Nullable LedgerCheckpoint checkpoint) {
-    store.save(name, CHECKPOINT, checkpoint);
     if (checkpoint != null) {
       slots.forEach(Slots::save);
       hashes.forEach(RowHashes::save);
       store.save(name, "", new Saved(unconfirmed, strayRoutings));
     }
+    // Last, since the store may save by itself at any write.
+    store.save(name, CHECKPOINT, checkpoint);
   }
 
   /** Goes on from what was saved. Either this or {@link #discard} comes before any other use. */
   void restore() {
-    Saved saved = requireNonNull(store.load(name, "", Saved.class));
+    Saved saved = store.require(name, "", Saved.class);
     unconfirmed = saved.unconfirmed;
     saved.strayRoutings.forEach(this::setStrayRoutings);
     slots.forEach(Slots::restore);

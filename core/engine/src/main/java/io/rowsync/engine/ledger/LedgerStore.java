@@ -85,6 +85,14 @@ public final class LedgerStore implements AutoCloseable {
     }
   }
 
+  <T> T require(String name, String item, Class<T> type) {
+    T value = load(name, item, type);
+    if (value == null) {
+      throw DataUtils.newMVStoreException(DataUtils.ERROR_FILE_CORRUPT, "A note is missing");
+    }
+    return value;
+  }
+
   /** Removes the maps and notes of the names that match. */
   void drop(Predicate<String> names) {
     for (String map : store.mapNames()) {

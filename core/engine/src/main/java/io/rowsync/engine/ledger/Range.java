@@ -48,6 +48,10 @@ public final class Range {
     return new Span(previous == null ? null : previous.through, through);
   }
 
+  public boolean isRemoved() {
+    return isRemoved;
+  }
+
   public long rows() {
     return rows;
   }

@@ -20,7 +20,6 @@ public final class Ranges {
   private Range first;
   private Range last;
   private int lastId;
-  private long layout;
 
   Ranges(KeyOrder order) {
     byEnd = new TreeMap<>(order);
@@ -47,11 +46,6 @@ public final class Ranges {
     changed.clear();
   }
 
-  /** Changes when a border does. */
-  public long layout() {
-    return layout;
-  }
-
   /** The range that follows one, which may have been removed since; or with none, the first. */
   public @Nullable Range after(@Nullable Range range) {
     Range live = range;
@@ -73,7 +67,6 @@ public final class Ranges {
       byEnd.remove(requireNonNull(range.through), range);
       changed.add(range.id);
       link(range.previous, range.next);
-      layout++;
     }
   }
 
@@ -108,7 +101,7 @@ public final class Ranges {
     link(range.previous, start);
     link(start, range);
     register(start);
-    layout++;
+
     return start;
   }
 
@@ -116,7 +109,6 @@ public final class Ranges {
     byEnd.remove(requireNonNull(range.through), range);
     range.through = through;
     register(range);
-    layout++;
   }
 
   /** Empties a range without a look at its keys, which then belong to none. */

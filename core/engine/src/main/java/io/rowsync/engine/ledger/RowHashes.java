@@ -239,7 +239,7 @@ public final class RowHashes {
               saved.order,
               saved.firstId,
               saved.lastId,
-              id -> requireNonNull(store.load(name, "range " + id, Range.Saved.class)));
+              id -> store.require(name, "range " + id, Range.Saved.class));
       filled = new Filled(saved.basis, saved.order, store.hashes(name, saved.order), ranges);
       isComplete = saved.isComplete;
       passes = saved.passes;

@@ -15,6 +15,7 @@ import io.rowsync.engine.scheduler.Step;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -61,10 +62,11 @@ final class Comparison implements Traversal {
   private final int number;
   private final Deque<String> toBuild = new ArrayDeque<>();
   private final Deque<Doubt> doubts = new ArrayDeque<>();
+  private final Set<Range> audited = new HashSet<>();
   private final AtomicInteger timeouts = new AtomicInteger();
   private Stage stage = Stage.NEXT_SLICE;
   private List<Range> slice = List.of();
-  private long layout;
+  private List<Span> spans = List.of();
   private @Nullable Range passed;
   private @Nullable String nextOrphan;
   private boolean seesEveryRow = true;
@@ -127,7 +129,7 @@ final class Comparison implements Traversal {
       return subject.rebuild(toBuild, mending).then(this::settle);
     }
     Digester digester = requireNonNull(subject.builder().digester());
-    if (stage != Stage.ORPHANS && (stage == Stage.NEXT_SLICE || layout != ranges.layout())) {
+    if (stage != Stage.ORPHANS && (stage == Stage.NEXT_SLICE || hasMoved())) {
       // Where the other pass has moved borders, the slice is taken again.
       takeSlice(digester);
       if (withHashes && slice.stream().anyMatch(Range::hasUnhashed)) {
@@ -152,7 +154,7 @@ final class Comparison implements Traversal {
     long most = Math.min(digester.spansAtOnce(), Math.max(1, mostRows / digester.rangeRows()));
     slice =
         Stream.iterate(ranges.after(passed), Objects::nonNull, ranges::after).limit(most).toList();
-    layout = ranges.layout();
+    spans = spansOf(slice);
     doubts.clear();
     stage = Stage.DIGESTS;
   }
@@ -164,9 +166,9 @@ final class Comparison implements Traversal {
                 Collectors.partitioningBy(
                     range -> isAudited(range) || isOversize(range, digester)));
     List<Range> asked = requireNonNull(byNeed.get(false));
-    List<Span> spans = asked.stream().map(Range::span).toList();
+    List<Span> wanted = spansOf(asked);
     return () -> {
-      List<Digest> digests = spans.isEmpty() ? List.of() : digester.digests(spans, withHashes);
+      List<Digest> digests = wanted.isEmpty() ? List.of() : digester.digests(wanted, withHashes);
       return () -> {
         requireNonNull(byNeed.get(true)).forEach(range -> doubts.add(new Doubt(range, null)));
         for (int i = 0; i < asked.size(); i++) {
@@ -197,10 +199,12 @@ final class Comparison implements Traversal {
         keys.addAll(isAudit ? listing.keys().items() : List.of());
         toBuild.addAll(keys);
         subject.countRead(listing.keys().items().size());
-        layout = ranges.layout();
+        spans = spansOf(slice);
         doubts.remove();
         if (!range.span().equals(span)) {
           doubts.addFirst(new Doubt(range, null));
+        } else if (isAudit) {
+          audited.add(range);
         }
       };
     };
@@ -208,7 +212,7 @@ final class Comparison implements Traversal {
 
   /** Drops the doubts that builds have ended, and with the last of them the slice. */
   private void settle() {
-    if (stage != Stage.LISTINGS || !toBuild.isEmpty() || layout != ranges.layout()) {
+    if (stage != Stage.LISTINGS || !toBuild.isEmpty() || hasMoved()) {
       return;
     }
     doubts.removeIf(
@@ -236,17 +240,31 @@ final class Comparison implements Traversal {
         timeouts.set(0);
         return effect;
       } catch (SQLException e) {
-        if (!SqlErrors.isTooSlow(e) || timeouts.incrementAndGet() < MOST_TIMEOUTS) {
+        boolean keepsTimingOut =
+            SqlErrors.isTooSlow(e) && timeouts.incrementAndGet() >= MOST_TIMEOUTS;
+        if (!keepsTimingOut && !(e instanceof Digester.TooCostlyException)) {
           throw e;
         }
-        log.warn("Digests keep taking too long, so the next pass reads every row");
+        log.warn(
+            "The next pass reads every row, since digests cost too much: {}",
+            SqlErrors.describe(e));
         return hashes::clear;
       }
     };
   }
 
   private boolean isAudited(Range range) {
-    return withHashes && (range.id() + number + PASSES_PER_AUDIT / 2) % PASSES_PER_AUDIT == 0;
+    return withHashes
+        && (range.id() + number + PASSES_PER_AUDIT / 2) % PASSES_PER_AUDIT == 0
+        && !audited.contains(range);
+  }
+
+  private boolean hasMoved() {
+    return slice.stream().anyMatch(Range::isRemoved) || !spansOf(slice).equals(spans);
+  }
+
+  private static List<Span> spansOf(List<Range> some) {
+    return some.stream().map(Range::span).toList();
   }
 
   private static boolean isOversize(Range range, Digester digester) {

@@ -171,7 +171,12 @@ final class DefinitionSync implements Changes {
 
   @Override
   public void addRepeat(KeyScan scan, long notBefore) {
-    backlog.addRepeat(scan, notBefore);
+    if (backlog.isHalfFull() && !output.ledger().isLoaded()) {
+      // Repeats wait for the ledger, and must not stop the feeds meanwhile.
+      load.walkAgain();
+    } else {
+      backlog.addRepeat(scan, notBefore);
+    }
   }
 
   @Override
@@ -189,7 +194,8 @@ final class DefinitionSync implements Changes {
     advance();
     progress =
         progress.withPositions(
-            backlog.safePositions(), load.isDone() ? sweep.position() : progress.sweptThrough());
+            planned == null ? backlog.safePositions() : planned.withHeads(backlog.safePositions()),
+            load.isDone() ? sweep.position() : progress.sweptThrough());
     if (!outbox.isEmpty()) {
       boolean allConfirmed = output.ledger().isLoaded() && !output.ledger().hasUnconfirmed();
       progress =

@@ -42,7 +42,9 @@ final class PlanJob extends Job {
       // Feeds take their positions before any row is read, so that nothing falls between the two.
       List<Runnable> starts = new ArrayList<>();
       for (ChangeFeed feed : following.feeds()) {
-        starts.add(feed.resume(positions, sync));
+        starts.add(
+            feed.start(
+                positions.get(feed.name()), positions.get(feed.name() + Planned.HEAD), sync));
       }
       return () ->
           sync.adopt(new Planned(plan, following, new Sender(sync, plan.builder())), starts);

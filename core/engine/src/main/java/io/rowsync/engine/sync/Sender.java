@@ -30,9 +30,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Decides which of the documents that a step has read can be sent, and which are read again. */
 final class Sender implements Subject {
+  private static final Logger log = LoggerFactory.getLogger(Sender.class);
   private static final long WAIT_FOR_PLAN_MILLIS = 1000;
 
   /** Hears what the ledger holds for a document once it has been offered. */
@@ -123,10 +126,20 @@ final class Sender implements Subject {
   public Step rebuild(Deque<String> keys, boolean mending) {
     List<String> some = keys.stream().limit(builder.batchSize()).toList();
     IdClaims none = new IdClaims(sync, builder, List.of());
+    boolean wantsHashes = hashes().ranges() != null;
     Overlaps.Read read = overlaps.begin();
     return Step.of(
         () -> {
-          Batch batch = read(some, none, true);
+          Batch batch;
+          try {
+            batch = read(some, none, wantsHashes);
+          } catch (Digester.TooCostlyException e) {
+            log.warn("Sweeps of {} go without digests. {}", sync.name(), e.getMessage());
+            return () -> {
+              read.end();
+              hashes().use(null);
+            };
+          }
           return () -> {
             settle(batch, Set.of(), read, key -> mending, (document, sent, isUnchanged) -> {})
                 .forEach((key, rivals) -> dirty.addUnsettled(key, mending, rivals));
@@ -219,8 +232,9 @@ final class Sender implements Subject {
     }
     return builder.inSnapshot(
         () -> {
-          Built built = claims.build(asked);
-          return new Batch(built, digester.hashes(built.keysRead()));
+          // First, so that in a table without snapshots a write between the two shows later.
+          Map<String, Integer> hashes = digester.hashes(asked);
+          return new Batch(claims.build(asked), hashes);
         });
   }
 

@@ -2,7 +2,11 @@ package io.rowsync.e2e.documents;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.Json;
+import io.rowsync.database.KeyColumns;
 import io.rowsync.documents.build.Digester;
 import io.rowsync.documents.build.Digester.Digest;
 import io.rowsync.documents.build.Digester.Span;
@@ -141,6 +145,67 @@ class DigestsIT {
                   .builder()
                   .digester())
           .isNotNull();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aLinkBetweenCollationsHasNoDigests(Engine engine) throws Exception {
+    try (ShopPlanner shop = new ShopPlanner(engine, engine)) {
+      shop.admin.execute(
+          "CREATE TABLE exact (id INT PRIMARY KEY, code "
+              + (engine.isLikeMySql() ? "CHAR(2) COLLATE utf8mb4_bin)" : "text)"));
+      for (String parents : List.of("exact", "country")) {
+        Map<String, String> keys =
+            Map.of(
+                "query",
+                "SELECT code FROM " + parents,
+                "nested",
+                "brands",
+                "nested.brands.query",
+                "SELECT name FROM brand WHERE country = :code");
+        assertThat(shop.plan(keys, 100).digesting().builder().digester() == null)
+            .as(parents)
+            .isEqualTo(parents.equals("exact"));
+      }
+    }
+  }
+
+  @Test
+  void aJoinThatReachesFarMoreRowsThanTheQueryIsGivenUp() throws Exception {
+    try (ShopPlanner shop = new ShopPlanner(Engine.MARIADB, Engine.MARIADB)) {
+      shop.admin.execute(
+          "CREATE TABLE wide (id INT PRIMARY KEY, kind INT, KEY (kind)); INSERT INTO wide SELECT seq, 1 FROM seq_1_to_700");
+      Map<String, String> keys =
+          Map.of(
+              "query",
+              "SELECT id, kind FROM wide",
+              "nested",
+              "alike",
+              "nested.alike.query",
+              "SELECT id FROM wide WHERE kind = :kind ORDER BY id LIMIT 3");
+      Digester digester = shop.plan(keys, 100).digesting().builder().digester();
+      assertThatThrownBy(() -> digester.list(ALL, 2000, true))
+          .isInstanceOf(Digester.TooCostlyException.class);
+    }
+  }
+
+  @Test
+  void aSpanOfACompositeKeyIsReadToItsEndAndNoFurther() throws Exception {
+    try (ShopPlanner shop = new ShopPlanner(Engine.POSTGRESQL, Engine.POSTGRESQL)) {
+      shop.admin.execute(
+          "create table t (a int, b int, primary key (a, b)); insert into t select 1, generate_series(1, 100000); analyze t");
+      var span =
+          KeyColumns.of("t", shop.table("t").reads().get(0).table().key())
+              .between(shop.database.syntax(), "1:10", "1:20");
+      String plan =
+          shop.database.text(
+              io.rowsync.database.Sql.of(
+                      "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) SELECT count(*) FROM t WHERE ")
+                  .plus(span));
+      JsonNode top = Json.parse(plan).at("/0/Plan");
+      assertThat(top.path("Shared Hit Blocks").asInt() + top.path("Shared Read Blocks").asInt())
+          .isBetween(1, 20);
     }
   }
 
