@@ -176,10 +176,7 @@ class SplitIT {
         .contains("other stays in one task, because its id is not the key");
 
     assertThat(
-            pipeline
-                .connect()
-                .validate(config.with("documents.other.topic", "w"))
-                .get("documents"))
+            pipeline.connect().validate(config.with("documents.other.topic", "w")).get("documents"))
         .contains("is split into parts", "shares its topic");
 
     deleteTopic(pipeline, "w");

@@ -55,7 +55,7 @@ class StateFolderIT {
     assertThat(cli.run("run", ".", "--once").succeeded()).contains("Caught up: 7,996 documents.");
     awaitEqual(pipeline);
     assertThat(topicBytes(pipeline)).isLessThan(2 * loaded);
-    assertThat(folder.resolve(".rowsync/ledger")).isDirectory();
+    assertThat(folder.resolve(".rowsync/ledger")).isDirectoryRecursivelyContaining("glob:**.db");
   }
 
   private static void awaitEqual(Pipeline pipeline) {

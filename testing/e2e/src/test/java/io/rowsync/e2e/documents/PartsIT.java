@@ -38,8 +38,7 @@ class PartsIT {
     keys.add(new Key("a BIGINT", "n * n * n * 1024 - 5000000"));
     keys.add(new Key("a DECIMAL(12, 2)", "n / 4.0"));
     keys.add(
-        new Key(
-            "a VARCHAR(40)", "CONCAT(n + 1000, CASE WHEN n % 2 = 0 THEN 'é:' ELSE 'E' END)"));
+        new Key("a VARCHAR(40)", "CONCAT(n + 1000, CASE WHEN n % 2 = 0 THEN 'é:' ELSE 'E' END)"));
     keys.add(
         new Key("a INT, b VARCHAR(40)", "CASE WHEN n < 700 THEN 1 ELSE n END, CONCAT('b', n)"));
     if (pipeline.engine().isLikeMySql()) {
