@@ -10,6 +10,7 @@ import io.rowsync.documents.plan.Plan;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One partition of a topic that has a layout, and the keys that go to it. */
 public final class Part {
@@ -62,8 +63,11 @@ public final class Part {
 
   /** The plan for this part's keys. Fails if the table's key no longer suits the layout. */
   public Plan narrow(Plan whole, MainTable table) throws SQLException {
+    List<KeyFilter> ranges = ranges(table);
+    String after = ranges.size() > 1 ? lowerBound() : null;
+    KeyFilter fromFirst = key -> key.between(table.database().syntax(), after, null);
     return new Plan(
-        PartBuilder.of(this, whole.builder(), ranges(table)),
+        PartBuilder.of(this, whole.builder(), fromFirst, ranges),
         whole.reads(),
         whole.blindSpots(),
         whole.fingerprints(),
@@ -88,9 +92,14 @@ public final class Part {
     if (bounds.isEmpty()) {
       return List.of(dealt);
     }
-    String after = partition == 0 ? null : bounds.get(partition - 1);
+
     KeyFilter later = key -> key.between(syntax, bounds.get(bounds.size() - 1), null);
-    return List.of(key -> key.between(syntax, after, bounds.get(partition)), later.and(dealt));
+    return List.of(
+        key -> key.between(syntax, lowerBound(), bounds.get(partition)), later.and(dealt));
+  }
+
+  private @Nullable String lowerBound() {
+    return partition == 0 ? null : layout.bounds().get(partition - 1);
   }
 
   /** Keys of other lengths give other ids, unless one is a single text, which can be any id. */

@@ -26,11 +26,14 @@ import org.jspecify.annotations.Nullable;
  */
 record PartBuilder(Part part, DocumentBuilder all, List<DocumentBuilder> ranges)
     implements DocumentBuilder {
-  static PartBuilder of(Part part, DocumentBuilder whole, List<KeyFilter> ranges) {
+  /**
+   * All ranges lie within {@code fromFirst}, by which a scan of the index can start at the first.
+   */
+  static PartBuilder of(
+      Part part, DocumentBuilder whole, KeyFilter fromFirst, List<KeyFilter> ranges) {
+    KeyFilter any = key -> Sql.join(" OR ", ranges.stream().map(range -> range.on(key)).toList());
     return new PartBuilder(
-        part,
-        whole.within(key -> Sql.join(" OR ", ranges.stream().map(range -> range.on(key)).toList())),
-        ranges.stream().map(whole::within).toList());
+        part, whole.within(fromFirst.and(any)), ranges.stream().map(whole::within).toList());
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowsync.database.Database;
+import io.rowsync.database.Sql;
 import io.rowsync.database.TableName;
 import io.rowsync.documents.build.Digester;
 import io.rowsync.documents.build.Document;
@@ -120,7 +121,7 @@ class PartsIT {
   }
 
   @OnEachDatabase
-  void denseIntegersWithGapsAreEvenToo(Pipeline pipeline) throws SQLException {
+  void denseIntegersWithGapsAreEvenAndReadByRange(Pipeline pipeline) throws SQLException {
     createNumbers(pipeline, 200);
     pipeline
         .sql()
@@ -133,6 +134,37 @@ class PartsIT {
     for (int partition = 0; partition < PARTS; partition++) {
       assertThat(Collections.frequency(parts.values(), partition)).isBetween(5700, 6300);
     }
+    pipeline.sql().execute(pipeline.engine().isLikeMySql() ? "ANALYZE TABLE t" : "ANALYZE t");
+    SourceConfig config =
+        new SourceConfig(pipeline.source().with("batch.max.rows", "200").config());
+    try (Database database = new Database(config.connection())) {
+      Plan plan = config.planner(database).table(new TableName("", "t"), "table");
+      MainTable main = MainTable.of(database, plan).orElseThrow();
+      Layout layout = Layout.of(main, PARTS);
+      pipeline.sql().execute("INSERT INTO t SELECT 50000 + n FROM numbers");
+      for (int partition = 0; partition < PARTS; partition++) {
+        Plan part = new Part(layout, partition).narrow(plan, main);
+        long examined =
+            database.inSnapshot(
+                () -> {
+                  long before = rowsExamined(database);
+                  assertThat(ShopPlanner.walk(part.digesting().builder())).hasSizeGreaterThan(5700);
+                  return rowsExamined(database) - before;
+                });
+        assertThat(examined).as("part %d", partition).isBetween(5700L, 9000L);
+      }
+    }
+  }
+
+  /** By this session, and on PostgreSQL within its transaction. */
+  private static long rowsExamined(Database database) throws SQLException {
+    String query =
+        database.syntax().isMySql()
+            ? "SHOW SESSION STATUS WHERE Variable_name IN ('Handler_read_next', 'Handler_read_rnd_next')"
+            : "SELECT relname, pg_stat_get_xact_tuples_returned(oid) FROM pg_class WHERE relname IN ('t', 't_pkey')";
+    return database.rows(Sql.of(query)).stream()
+        .mapToLong(row -> Long.parseLong(row.text(1)))
+        .sum();
   }
 
   /** In the keys' order. */
