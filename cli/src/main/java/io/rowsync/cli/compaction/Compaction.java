@@ -25,14 +25,16 @@ final class Compaction {
 
   private final UnifiedLog partition;
   private final boolean keepsRecent;
+  private final long firstUnread;
   private final Runnable checkWanted;
   private final BufferSupplier buffers = BufferSupplier.create();
   private int nextNumber;
 
   /** To give up, {@code checkWanted} throws a {@link CancellationException}. */
-  Compaction(UnifiedLog partition, boolean keepsRecent, Runnable checkWanted) {
+  Compaction(UnifiedLog partition, boolean keepsRecent, long firstUnread, Runnable checkWanted) {
     this.partition = partition;
     this.keepsRecent = keepsRecent;
+    this.firstUnread = firstUnread;
     this.checkWanted = checkWanted;
   }
 
@@ -59,7 +61,8 @@ final class Compaction {
     try (var obsolete =
         new Obsolete(
             keepsRecent ? now - partition.config().compactionLagMs : Long.MAX_VALUE,
-            now - partition.config().deleteRetentionMs)) {
+            now - partition.config().deleteRetentionMs,
+            firstUnread)) {
       for (LogSegment segment : segments) {
         for (RecordBatch batch : segment.log().batches()) {
           read(batch, obsolete::add);

@@ -14,6 +14,8 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.storage.internals.log.UnifiedLog;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,6 +38,7 @@ public final class Compactor implements AutoCloseable {
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(work -> new Thread(work, "rowsync-compactor"));
   private Predicate<String> keepsHistory = topic -> false;
+  private ToLongFunction<TopicPartition> readByAll = partition -> 0;
   private volatile boolean isStarted;
   private volatile boolean isClosed;
 
@@ -47,11 +50,13 @@ public final class Compactor implements AutoCloseable {
    * Has no effect the second time.
    *
    * @param keepsHistory the topics whose sinks need every record, and so get the usual hour
+   * @param readByAll the offset from which a sink may still need the deletes, however old
    */
-  public void start(Predicate<String> keepsHistory) {
+  public void start(Predicate<String> keepsHistory, ToLongFunction<TopicPartition> readByAll) {
     if (!isStarted) {
       isStarted = true;
       this.keepsHistory = keepsHistory;
+      this.readByAll = readByAll;
       lookAfter(0);
     }
   }
@@ -96,7 +101,8 @@ public final class Compactor implements AutoCloseable {
         };
     checkWanted.run();
     boolean keepsRecent = keepsHistory.test(partition.topicPartition().topic());
-    Baseline reached = new Compaction(partition, keepsRecent, checkWanted).run();
+    long unread = readByAll.applyAsLong(partition.topicPartition());
+    Baseline reached = new Compaction(partition, keepsRecent, unread, checkWanted).run();
     baselines.put(partition, reached);
     reached.write(partition);
   }

@@ -49,10 +49,12 @@ final class Obsolete implements AutoCloseable {
   private final Spill<Seen> seen = new Spill<>(Seen::read);
   private final long keepsAllSince;
   private final long keepsDeletesSince;
+  private final long firstUnread;
   private int count;
 
-  /** Both times are those of records. */
-  Obsolete(long keepsAllSince, long keepsDeletesSince) {
+  /** Both times are those of records. No delete expires from the first unread offset on. */
+  Obsolete(long keepsAllSince, long keepsDeletesSince, long firstUnread) {
+    this.firstUnread = firstUnread;
     this.keepsAllSince = keepsAllSince;
     this.keepsDeletesSince = keepsDeletesSince;
   }
@@ -66,7 +68,9 @@ final class Obsolete implements AutoCloseable {
               count,
               version(record),
               record.timestamp() < keepsAllSince,
-              !record.hasValue() && record.timestamp() < keepsDeletesSince));
+              !record.hasValue()
+                  && record.timestamp() < keepsDeletesSince
+                  && record.offset() < firstUnread));
     }
     count = Math.incrementExact(count);
   }

@@ -3,9 +3,11 @@ package io.rowsync.cli.connect;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.connect.Http;
 import io.rowsync.connect.Wait;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
@@ -15,6 +17,15 @@ import org.jspecify.annotations.Nullable;
 /** One connector on the worker. Every change may be repeated. */
 public record DeployedConnector(ConnectClient connect, String name) {
   private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  /** Those of all connectors, with their placeholders. */
+  public static List<ConnectorConfig> configs(ConnectClient connect) {
+    return connect
+        .request("GET", "/connectors?expand=info", null)
+        .propertyStream()
+        .map(one -> ConnectorConfig.of(one.getKey(), one.getValue().at("/info/config")))
+        .toList();
+  }
 
   public boolean exists() {
     return connect.config(name).isPresent();

@@ -7,6 +7,7 @@ import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.ConnectorFiles;
 import io.rowsync.cli.files.FileArguments;
 import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.files.NestedPrefixes;
 import io.rowsync.cli.flow.Flows;
 import io.rowsync.cli.flow.LocalLook;
 import io.rowsync.cli.plan.Plan;
@@ -50,6 +51,7 @@ public final class DeployCommand implements Callable<Integer> {
         connect.localRun().map(run -> given.stream().map(run::adapt).toList()).orElse(given);
     Validator.forCluster(client).requireValid(connectors);
     var wanted = new ConnectorFiles(connectors);
+    NestedPrefixes.refuse(wanted, DeployedConnector.configs(client));
     Optional<Sources> sources =
         LocalLook.take(
             given, "look for rows that share an id, or for changed fields,", Sources::of);
@@ -114,6 +116,7 @@ public final class DeployCommand implements Callable<Integer> {
   private static boolean carryOut(
       Plan plan, List<Deployment> deployments, ChangedQueries changed, DueReindexes reindexes)
       throws InterruptedException {
+    plan.carryOut(reindexes);
     for (Deployment deployment : deployments) {
       deployment.apply();
       System.out.println(deployment.name() + ": " + deployment.describe(false));
@@ -121,7 +124,6 @@ public final class DeployCommand implements Callable<Integer> {
     for (Deployment deployment : deployments) {
       System.out.println(deployment.name() + ": " + deployment.awaitOutcome());
     }
-    plan.carryOut(reindexes);
     // Until then, the topics hold only what the old queries gave.
     if (changed.awaitFirstRecords() || !reindexes.hasOrders()) {
       reindexes.reindexWhatIsDue();

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 public final class PipelineDefaults {
   public static final String KAFKA = "localhost:9092";
   static final String TOPICS_REGEX = "topics.regex";
-  private static final String TOPIC_PREFIX = "topic.prefix";
+  static final String TOPIC_PREFIX = "topic.prefix";
   private static final Pattern DOT_OR_PLACEHOLDER = Pattern.compile("\\$\\{[^}]*}|\\.");
 
   private PipelineDefaults() {}
@@ -46,7 +46,7 @@ public final class PipelineDefaults {
     }
     String prefix = source.getOrDefault(TOPIC_PREFIX, "").strip();
     if (!source.getOrDefault("table.include.list", "").isBlank()) {
-      return prefix.isEmpty() ? Optional.empty() : Optional.of(escaped(prefix) + ".*");
+      return prefix.isEmpty() ? Optional.empty() : Optional.of(everyTopicWith(prefix));
     }
     return Optional.of(
         ConnectorFile.documentTopics(key -> source.getOrDefault(key, "")).values().stream()
@@ -55,7 +55,11 @@ public final class PipelineDefaults {
             .collect(joining("|")));
   }
 
-  private static String escaped(String topic) {
+  static String everyTopicWith(String prefix) {
+    return escaped(prefix) + ".*";
+  }
+
+  static String escaped(String topic) {
     return DOT_OR_PLACEHOLDER
         .matcher(topic)
         .replaceAll(found -> found.group().equals(".") ? "\\\\." : "$0");

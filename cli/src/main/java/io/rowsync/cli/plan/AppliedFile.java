@@ -25,9 +25,11 @@ public final class AppliedFile {
   }
 
   public List<ConnectorConfig> of(Collection<String> connectors) {
-    Map<String, Map<String, String>> all = read();
-    all.keySet().retainAll(connectors);
-    return all.entrySet().stream()
+    return all().stream().filter(one -> connectors.contains(one.name())).toList();
+  }
+
+  public List<ConnectorConfig> all() {
+    return read().entrySet().stream()
         .map(one -> new ConnectorConfig(one.getKey(), one.getValue()))
         .toList();
   }

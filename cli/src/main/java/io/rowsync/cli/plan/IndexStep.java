@@ -1,39 +1,48 @@
 package io.rowsync.cli.plan;
 
 import io.rowsync.cli.files.ConnectorFile;
+import io.rowsync.cli.files.ConnectorFiles;
+import io.rowsync.cli.files.Kind;
 import io.rowsync.cli.reindex.DueReindexes;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.sink.inspect.IndexPlanner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.connect.data.Schema;
 
 /**
  * What is to become of one index.
  *
- * @param madeElsewhere what keeps it from being reindexed, if it needs that
+ * @param obstacle a sentence on what keeps it from being reindexed, if it needs that
  */
 record IndexStep(
     ConnectorFile sink,
     String index,
     Map<String, Schema> documents,
     IndexPlanner.Needs needs,
-    List<String> madeElsewhere) {
+    Optional<String> obstacle) {
 
   static IndexStep plan(
-      IndexPlanner planner, ConnectorFile sink, String index, Map<String, Schema> documents) {
+      IndexPlanner planner,
+      ConnectorFiles files,
+      ConnectorFile sink,
+      String index,
+      Map<String, Schema> documents) {
     IndexPlanner.Needs needs = planner.needs(index, documents);
     return new IndexStep(
         sink,
         index,
         documents,
         needs,
-        needs.differences().isEmpty() ? List.of() : planner.madeElsewhere(index));
+        needs.differences().isEmpty()
+            ? Optional.empty()
+            : DueReindexes.obstacle(planner, index, files.of(Kind.SINK)));
   }
 
   boolean isReindexed() {
-    return !needs.differences().isEmpty() && madeElsewhere.isEmpty();
+    return !needs.differences().isEmpty() && obstacle.isEmpty();
   }
 
   List<String> lines() {
@@ -50,9 +59,8 @@ record IndexStep(
     lines.addAll(needs.differences());
     if (isReindexed()) {
       lines.add("That takes a reindex, during which searches go on.");
-    } else if (!madeElsewhere.isEmpty()) {
-      lines.add(DueReindexes.whyLeftAlone(madeElsewhere));
     }
+    obstacle.ifPresent(lines::add);
     return lines.stream().map(line -> "Index " + index + ": " + Failure.oneLine(line)).toList();
   }
 }

@@ -2,6 +2,7 @@ package io.rowsync.cli.plan;
 
 import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.record.DocumentIds;
+import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -24,6 +25,11 @@ public final class Outline {
 
   public static boolean describes(ConnectorConfig outline, ConnectorConfig connector) {
     return outline.equals(of(connector, Utils.entriesWithPrefix(outline.config(), TABLES)));
+  }
+
+  /** Those that a source has written. */
+  public static Collection<String> topicsOf(ConnectorConfig outline) {
+    return Utils.entriesWithPrefix(outline.config(), TABLES).values();
   }
 
   /** The tables are given with their topics. */

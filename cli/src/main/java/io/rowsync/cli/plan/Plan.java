@@ -74,7 +74,8 @@ public final class Plan {
     if (!indices.isEmpty() && settings(sink).mapsIndices()) {
       try (IndexPlanner planner = planner(sink)) {
         indices.forEach(
-            (index, documents) -> steps.add(IndexStep.plan(planner, sink, index, documents)));
+            (index, documents) ->
+                steps.add(IndexStep.plan(planner, files, sink, index, documents)));
       }
     }
   }
@@ -146,7 +147,7 @@ public final class Plan {
 
   /** Whether an index differs from its files, and stays so. */
   public boolean leavesAnIndexAlone() {
-    return steps.stream().anyMatch(step -> !step.madeElsewhere().isEmpty());
+    return steps.stream().anyMatch(step -> step.obstacle().isPresent());
   }
 
   /** Whether carrying it out is known to leave no index that differs from its files. */
@@ -154,7 +155,10 @@ public final class Plan {
     return sawEveryCluster && !leavesAnIndexAlone();
   }
 
-  /** Makes the changes that the indices can take, and orders the reindexes for the rest. */
+  /**
+   * Makes the changes that the indices can take, and orders the reindexes for the rest. Call it
+   * while the earlier configs are still stored, so that an interruption loses no change.
+   */
   public void carryOut(DueReindexes reindexes) {
     for (IndexStep step : steps) {
       List<String> reasons = new ArrayList<>(step.needs().differences());
@@ -163,7 +167,12 @@ public final class Plan {
           reasons.addAll(planner.applyInPlace(step.index(), step.documents()));
         }
       }
-      if (!reasons.isEmpty() && step.madeElsewhere().isEmpty()) {
+      if (!reasons.isEmpty()) {
+        try (IndexPlanner planner = planner(step.sink())) {
+          planner.keepEarlierSpec(step.index());
+        }
+      }
+      if (!reasons.isEmpty() && step.obstacle().isEmpty()) {
         reindexes.order(step.index(), String.join(" ", reasons), step.needs().records());
       }
     }

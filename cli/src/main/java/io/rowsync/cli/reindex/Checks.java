@@ -1,16 +1,18 @@
 package io.rowsync.cli.reindex;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.rowsync.cli.connect.DeployedConnector;
 import io.rowsync.cli.files.Kind;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.elasticsearch.ConnectionConfig;
 import io.rowsync.sink.inspect.SinkSettings;
-import java.util.HashMap;
+import io.rowsync.sink.inspect.WrittenIndex;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The reasons not to put a new index in the place of an old one. */
@@ -23,11 +25,9 @@ record Checks(Scope scope, ConnectClient connect, Indices indices) {
   /** What another sink has written would not be in the new index. */
   void requireNoOtherWriter(List<Replacement> replacements) {
     String url = scope.sinks().get(0).raw().config().get(ConnectionConfig.URL);
-    for (Map.Entry<String, JsonNode> connector :
-        connect.request("GET", "/connectors?expand=info", null).properties()) {
-      String name = connector.getKey();
-      var config = new HashMap<String, String>();
-      connector.getValue().at("/info/config").forEachEntry((k, v) -> config.put(k, v.asText()));
+    for (ConnectorConfig connector : DeployedConnector.configs(connect)) {
+      String name = connector.name();
+      Map<String, String> config = connector.config();
       if (Kind.of(config) == Kind.SINK
           && config.getOrDefault(ConnectionConfig.URL, "").equals(url)
           && scope.sinks().stream().noneMatch(sink -> sink.name().equals(name))) {
@@ -39,6 +39,19 @@ record Checks(Scope scope, ConnectClient connect, Indices indices) {
                     .formatted(name, replacement.name()));
           }
         }
+      }
+    }
+  }
+
+  /** A sink that this worker does not run is known by its checkpoints, also once it is gone. */
+  void requireNoAbsentWriter(List<Replacement> replacements) {
+    Set<String> names = replacements.stream().map(Replacement::name).collect(Collectors.toSet());
+    for (WrittenIndex index :
+        WrittenIndex.named(indices.cluster(), Suffix.namesOneOf(scope.sinks()), names)) {
+      if (!index.otherWriters().isEmpty()) {
+        throw Failure.badInput(
+            "%s also writes to %s, and is not on this worker. Go on without its documents with --force, or give up with --abort."
+                .formatted(String.join(", ", index.otherWriters()), index.name()));
       }
     }
   }

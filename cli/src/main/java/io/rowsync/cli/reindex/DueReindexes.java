@@ -10,7 +10,6 @@ import io.rowsync.connect.ConnectClient;
 import io.rowsync.connect.ServerException;
 import io.rowsync.sink.inspect.IndexPlanner;
 import io.rowsync.sink.inspect.IndexReport;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -77,11 +76,26 @@ public final class DueReindexes {
     return ordered.isEmpty() && !hasLeftOneAlone;
   }
 
-  public static String whyLeftAlone(List<String> madeElsewhere) {
-    return "That takes a reindex, which is not made unasked: %s%s came from no file. Declare what you want kept, and run 'rowsync reindex'."
-        .formatted(
-            madeElsewhere.stream().limit(MOST_NAMED).collect(joining(", ")),
-            madeElsewhere.size() > MOST_NAMED ? " and more" : "");
+  /** Why these sinks do not reindex an index unasked, if they do not. */
+  public static Optional<String> obstacle(
+      IndexPlanner planner, String index, List<ConnectorFile> sinks) {
+    String start = "That takes a reindex, which is not made unasked: ";
+    List<String> others = planner.otherWriters(index, Suffix.namesOneOf(sinks));
+    if (!others.isEmpty()) {
+      return Optional.of(
+          start
+              + "%s also writes to %s. Give its file too, or run 'rowsync reindex --force' to do without its documents."
+                  .formatted(String.join(", ", others), index));
+    }
+    List<String> parts = planner.madeElsewhere(index);
+    return parts.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            start
+                + "%s%s came from no file. Declare what you want kept, and run 'rowsync reindex'."
+                    .formatted(
+                        parts.stream().limit(MOST_NAMED).collect(joining(", ")),
+                        parts.size() > MOST_NAMED ? " and more" : ""));
   }
 
   /** The indices whose mappings no longer suit their topics, as the sinks have noticed so far. */
@@ -128,9 +142,9 @@ public final class DueReindexes {
       String reason = describe(index);
       ordered.keySet().removeAll(rebuilt.keySet());
       try {
-        List<String> madeElsewhere = madeElsewhere(rebuilt);
-        if (!madeElsewhere.isEmpty()) {
-          System.err.println("warning: " + reason + " " + whyLeftAlone(madeElsewhere));
+        Optional<String> obstacle = obstacle(rebuilt, writers);
+        if (obstacle.isPresent()) {
+          System.err.println("warning: " + reason + " " + obstacle.get());
           hasLeftOneAlone = true;
           continue;
         }
@@ -148,15 +162,17 @@ public final class DueReindexes {
     }
   }
 
-  private List<String> madeElsewhere(Map<String, ConnectorFile> indices) {
-    List<String> names = new ArrayList<>();
-    indices.forEach(
-        (index, sink) -> {
-          try (IndexPlanner planner = planners.apply(sink)) {
-            names.addAll(planner.madeElsewhere(index));
-          }
-        });
-    return names;
+  private Optional<String> obstacle(
+      Map<String, ConnectorFile> indices, List<ConnectorFile> writers) {
+    for (Map.Entry<String, ConnectorFile> index : indices.entrySet()) {
+      try (IndexPlanner planner = planners.apply(index.getValue())) {
+        Optional<String> found = obstacle(planner, index.getKey(), writers);
+        if (found.isPresent()) {
+          return found;
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   private Map<ConnectorFile, List<IndexReport>> reports() {

@@ -134,6 +134,7 @@ final class Reindex implements AutoCloseable {
     List<Replacement> replacements = indices.replacements();
     checks.requireNoOtherWriter(replacements);
     if (!force) {
+      checks.requireNoAbsentWriter(replacements);
       checks.requireSameTemplates(replacements);
     }
     return replacements;

@@ -44,7 +44,8 @@ public final class ReindexCommand implements Runnable {
 
   @Option(
       names = "--force",
-      description = "Switch although documents are missing or a template no longer applies.")
+      description =
+          "Switch although documents are missing, a template no longer applies, or a sink elsewhere fills the index.")
   boolean force;
 
   @Option(

@@ -1,10 +1,13 @@
 package io.rowsync.cli.reindex;
 
+import io.rowsync.cli.files.ConnectorFile;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,6 +38,14 @@ public record Suffix(String text) {
   /** Whether a connector is a copy that a reindex has made of a sink. */
   public static boolean namesReplay(String sink, String connector) {
     return connector.matches(Pattern.quote(sink + REPLAY) + SHAPE);
+  }
+
+  /** True for the names of these sinks and of their copies, which leave checkpoints too. */
+  static Predicate<String> namesOneOf(List<ConnectorFile> sinks) {
+    return connector ->
+        sinks.stream()
+            .map(ConnectorFile::name)
+            .anyMatch(sink -> sink.equals(connector) || namesReplay(sink, connector));
   }
 
   /** Whether an index was built for a name by a reindex, or has been replaced by one. */

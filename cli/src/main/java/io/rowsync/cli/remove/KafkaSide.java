@@ -1,5 +1,6 @@
 package io.rowsync.cli.remove;
 
+import io.rowsync.cli.connect.ConsumerGroups;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.record.EntryHeader;
 import io.rowsync.source.inspect.LayoutRecords;
@@ -12,8 +13,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -141,8 +144,24 @@ final class KafkaSide implements AutoCloseable {
         && sources.stream().anyMatch(source -> SourceSettings.hasWritten(source, entry.value()));
   }
 
-  boolean hasGroup(String group) {
-    return !await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()).isEmpty();
+  /** The topics for which each consumer group has offsets. */
+  Map<String, Set<String>> topicsByGroup() {
+    Map<String, Set<String>> topics = new TreeMap<>();
+    try {
+      ConsumerGroups.offsets(admin)
+          .forEach(
+              (group, offsets) ->
+                  topics.put(
+                      group,
+                      offsets.keySet().stream()
+                          .map(TopicPartition::topic)
+                          .collect(Collectors.toSet())));
+    } catch (ExecutionException e) {
+      throw unreachable(new KafkaException(e.getCause()));
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+    return topics;
   }
 
   void deleteTopic(String topic) {

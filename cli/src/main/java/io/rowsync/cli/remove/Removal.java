@@ -1,18 +1,25 @@
 package io.rowsync.cli.remove;
 
+import io.rowsync.cli.connect.ConsumerGroups;
 import io.rowsync.cli.connect.DeployedConnector;
 import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.ConnectorFiles;
 import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.plan.Outline;
 import io.rowsync.cli.reindex.Suffix;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.ConnectorConfig;
+import io.rowsync.sink.inspect.SinkSettings;
 import io.rowsync.source.inspect.LayoutRecords;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -26,7 +33,12 @@ final class Removal implements AutoCloseable {
   private final Map<Map<String, String>, KafkaSide> clusters = new HashMap<>();
   private final List<Runnable> deletions = new ArrayList<>();
 
-  Removal(ConnectClient client, ConnectorFiles files) {
+  private final List<ConnectorConfig> applied;
+  private final Map<String, Set<String>> topicsReadBy = new HashMap<>();
+
+  /** What is applied is what a state folder remembers of its connectors; none for a cluster. */
+  Removal(ConnectClient client, ConnectorFiles files, List<ConnectorConfig> applied) {
+    this.applied = applied;
     this.client = client;
     this.files = files;
     client.names().stream().filter(this::isRemoved).forEach(deployed::add);
@@ -34,7 +46,9 @@ final class Removal implements AutoCloseable {
       items.add(Item.deleted("connector", name));
       Map<String, String> config = client.config(name).orElseThrow().config();
       var connector = new DeployedConnector(client, name);
-      topics.addAll(connector.topicsInOffsets());
+      Set<String> inOffsets = connector.topicsInOffsets();
+      topics.addAll(inOffsets);
+      topicsReadBy.put(name, inOffsets);
       if (!client.offsets(name).isEmpty()) {
         items.add(
             Kind.of(config) == Kind.SINK
@@ -58,7 +72,7 @@ final class Removal implements AutoCloseable {
   }
 
   private static String groupOf(String sink, Map<String, String> config) {
-    return config.getOrDefault("consumer.override.group.id", "connect-" + sink);
+    return config.getOrDefault("consumer.override.group.id", ConsumerGroups.defaultOf(sink));
   }
 
   private void keepTopic(ConnectorFile file, String key, String reason) {
@@ -80,7 +94,8 @@ final class Removal implements AutoCloseable {
     var kafka = new KafkaSide(clientConfig);
     clusters.put(clientConfig, kafka);
     Set<String> layouts = kafka.layouts();
-    for (Item topic : new Topics(client, files, deployed).in(kafka)) {
+    Map<String, Set<String>> groups = kafka.topicsByGroup();
+    for (Item topic : new Topics(client, files, deployed).in(kafka, absentUsers(groups))) {
       topics.add(topic.name());
       add(topic, () -> kafka.deleteTopic(topic.name()));
       List<String> own =
@@ -91,10 +106,49 @@ final class Removal implements AutoCloseable {
     }
     for (ConnectorFile sink : files.of(Kind.SINK)) {
       String group = groupOf(sink.name(), sink.raw().config());
-      if (!deployed.contains(sink.name()) && kafka.hasGroup(group)) {
+      Set<String> read = groups.getOrDefault(group, Set.of());
+      if (!deployed.contains(sink.name()) && !read.isEmpty()) {
+        topicsReadBy.put(sink.name(), read);
         add(Item.deleted("group", group), () -> kafka.deleteGroup(group));
       }
     }
+  }
+
+  /** By topic, a reader or writer that the worker may not know of: it is stopped, or elsewhere. */
+  private Map<String, String> absentUsers(Map<String, Set<String>> groups) {
+    Set<String> own = new HashSet<>();
+    files.of(Kind.SINK).forEach(sink -> own.add(groupOf(sink.name(), sink.raw().config())));
+    deployed.forEach(name -> own.add(groupOf(name, client.config(name).orElseThrow().config())));
+    Map<String, String> users = new HashMap<>();
+    groups.forEach(
+        (group, read) -> {
+          if (!own.contains(group)
+              && ConsumerGroups.sinkOf(group).filter(this::isRemoved).isEmpty()) {
+            read.forEach(topic -> users.put(topic, "the group " + group));
+          }
+        });
+    for (ConnectorConfig other : applied) {
+      if (!isRemoved(other.name())) {
+        Outline.topicsOf(other).forEach(topic -> users.put(topic, other.name()));
+      }
+    }
+    return users;
+  }
+
+  /** Offsets say nothing of an index that the file has named only since. */
+  private Set<String> topicsIndexedBy(ConnectorFile sink) {
+    Optional<ConnectorConfig> last =
+        client
+            .config(sink.name())
+            .or(() -> applied.stream().filter(one -> one.name().equals(sink.name())).findFirst());
+    boolean isSameIndex =
+        last.filter(
+                one ->
+                    Objects.equals(
+                        one.config().get(SinkSettings.INDEX_KEY),
+                        sink.raw().config().get(SinkSettings.INDEX_KEY)))
+            .isPresent();
+    return isSameIndex ? topicsReadBy.getOrDefault(sink.name(), Set.of()) : Set.of();
   }
 
   private void add(Item item, Runnable deletion) {
@@ -107,7 +161,8 @@ final class Removal implements AutoCloseable {
     for (ConnectorFile sink : files.of(Kind.SINK)) {
       try {
         files.of(Kind.SOURCE).forEach(source -> topics.addAll(source.documentTopics().values()));
-        var indices = new SinkIndices(sink, topics, this::isRemoved, deletes);
+        var indices =
+            new SinkIndices(sink, topics, topicsIndexedBy(sink), this::isRemoved, deletes);
         items.addAll(indices.items());
         deletions.add(indices::remove);
       } catch (RuntimeException e) {

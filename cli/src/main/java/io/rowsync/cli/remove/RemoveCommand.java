@@ -11,6 +11,7 @@ import io.rowsync.cli.run.Embedded;
 import io.rowsync.cli.terminal.ExitCodes;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.ConnectorConfig;
 import java.io.Console;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +32,7 @@ import picocli.CommandLine.Option;
     name = "remove",
     description = {
       "Removes the connectors and all that they stored, but for the indices.",
-      "Lists the connectors, offsets, topics and groups first, and on a terminal asks. Without --connect it works on the state folder of 'rowsync run'."
+      "Lists the connectors, offsets, topics and groups first, and asks. Without --connect it works on the state folder of 'rowsync run'."
     },
     sortOptions = false,
     footer = "%nExample: rowsync remove shop.yaml --connect http://connect:8083")
@@ -44,7 +45,7 @@ public final class RemoveCommand implements Callable<Integer> {
   @Option(names = "--dry-run", description = "Only list what would be deleted.")
   boolean dryRun;
 
-  @Option(names = "--yes", description = "Do not ask.")
+  @Option(names = "--yes", description = "Do not ask. Needed without a terminal.")
   boolean yes;
 
   @Option(names = "--delete-indices", description = "Delete the indices too.")
@@ -74,6 +75,7 @@ public final class RemoveCommand implements Callable<Integer> {
       remove(
           connect.client(),
           given,
+          List.of(),
           () -> given.of(Kind.SOURCE).stream().map(this::kafkaOf).toList());
     } else if (running.isPresent()) {
       removeFrom(running.get(), given);
@@ -93,10 +95,11 @@ public final class RemoveCommand implements Callable<Integer> {
   }
 
   private void removeFrom(LocalRun run, ConnectorFiles given) throws IOException {
-    remove(run.client(), given, () -> List.of(run.kafkaClient()));
+    var applied = new AppliedFile(connect.stateFolder());
+    remove(run.client(), given, applied.all(), () -> List.of(run.kafkaClient()));
     if (!dryRun) {
       List<String> names = given.all().stream().map(ConnectorFile::name).toList();
-      new AppliedFile(connect.stateFolder()).forget(names);
+      applied.forget(names);
       for (String name : names) {
         Utils.delete(run.ledgerFolderOf(name).toFile());
       }
@@ -117,8 +120,9 @@ public final class RemoveCommand implements Callable<Integer> {
   private void remove(
       ConnectClient client,
       ConnectorFiles given,
+      List<ConnectorConfig> applied,
       Supplier<List<Map<String, String>>> kafkaClients) {
-    try (var removal = new Removal(client, given)) {
+    try (var removal = new Removal(client, given, applied)) {
       if (keepTopics) {
         removal.keepTopics();
       } else {
@@ -140,10 +144,14 @@ public final class RemoveCommand implements Callable<Integer> {
 
   @SuppressWarnings("SystemConsoleNull") // Java 17 has no other way to ask for a terminal.
   private void confirm() {
+    if (yes) {
+      return;
+    }
     Console terminal = System.console();
-    if (!yes
-        && terminal != null
-        && !String.valueOf(terminal.readLine("Go on? [y/N] ")).strip().matches("(?i)y(es)?")) {
+    if (terminal == null) {
+      throw Failure.badInput("Nothing was removed. There is no terminal to ask on, so give --yes.");
+    }
+    if (!String.valueOf(terminal.readLine("Go on? [y/N] ")).strip().matches("(?i)y(es)?")) {
       throw Failure.of("Nothing was removed.");
     }
   }

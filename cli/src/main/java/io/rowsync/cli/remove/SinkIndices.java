@@ -9,6 +9,7 @@ import io.rowsync.sink.inspect.WrittenIndex;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -20,42 +21,58 @@ final class SinkIndices {
   private final SinkSettings settings;
   private final Predicate<String> sinks;
   private final Set<String> likely = new TreeSet<>();
+
+  /** Those of the likely indices that are known to be the sink's, also without a checkpoint. */
+  private final Set<String> vouchedFor = new TreeSet<>();
+
   private final boolean deletes;
   private final List<WrittenIndex> found;
 
   /**
    * Reads the cluster.
    *
+   * @param topicsRead those that the sink is known to have written to the indices of this file
    * @param sinks true for the name of each sink that is removed
    */
   SinkIndices(
-      ConnectorFile sink, Collection<String> topics, Predicate<String> sinks, boolean deletes) {
+      ConnectorFile sink,
+      Collection<String> topics,
+      Set<String> topicsRead,
+      Predicate<String> sinks,
+      boolean deletes) {
     this.settings = new SinkSettings(sink.resolved());
     this.sinks = sinks;
     this.deletes = deletes;
     try (Cluster cluster = cluster()) {
       if (!settings.appends()) {
-        for (String name :
-            topics.stream()
-                .filter(sink::takes)
-                .flatMap(topic -> sink.indexOf(topic).stream())
-                .toList()) {
-          likely.add(name);
-          cluster
-              .indices()
-              .aliasesOf(name + "-*")
-              .require("read the indices")
-              .fieldNames()
-              .forEachRemaining(
-                  other -> {
-                    if (Suffix.isOfAReindex(name, other)) {
-                      likely.add(other);
-                    }
-                  });
+        for (String topic : topics.stream().filter(sink::takes).toList()) {
+          sink.indexOf(topic).ifPresent(name -> look(cluster, name, topicsRead.contains(topic)));
         }
       }
       found = WrittenIndex.find(cluster, sinks, likely);
     }
+  }
+
+  private void look(Cluster cluster, String name, boolean hasWritten) {
+    Set<String> names = new TreeSet<>(Set.of(name));
+    cluster
+        .indices()
+        .aliasesOf(name + "-*")
+        .require("read the indices")
+        .propertyStream()
+        .map(Map.Entry::getKey)
+        .filter(other -> Suffix.isOfAReindex(name, other))
+        .forEach(names::add);
+    likely.addAll(names);
+    // The copy that a reindex keeps of an index has no checkpoints.
+    List<WrittenIndex> family = WrittenIndex.named(cluster, sinks, names);
+    if (hasWritten || family.stream().anyMatch(WrittenIndex::hasCheckpoint)) {
+      family.forEach(index -> vouchedFor.add(index.name()));
+    }
+  }
+
+  private boolean isWritten(WrittenIndex index) {
+    return index.hasCheckpoint() || vouchedFor.contains(index.name());
   }
 
   private Cluster cluster() {
@@ -67,6 +84,9 @@ final class SinkIndices {
   }
 
   private Item item(WrittenIndex index) {
+    if (!isWritten(index)) {
+      return new Item("index", index.name(), "nothing shows that this sink wrote it");
+    }
     return new Item(
         "index",
         index.name(),
@@ -79,7 +99,9 @@ final class SinkIndices {
   void remove() {
     try (Cluster cluster = cluster()) {
       for (WrittenIndex index : WrittenIndex.find(cluster, sinks, likely)) {
-        index.release(cluster);
+        if (isWritten(index)) {
+          index.release(cluster);
+        }
         if (item(index).isDeleted() && items().contains(item(index))) {
           Reply reply = cluster.indices().delete(index.name());
           if (reply.status() != 404) {

@@ -46,7 +46,8 @@ final class Topics {
     }
   }
 
-  List<Item> in(KafkaSide kafka) {
+  /** The absent users are, by topic, those that the worker may not know of. */
+  List<Item> in(KafkaSide kafka, Map<String, String> absentUsers) {
     List<Item> items = new ArrayList<>();
     for (String topic : new TreeSet<>(kafka.topics())) {
       boolean isKnown = written.contains(topic) || named.contains(topic);
@@ -55,7 +56,7 @@ final class Topics {
       }
       KafkaSide.Writer writer = kafka.writerOf(topic, sources);
       if (writer == KafkaSide.Writer.OURS || (isKnown && writer == KafkaSide.Writer.NOBODY)) {
-        String user = otherUsers.get(topic);
+        String user = otherUsers.getOrDefault(topic, absentUsers.get(topic));
         items.add(new Item(TOPIC, topic, user == null ? null : user + " uses it"));
       } else if (isKnown) {
         items.add(new Item(TOPIC, topic, "it has records that these sources did not write"));

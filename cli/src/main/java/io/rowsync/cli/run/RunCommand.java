@@ -6,6 +6,7 @@ import io.rowsync.cli.files.ConnectorFile;
 import io.rowsync.cli.files.ConnectorFiles;
 import io.rowsync.cli.files.FileArguments;
 import io.rowsync.cli.files.Kind;
+import io.rowsync.cli.files.NestedPrefixes;
 import io.rowsync.cli.metrics.MetricsServer;
 import io.rowsync.cli.plan.AppliedFile;
 import io.rowsync.cli.terminal.ExitCodes;
@@ -61,12 +62,12 @@ public final class RunCommand implements Callable<Integer> {
     ConnectorFiles connectors = files.read();
     connectors.all().forEach(RunCommand::check);
     connectors.require(Kind.SINK);
+    var applied = new AppliedFile(state.folder());
+    NestedPrefixes.refuse(connectors, applied.all());
     try (MetricsServer metrics = metricsAddress == null ? null : new MetricsServer(metricsAddress);
         Embedded embedded = new Embedded()) {
       Duration limit = timeoutSeconds == null ? null : Duration.ofSeconds(timeoutSeconds);
-      try (var sync =
-          new Sync(
-              embedded.start(state.folder()), connectors, new AppliedFile(state.folder()), limit)) {
+      try (var sync = new Sync(embedded.start(state.folder()), connectors, applied, limit)) {
         if (dryRun) {
           return sync.dryRun() ? ExitCodes.OK : ExitCodes.FOUND_PROBLEMS;
         }

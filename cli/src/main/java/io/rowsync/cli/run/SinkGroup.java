@@ -4,15 +4,20 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import io.rowsync.cli.connect.ConsumerGroups;
 import io.rowsync.cli.files.ConnectorFile;
+import io.rowsync.cli.reindex.AbandonedReindex;
+import io.rowsync.cli.reindex.Suffix;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import javax.management.JMException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.common.TopicPartition;
@@ -28,7 +33,11 @@ final class SinkGroup {
     this.admin = admin;
     this.sink = sink;
     String given = sink.resolved("consumer.override.group.id");
-    this.id = given.isEmpty() ? "connect-" + sink.name() : given;
+    this.id = given.isEmpty() ? ConsumerGroups.defaultOf(sink.name()) : given;
+  }
+
+  String id() {
+    return id;
   }
 
   ConnectorFile sink() {
@@ -37,11 +46,29 @@ final class SinkGroup {
 
   /** The consumers of a killed run would hold their partitions until their sessions ran out. */
   void removeMembers() throws ExecutionException, InterruptedException {
+    removeMembers(id);
+  }
+
+  /** The group of a reindex's copy is all that a run which ended meanwhile has left of it. */
+  void releaseAbandonedReindexes() throws ExecutionException, InterruptedException {
+    for (GroupListing group : admin.listGroups().all().get()) {
+      Optional<String> copy =
+          ConsumerGroups.sinkOf(group.groupId())
+              .filter(name -> Suffix.namesReplay(sink.name(), name));
+      if (copy.isPresent()) {
+        AbandonedReindex.release(sink, copy.get());
+        removeMembers(group.groupId());
+        admin.deleteConsumerGroups(List.of(group.groupId())).all().get();
+      }
+    }
+  }
+
+  private void removeMembers(String groupId) throws ExecutionException, InterruptedException {
     try {
-      var group = admin.describeConsumerGroups(List.of(id)).all().get().get(id);
+      var group = admin.describeConsumerGroups(List.of(groupId)).all().get().get(groupId);
       if (group != null && !group.members().isEmpty()) {
         admin
-            .removeMembersFromConsumerGroup(id, new RemoveMembersFromConsumerGroupOptions())
+            .removeMembersFromConsumerGroup(groupId, new RemoveMembersFromConsumerGroupOptions())
             .all()
             .get();
       }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.rowsync.cli.compaction.Compactor;
+import io.rowsync.cli.connect.ConsumerGroups;
 import io.rowsync.cli.connect.LocalRun;
 import io.rowsync.cli.deploy.Validator;
 import io.rowsync.cli.files.ConnectorFile;
@@ -30,7 +31,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -118,7 +122,7 @@ final class Sync implements AutoCloseable {
       }
     }
     if (resumes) {
-      compactor.start(this::keepsHistory);
+      compactor.start(this::keepsHistory, this::readByAll);
     }
   }
 
@@ -128,6 +132,7 @@ final class Sync implements AutoCloseable {
     if (once) {
       files.of(Kind.SOURCE).forEach(source -> steps.add(() -> requireDocuments(source)));
     }
+    groups.forEach(group -> steps.add(group::releaseAbandonedReindexes));
     steps.add(() -> plan(false));
     for (SinkGroup group : groups) {
       steps.add(group::removeMembers);
@@ -255,7 +260,7 @@ final class Sync implements AutoCloseable {
         List<Row> rows = status.read();
         // The first load into a new folder leaves nothing to compact.
         if (!resumes && rows.stream().noneMatch(Sync::isLoading)) {
-          compactor.start(this::keepsHistory);
+          compactor.start(this::keepsHistory, this::readByAll);
         }
         if (goal.isReached(rows)) {
           bar.clear();
@@ -279,6 +284,28 @@ final class Sync implements AutoCloseable {
         .anyMatch(sink -> sink.appends() || sink.ignoresKeys());
   }
 
+  /** How far the slowest sink has read a partition. Sinks of other files count too. */
+  private long readByAll(TopicPartition partition) {
+    try {
+      Map<String, Map<TopicPartition, Long>> committed = ConsumerGroups.offsets(admin);
+      Set<String> readers =
+          groups.stream()
+              .filter(group -> group.sink().takes(partition.topic()))
+              .map(SinkGroup::id)
+              .collect(toSet());
+      return Stream.concat(
+              readers.stream()
+                  .map(id -> committed.getOrDefault(id, Map.of()).getOrDefault(partition, 0L)),
+              committed.values().stream().flatMap(one -> Stream.ofNullable(one.get(partition))))
+          .min(Long::compare)
+          .orElse(Long.MAX_VALUE);
+    } catch (ExecutionException runIsEnding) {
+      return 0;
+    } catch (InterruptedException e) {
+      throw new InterruptException(e);
+    }
+  }
+
   private void refreshIndices() throws ExecutionException, InterruptedException {
     for (SinkGroup group : groups) {
       try (var indices = new SinkIndices(group.sink())) {
@@ -292,7 +319,7 @@ final class Sync implements AutoCloseable {
    * fails with it.
    */
   void follow() throws InterruptedException {
-    compactor.start(this::keepsHistory);
+    compactor.start(this::keepsHistory, this::readByAll);
     System.out.println("Following changes. Press Ctrl-C to stop.");
     long refused = 0;
     while (!client.names().isEmpty()) {

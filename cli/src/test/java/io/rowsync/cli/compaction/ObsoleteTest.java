@@ -42,8 +42,20 @@ class ObsoleteTest {
         .containsExactly(0);
   }
 
+  @Test
+  void anOldDeleteStaysUntilEverySinkHasReadIt() {
+    SimpleRecord[] records = {delete("a", 1, OLD), delete("b", 2, OLD), write("c", 3)};
+
+    assertThat(obsolete(false, 0, records)).isEmpty();
+    assertThat(obsolete(false, 1, records)).containsExactly(0);
+  }
+
   private static int[] obsolete(boolean keepsRecent, SimpleRecord... records) {
-    try (var obsolete = new Obsolete(keepsRecent ? RECENT : Long.MAX_VALUE, RECENT)) {
+    return obsolete(keepsRecent, Long.MAX_VALUE, records);
+  }
+
+  private static int[] obsolete(boolean keepsRecent, long firstUnread, SimpleRecord... records) {
+    try (var obsolete = new Obsolete(keepsRecent ? RECENT : Long.MAX_VALUE, RECENT, firstUnread)) {
       MemoryRecords.withRecords(Compression.NONE, records).records().forEach(obsolete::add);
       return obsolete.find(() -> {}).stream().toArray();
     }

@@ -1,16 +1,53 @@
 package io.rowsync.sink.index;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowsync.elasticsearch.Reply;
 import io.rowsync.record.FieldType;
 import io.rowsync.record.FormattedDate;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Tells whether one of an index's dynamic templates is meant for a field. */
+/** Tells how the server maps a field by itself: by an index's dynamic templates, or by default. */
 final class DynamicTemplates {
+  private static final String DYNAMIC_TYPE = "{dynamic_type}";
+
+  /** What it gives each kind of value that no template claims. */
+  private static final List<ObjectNode> DEFAULTS =
+      List.of(defaultText(), type("long"), type("float"), type("boolean"), type("date"));
+
   private DynamicTemplates() {}
+
+  static boolean isDefault(JsonNode field) {
+    return DEFAULTS.stream().anyMatch(field::equals);
+  }
+
+  /** What a template may have made of a field, by the kind of its first value. */
+  static List<JsonNode> mappingsFor(JsonNode template, String path) {
+    if (!matchesName(template, path)) {
+      return List.of();
+    }
+    ObjectNode mapping = Reply.JSON.createObjectNode();
+    template.path(template.has("runtime") ? "runtime" : "mapping").forEachEntry(mapping::set);
+    return mapping.path("type").asText(DYNAMIC_TYPE).equals(DYNAMIC_TYPE)
+        ? DEFAULTS.stream()
+            .<JsonNode>map(one -> mapping.deepCopy().set("type", one.path("type")))
+            .toList()
+        : List.of(mapping);
+  }
+
+  private static ObjectNode defaultText() {
+    ObjectNode text = type("text");
+    text.putObject("fields").set("keyword", type("keyword").put("ignore_above", 256));
+    return text;
+  }
+
+  private static ObjectNode type(String name) {
+    return Reply.JSON.createObjectNode().put("type", name);
+  }
 
   static boolean claim(JsonNode mapping, String path, Schema schema) {
     FieldType type = FieldType.of(schema);
@@ -37,10 +74,14 @@ final class DynamicTemplates {
   }
 
   private static boolean matches(JsonNode template, String path, String type) {
+    return passes(template, "match_mapping_type", "unmatch_mapping_type", type, false)
+        && matchesName(template, path);
+  }
+
+  private static boolean matchesName(JsonNode template, String path) {
     boolean regex = template.path("match_pattern").asText().equals("regex");
     String name = path.substring(path.lastIndexOf('.') + 1);
-    return passes(template, "match_mapping_type", "unmatch_mapping_type", type, false)
-        && passes(template, "match", "unmatch", name, regex)
+    return passes(template, "match", "unmatch", name, regex)
         && passes(template, "path_match", "path_unmatch", path, regex);
   }
 

@@ -32,8 +32,12 @@ public final class ForeignParts {
 
   /** The specs are those that configs have declared, beside what the index remembers. */
   public ForeignParts(IndexDefinition index, List<IndexSpec> known) {
+    this(index, MappingHistory.of(index), known);
+  }
+
+  ForeignParts(IndexDefinition index, MappingHistory history, List<IndexSpec> known) {
     this.index = index;
-    history = MappingHistory.of(index);
+    this.history = history;
     specs = new ArrayList<>(known);
     history.declared().values().stream()
         .flatMap(one -> Stream.of(one.types(), one.inEffect()))
@@ -44,15 +48,13 @@ public final class ForeignParts {
 
   /** The names of such fields and options, and of such settings as a new index would not get. */
   public List<String> names(Cluster cluster, String name) {
-    Set<String> names = new TreeSet<>();
-    index
-        .fields()
-        .forEach(
-            (path, field) -> {
-              if (!isGenerated(path, field) && !isDeclared(path, field)) {
-                names.add(path);
-              }
-            });
+    Set<String> names = new TreeSet<>(fields());
+    if (specs.stream().anyMatch(spec -> spec.mappings().has(IndexSpec.TEMPLATES))) {
+      templates()
+          .map(Map.Entry::getKey)
+          .filter(one -> !isDeclaredTemplate(one))
+          .forEach(names::add);
+    }
     index
         .mapping()
         .propertyStream()
@@ -69,6 +71,16 @@ public final class ForeignParts {
         .fieldNames()
         .forEachRemaining(names::add);
     return List.copyOf(names);
+  }
+
+  /** The paths of such fields. */
+  List<String> fields() {
+    return index.fields().entrySet().stream()
+        .filter(field -> !isGenerated(field.getKey(), field.getValue()))
+        .filter(field -> !isDeclared(field.getKey(), field.getValue()))
+        .map(Map.Entry::getKey)
+        .sorted()
+        .toList();
   }
 
   ObjectNode settings() {
@@ -102,11 +114,34 @@ public final class ForeignParts {
           .flatMap(fields -> Stream.ofNullable(fields.get(path)))
           .anyMatch(one -> isAlike(field, one));
     }
-    // The server maps these as documents come.
-    return specs.stream().anyMatch(spec -> spec.mappings().has(IndexSpec.TEMPLATES))
-        || declared.stream()
+    // The server maps these as documents come, by the templates that the index has or by default.
+    List<JsonNode> templates =
+        templates()
+            .filter(one -> isDeclaredTemplate(one.getKey()))
+            .map(Map.Entry::getValue)
+            .toList();
+    boolean isInDeclaredObject =
+        declared.stream()
             .flatMap(fields -> fields.keySet().stream())
             .anyMatch(object -> path.startsWith(object + "."));
+    return templates.stream()
+            .flatMap(template -> DynamicTemplates.mappingsFor(template, path).stream())
+            .anyMatch(one -> isAlike(field, one))
+        || ((isInDeclaredObject || !templates.isEmpty()) && DynamicTemplates.isDefault(field));
+  }
+
+  private Stream<Map.Entry<String, JsonNode>> templates() {
+    return index
+        .mapping()
+        .path(IndexSpec.TEMPLATES)
+        .valueStream()
+        .flatMap(JsonNode::propertyStream);
+  }
+
+  private boolean isDeclaredTemplate(String name) {
+    return specs.stream()
+        .flatMap(spec -> spec.mappings().path(IndexSpec.TEMPLATES).valueStream())
+        .anyMatch(template -> template.has(name));
   }
 
   private static boolean isAlike(JsonNode field, JsonNode declared) {

@@ -10,19 +10,27 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
 /** The step from an index as it is to what its sink and its documents are about to declare. */
 public final class IndexUpdate {
   private final IndexDefinition index;
-  private final IndexSpec sinkBefore;
+  private final List<IndexSpec> sinkBefore;
   private final NewIndex wanted;
   private final List<SpecChange> changes = new ArrayList<>();
 
-  /** The documents of other topics go on as the index remembers them. */
+  /**
+   * The documents of other topics go on as the index remembers them.
+   *
+   * @param sinkBefore each spec of the sink that the index may still have parts of
+   */
   public IndexUpdate(
-      IndexDefinition index, IndexSpec sinkBefore, IndexSpec sink, Map<String, Schema> given) {
+      IndexDefinition index,
+      List<IndexSpec> sinkBefore,
+      IndexSpec sink,
+      Map<String, Schema> given) {
     this.index = index;
     this.sinkBefore = sinkBefore;
     MappingHistory history = MappingHistory.of(index);
@@ -45,8 +53,10 @@ public final class IndexUpdate {
           IndexSpec own = IndexSpec.of(schema);
           SchemaBuilder merged = sink.with(own).addTo(SchemaBuilder.struct());
           schema.fields().forEach(field -> merged.field(field.name(), field.schema()));
-          IndexSpec before = sinkBefore.with(SpecUpdate.inEffect(history, name, own, index));
-          changes.add(new SpecChange(IndexSpec.NONE, before, merged.build()));
+          IndexSpec inEffect = SpecUpdate.inEffect(history, name, own, index);
+          for (IndexSpec before : sinkBefore) {
+            changes.add(new SpecChange(IndexSpec.NONE, before.with(inEffect), merged.build()));
+          }
         });
   }
 
@@ -154,6 +164,7 @@ public final class IndexUpdate {
   }
 
   public ForeignParts foreignParts() {
-    return new ForeignParts(index, List.of(sinkBefore, wanted.sink()));
+    return new ForeignParts(
+        index, Stream.concat(sinkBefore.stream(), Stream.of(wanted.sink())).toList());
   }
 }

@@ -4,9 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.rowsync.elasticsearch.Reply;
 import io.rowsync.record.IndexSpec;
-import io.rowsync.record.TypesHeader;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -100,44 +97,6 @@ record SpecChange(IndexSpec sink, IndexSpec before, Schema schema) {
       }
     }
     return differences;
-  }
-
-  /** The fields that neither a config nor the sink has mapped, and that a reindex might lose. */
-  List<String> mappedElsewhere(IndexDefinition index, MappingHistory history) {
-    List<IndexSpec> specs = new ArrayList<>(List.of(sink, before, now()));
-    history
-        .declared()
-        .values()
-        .forEach(one -> specs.add(IndexSpec.of(TypesHeader.decode(one.types()))));
-    if (specs.stream().anyMatch(spec -> spec.mappings().has(IndexSpec.TEMPLATES))) {
-      // The server has mapped fields by them, which cannot be told from others.
-      return List.of();
-    }
-    List<Map<String, JsonNode>> declared =
-        specs.stream().map(spec -> IndexDefinition.of(spec.mappings()).fields()).toList();
-    return index.fields().entrySet().stream()
-        .filter(
-            field ->
-                !field.getValue().has(IndexSpec.PROPERTIES) && !field.getValue().has("relations"))
-        .filter(
-            field ->
-                !history.generated().contains(field.getKey().replaceFirst("\\.coordinates$", "")))
-        .filter(
-            field ->
-                declared.stream().noneMatch(all -> explains(all, field.getKey(), field.getValue())))
-        .map(Map.Entry::getKey)
-        .sorted()
-        .toList();
-  }
-
-  private static boolean explains(Map<String, JsonNode> declared, String path, JsonNode existing) {
-    return declared.containsKey(path)
-        ? declared
-            .get(path)
-            .path("type")
-            .asText("object")
-            .equals(existing.path("type").asText("object"))
-        : declared.keySet().stream().anyMatch(object -> path.startsWith(object + "."));
   }
 
   private Map<String, JsonNode> fieldsUnder(IndexSpec spec) {

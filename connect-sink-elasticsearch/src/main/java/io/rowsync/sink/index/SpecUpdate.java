@@ -52,7 +52,11 @@ record SpecUpdate(MappingUpdate update, IndexSpec sink, Sample latest) {
     String reason = String.join(" ", reasons.subList(0, Math.min(MAX_REASONS, reasons.size())));
     boolean isSameRecord = last != null && last.types().equals(latest.types());
     List<String> foreign =
-        change.mappedElsewhere(update.index(), history.with(latest, fit, update.index()));
+        new ForeignParts(
+                update.index(),
+                history.with(latest, fit, update.index()),
+                List.of(sink, before, now))
+            .fields();
     if (!isSameRecord) {
       LOG.warn(
           "Index '{}' takes a reindex to be as declared. {}{}",

@@ -4,6 +4,7 @@ import io.rowsync.elasticsearch.Cluster;
 import io.rowsync.record.IndexSpec;
 import io.rowsync.record.TypesHeader;
 import io.rowsync.sink.config.SinkConfig;
+import io.rowsync.sink.index.EarlierSpec;
 import io.rowsync.sink.index.IndexDefinition;
 import io.rowsync.sink.index.IndexUpdate;
 import io.rowsync.sink.index.MappingHistory;
@@ -13,7 +14,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.apache.kafka.connect.data.Schema;
 
 /** Tells what it takes to bring a sink's indices to what its config and its documents declare. */
@@ -61,7 +64,7 @@ public final class IndexPlanner implements AutoCloseable {
           wanted.spec().isEmpty() ? Optional.empty() : IndexUpdate.tryOut(cluster, name, wanted);
       return new Needs(false, List.of(), List.of(), List.of(), refusal, Map.of());
     }
-    var update = new IndexUpdate(index, before, config.indexSpec(), documents);
+    var update = update(index, documents);
     Map<String, String> differences = update.differences();
     Optional<String> refusal =
         update.declaresAnew() || !differences.isEmpty()
@@ -76,6 +79,27 @@ public final class IndexPlanner implements AutoCloseable {
         List.copyOf(differences.values()),
         refusal,
         records(MappingHistory.of(index), documents));
+  }
+
+  private IndexUpdate update(IndexDefinition index, Map<String, Schema> documents) {
+    List<IndexSpec> earlier = new ArrayList<>(List.of(before));
+    EarlierSpec.of(index, config.name()).ifPresent(earlier::add);
+    return new IndexUpdate(index, earlier, config.indexSpec(), documents);
+  }
+
+  /** Lets later plans see a change of the sink's spec that takes a reindex. */
+  public void keepEarlierSpec(String name) {
+    IndexDefinition index = IndexDefinition.read(cluster, name);
+    if (index != null && !before.equals(config.indexSpec())) {
+      EarlierSpec.keep(cluster, index, config.name(), before);
+    }
+  }
+
+  /** The sinks that fill an index, but for those that pass the test. */
+  public List<String> otherWriters(String name, Predicate<String> sinks) {
+    return WrittenIndex.named(cluster, sinks, Set.of(name)).stream()
+        .flatMap(index -> index.otherWriters().stream())
+        .toList();
   }
 
   /** Each has the version before which the index takes no record at its word. */
@@ -100,19 +124,13 @@ public final class IndexPlanner implements AutoCloseable {
    */
   public List<String> applyInPlace(String name, Map<String, Schema> documents) {
     IndexDefinition index = IndexDefinition.read(cluster, name);
-    return index == null
-        ? List.of()
-        : new IndexUpdate(index, before, config.indexSpec(), documents).applyInPlace(cluster);
+    return index == null ? List.of() : update(index, documents).applyInPlace(cluster);
   }
 
   /** The fields, options and settings of an index that were made by hand or by a template. */
   public List<String> madeElsewhere(String name) {
     IndexDefinition index = IndexDefinition.read(cluster, name);
-    return index == null
-        ? List.of()
-        : new IndexUpdate(index, before, config.indexSpec(), Map.of())
-            .foreignParts()
-            .names(cluster, name);
+    return index == null ? List.of() : update(index, Map.of()).foreignParts().names(cluster, name);
   }
 
   @Override

@@ -17,10 +17,12 @@ import java.util.function.Predicate;
  * An index that some sinks have written to, by the checkpoints that they have left in it.
  *
  * @param name the index's own, which is not that of an alias
+ * @param hasCheckpoint whether one of them has; if not, the index only has a likely name
  * @param otherWriters the other sinks that fill it
  * @param aliases the hidden ones that only those sinks need
  */
-public record WrittenIndex(String name, Set<String> otherWriters, List<String> aliases) {
+public record WrittenIndex(
+    String name, boolean hasCheckpoint, Set<String> otherWriters, List<String> aliases) {
 
   /**
    * The indices of the sinks that pass the test.
@@ -29,33 +31,44 @@ public record WrittenIndex(String name, Set<String> otherWriters, List<String> a
    */
   public static List<WrittenIndex> find(
       Cluster cluster, Predicate<String> sinks, Set<String> likely) {
-    Set<String> named = new TreeSet<>();
-    for (String name : likely) {
-      JsonNode found = indicesIn(cluster.indices().aliasesOf(name));
-      // An alias of several is the user's own arrangement.
-      if (found.size() == 1) {
-        named.add(found.fieldNames().next());
-      }
-    }
     JsonNode marked = indicesIn(cluster.indices().aliasesNamed("*" + IndexDefinition.INFIX + "*"));
-    Set<String> all = new TreeSet<>(named);
+    Set<String> all = new TreeSet<>();
+    named(cluster, sinks, likely).forEach(index -> all.add(index.name()));
     marked.forEachEntry(
         (index, found) -> {
-          if (found
-              .path("aliases")
-              .valueStream()
-              .flatMap(alias -> Checkpoint.in(alias).stream())
-              .anyMatch(one -> sinks.test(one.connector()))) {
+          if (hasCheckpoint(found.path("aliases"), sinks)) {
             all.add(index);
           }
         });
     return all.stream().map(index -> of(index, marked.path(index).path("aliases"), sinks)).toList();
   }
 
+  /** The index that has each name, or that it is an alias of, whoever has written it. */
+  public static List<WrittenIndex> named(
+      Cluster cluster, Predicate<String> sinks, Set<String> names) {
+    return names.stream()
+        .map(name -> indicesIn(cluster.indices().aliasesOf(name)))
+        // An alias of several is the user's own arrangement.
+        .filter(found -> found.size() == 1)
+        .map(found -> found.fieldNames().next())
+        .distinct()
+        .map(
+            index ->
+                of(
+                    index,
+                    indicesIn(cluster.indices().aliasesOf(index)).path(index).path("aliases"),
+                    sinks))
+        .toList();
+  }
+
   private static JsonNode indicesIn(Reply reply) {
     return reply.status() == 404 && reply.isFromElasticsearch()
         ? Reply.JSON.createObjectNode()
         : reply.require("read the aliases");
+  }
+
+  private static boolean hasCheckpoint(JsonNode aliases, Predicate<String> sinks) {
+    return aliases.valueStream().anyMatch(alias -> isOf(sinks, Checkpoint.in(alias)));
   }
 
   private static WrittenIndex of(String index, JsonNode aliases, Predicate<String> sinks) {
@@ -67,9 +80,11 @@ public record WrittenIndex(String name, Set<String> otherWriters, List<String> a
     }
     return new WrittenIndex(
         index,
+        hasCheckpoint(aliases, sinks),
         others,
         aliases
             .propertyStream()
+            .filter(alias -> Bookkeeping.isSinkAlias(alias.getKey()))
             .filter(alias -> others.isEmpty() || isOf(sinks, Checkpoint.in(alias.getValue())))
             .map(Map.Entry::getKey)
             .toList());

@@ -23,15 +23,18 @@ import java.util.TreeMap;
 record Dimensions(Analysis analysis, QuerySpec query, SqlType type) {
   private static final int SAMPLED_ROWS = 20;
 
-  /** What the column's type says, or else what most of its first values have. */
+  /**
+   * What the column's type says, or else what most of its first values have. Those of the result
+   * come first, since a table may hold the vectors of several models.
+   */
   int of(String label, Optional<Ref> column) throws SQLException {
     if (column.isPresent() && column.get().column().dimensions() > 0) {
       return column.get().column().dimensions();
     }
-    List<Row> sample =
-        column.isPresent()
-            ? sample(column.get().column().name(), column.get().use().table().name().quoted())
-            : sampleOfResult(label);
+    List<Row> sample = sampleOfResult(label);
+    if (sample.isEmpty() && column.isPresent()) {
+      sample = sample(column.get().column().name(), column.get().use().table().name().quoted());
+    }
     return sample.stream()
         .map(row -> Vectors.dimensions(type, requireNonNull(row.bytes(0))))
         .filter(dimensions -> dimensions > 0)

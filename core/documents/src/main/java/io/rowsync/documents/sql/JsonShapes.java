@@ -134,20 +134,13 @@ public final class JsonShapes {
     return struct.fields().isEmpty() ? UNKNOWN : struct.build();
   }
 
-  /** Each server spells times in its own way inside JSON, and not in ISO 8601. */
+  /**
+   * Each server spells times in its own way inside JSON, and not in ISO 8601. A LABEL may be of any
+   * type, and PostgreSQL gives a composite or an hstore as an object.
+   */
   private static Schema scalar(SqlType type) {
     return switch (type) {
-      case INTEGER,
-          UNSIGNED_BIGINT,
-          DECIMAL,
-          FLOAT,
-          DOUBLE,
-          BOOLEAN,
-          STRING,
-          TEXT,
-          ENUM,
-          UUID,
-          LABEL ->
+      case INTEGER, UNSIGNED_BIGINT, DECIMAL, FLOAT, DOUBLE, BOOLEAN, STRING, TEXT, ENUM, UUID ->
           type.schema();
       case DATE, DATETIME, TIMESTAMP, TIME -> FieldType.KEYWORD.schema();
       default -> UNKNOWN;

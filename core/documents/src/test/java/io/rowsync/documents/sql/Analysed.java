@@ -19,11 +19,18 @@ import net.sf.jsqlparser.statement.select.Select;
 record Analysed(Scope scope, TableGraph graph) {
   private static final Map<String, String> COLUMNS =
       Map.of(
-          "item", "id name brand_id parent_id stock updated_at",
-          "brand", "id name maker_id updated_at",
-          "maker", "id name",
-          "tag", "id item_id name weight",
-          "log", "item_id name");
+          "item",
+          "id name brand_id parent_id stock updated_at",
+          "brand",
+          "id name maker_id updated_at",
+          "maker",
+          "id name",
+          "tag",
+          "id item_id name weight",
+          "log",
+          "item_id name",
+          "place",
+          "id address");
 
   static Analysed of(String sql) throws SQLException {
     Select parsed = SelectParser.parse(sql, Set.of(), "query");
@@ -60,6 +67,7 @@ record Analysed(Scope scope, TableGraph graph) {
   private static Column column(String name) {
     return switch (name) {
       case "name" -> Column.of(name, SqlType.STRING);
+      case "address" -> Column.of(name, SqlType.LABEL);
       case "updated_at" -> Column.of(name, SqlType.DATETIME).with(Trait.STAMPED_ON_UPDATE, true);
       default -> Column.of(name, SqlType.INTEGER);
     };

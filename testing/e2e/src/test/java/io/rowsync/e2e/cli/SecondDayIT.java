@@ -3,6 +3,8 @@ package io.rowsync.e2e.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.rowsync.connect.ConnectClient;
+import io.rowsync.connect.ConnectorConfig;
 import io.rowsync.connect.Json;
 import io.rowsync.e2e.fixture.Cli;
 import io.rowsync.e2e.fixture.Pipeline;
@@ -63,6 +65,7 @@ class SecondDayIT {
 
     aDryRunNamesMistakes();
     oneIndexIsRebuiltAndTheUsersOwnIsNot();
+    aChangeOfTheSinkOutlivesADeployThatCannotFinishIt();
     removeTakesOnlyWhatIsThePipelines();
   }
 
@@ -74,24 +77,71 @@ class SecondDayIT {
         .content()
         .doesNotContain(pipeline.database().password(), "SELECT");
 
+    killARunAsIfInASwitch();
+
     edit("{type: text, analyzer: simple}", "{type: keyword}");
     removeTheStores();
     assertThat(cli.run("run", FILE, "--once").succeeded())
         .containsSubsequence(
+            "A reindex was interrupted.",
             "store: Is removed. Kept",
             about("product", "That takes a reindex, during which"),
             pipeline.index("product") + " is now an alias",
             "Caught up: 3 documents.");
     assertThat(pipeline.search().search(pipeline.index("product"), KETTLE)).containsOnlyKeys("1");
 
+    assertThat(
+            pipeline
+                .search()
+                .http()
+                .get("/" + pipeline.index("store") + "/_settings")
+                .findValues("blocks"))
+        .isEmpty();
+
+    aSinkThatDoesNotRunKeepsItsIndexAndItsTopic();
+
     edit(pipeline.database().url(pipeline.name()), "${env:NO_LONGER_SET}");
-    assertThat(cli.run("remove", FILE, "--delete-indices").succeeded())
+    assertThat(cli.run("remove", FILE, "other.json", "--delete-indices", "--yes").succeeded())
         .contains(
             "delete  offsets    " + pipeline.name() + "-source",
             "delete  group      connect-" + pipeline.name() + "-sink",
             "delete  topic      " + pipeline.topic("store"));
     assertThat(indices()).isEmpty();
     assertThat(cli.run("remove", FILE).succeeded()).contains("There is nothing to remove.");
+  }
+
+  private void killARunAsIfInASwitch() throws IOException {
+    try (Cli.Running run = cli.start("run", FILE)) {
+      run.awaitOutput("Following changes");
+      cli.run("reindex", FILE, "--no-switch").succeeded();
+      run.kill();
+    }
+    pipeline
+        .search()
+        .http()
+        .put(
+            "/" + pipeline.index("store") + "/_settings",
+            Json.parse("{\"index.blocks.write\":true}"));
+  }
+
+  private void aSinkThatDoesNotRunKeepsItsIndexAndItsTopic() {
+    ConnectorConfig other =
+        pipeline
+            .sink()
+            .named("other")
+            .without("topics.regex")
+            .with("topics", pipeline.topic("store"))
+            .with("index", pipeline.index("product"));
+    cli.write("other.json", Json.write(other));
+    cli.run("run", "other.json", "--once");
+
+    cli.write(FILE, yaml.replace("{type: keyword}", "{type: text}"));
+    assertThat(cli.run("run", FILE, "--dry-run").out())
+        .contains(
+            about("product", "That takes a reindex, which is not made unasked: other also writes"));
+    assertThat(cli.run("remove", FILE, "--dry-run").succeeded())
+        .contains(
+            "keep    topic      " + pipeline.topic("store") + ": the group connect-other uses it");
   }
 
   private void aDryRunNamesMistakes() {
@@ -143,13 +193,49 @@ class SecondDayIT {
     assertThat(pipeline.search().count(pipeline.index("store"))).isEqualTo(2);
   }
 
+  private void aChangeOfTheSinkOutlivesADeployThatCannotFinishIt() {
+    String sink = ConnectClient.path(pipeline.name() + "-sink");
+    pipeline
+        .search()
+        .http()
+        .put(
+            "/" + pipeline.index("product") + "/_mapping",
+            Json.parse("{\"properties\":{\"note\":{\"type\":\"keyword\"}}}"));
+    pipeline
+        .connect()
+        .update(
+            pipeline
+                .connect()
+                .config(pipeline.name() + "-sink")
+                .orElseThrow()
+                .with("index.mappings", "{\"properties\":{\"note\":{\"type\":\"keyword\"}}}"));
+    pipeline.connect().request("PUT", sink + "/pause", null);
+    pipeline
+        .await()
+        .until(
+            () ->
+                pipeline
+                    .connect()
+                    .status(pipeline.name() + "-sink")
+                    .at("/connector/state")
+                    .asText()
+                    .equals("PAUSED"));
+    edit("sink:\n", "sink:\n  index.mappings.properties.note: {type: text}\n");
+
+    assertThat(cli.run("deploy", FILE).err()).contains("is not reindexed yet");
+
+    assertThat(cli.run("deploy", FILE, "--dry-run").out())
+        .contains(about("product", "That takes a reindex, during which"), "-sink: unchanged");
+  }
+
   private void removeTakesOnlyWhatIsThePipelines() throws Exception {
     try (var producer = pipeline.topics().producer()) {
       producer.send(new ProducerRecord<>(pipeline.topic("theirs"), new byte[1], new byte[1])).get();
     }
     String group = "connect-" + pipeline.name() + "-sink";
 
-    assertThat(cli.run("remove", FILE).succeeded())
+    assertThat(cli.run("remove", FILE, "--delete-indices").failed(2)).contains("give --yes");
+    assertThat(cli.run("remove", FILE, "--yes").succeeded())
         .contains(
             "delete  group      " + group,
             "delete  layout     " + pipeline.topic("product"),
@@ -170,8 +256,10 @@ class SecondDayIT {
     assertThat(pipeline.search().count(pipeline.index("product"))).isEqualTo(3);
     assertThat(indices().toString()).doesNotContain(".rowsync-");
 
-    cli.run("remove", FILE, "--delete-indices").succeeded();
-    assertThat(indices().fieldNames()).toIterable().containsOnly(pipeline.index("store"));
+    // Now it is an index that only has the name, as another program's might.
+    assertThat(cli.run("remove", FILE, "--delete-indices", "--yes").succeeded())
+        .contains("nothing shows that this sink wrote it", "There is nothing to remove.");
+    assertThat(pipeline.search().count(pipeline.index("product"))).isEqualTo(3);
   }
 
   private void removeTheStores() {

@@ -92,7 +92,16 @@ class SearchableShapesIT {
         ON a.item_id = i.id
         """
             .formatted(pipeline.engine().isLikeMySql() ? "JSON_OBJECTAGG" : "jsonb_object_agg");
-    ConnectorConfig source = Items.source(pipeline, ITEM + aggregates);
+    String models =
+        """
+        model.query = SELECT id, e FROM embedding WHERE id = 3
+        model.fields.e = vector
+        """;
+    pipeline
+        .sql()
+        .execute(
+            "CREATE TABLE embedding (id INT PRIMARY KEY, e TEXT); INSERT INTO embedding VALUES (1, '[1, 2]'), (2, '[3, 4]'), (3, '[1, 2, 3, 4]')");
+    ConnectorConfig source = Items.source(pipeline, ITEM + aggregates + models);
     pipeline.start(source, pipeline.sink());
 
     requireSearchable(pipeline, "flattened");
@@ -102,6 +111,9 @@ class SearchableShapesIT {
                 "item",
                 "{\"knn\": {\"field\": \"near\", \"query_vector\": [1, 1, 0], \"k\": 1, \"num_candidates\": 5}}"))
         .containsExactly("1");
+    pipeline.awaitCount("model", 1);
+    assertThat(pipeline.search().mapping(pipeline.index("model")).at("/e/dims").asInt())
+        .isEqualTo(4);
     pipeline.awaitCount("agg", 3);
     assertThat(found(pipeline, "agg", "{\"match\": {\"labels\": \"sale\"}}")).containsExactly("2");
     assertThat(found(pipeline, "agg", "{\"term\": {\"attrs.size\": \"S\"}}")).containsExactly("1");

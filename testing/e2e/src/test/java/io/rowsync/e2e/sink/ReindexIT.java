@@ -289,6 +289,10 @@ class ReindexIT {
     pipeline
         .await()
         .untilAsserted(() -> assertThat(rig.sink.search.document(name, "7")).contains(merged));
+
+    pipeline.connect().delete(second.name());
+    assertThat(rig.reindex(first).failed(2)).contains(second.name(), "is not on this worker");
+    rig.reindex(first, "--abort").succeeded();
   }
 
   @Test
