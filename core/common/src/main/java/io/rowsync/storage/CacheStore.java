@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class CacheStore implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(CacheStore.class);
   private static final int KEYS_PER_PAGE = 128;
-  private static final int LEAST_LIVE_PERCENT = 20;
+  private static final int LEAST_LIVE_PERCENT = 50;
 
   /** In smaller steps, the store's own records outweigh what it saves. */
   private static final int LEAST_STEP_KILOBYTES = 768;
