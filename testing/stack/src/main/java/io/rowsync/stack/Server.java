@@ -151,6 +151,13 @@ public abstract class Server {
     if (current != null) {
       current.onExit().join();
     }
+    // A killed JVM leaves its attach socket, on which an Elasticsearch with the same pid would
+    // fail.
+    for (ProcessHandle killed : processes) {
+      Unchecked.run(
+          "clean up after " + name,
+          () -> Files.deleteIfExists(Path.of("/tmp", ".java_pid" + killed.pid())));
+    }
   }
 
   public final void restart() {
