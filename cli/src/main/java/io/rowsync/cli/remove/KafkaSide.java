@@ -1,5 +1,7 @@
 package io.rowsync.cli.remove;
 
+import static io.rowsync.plugin.KafkaCalls.await;
+
 import io.rowsync.cli.connect.ConsumerGroups;
 import io.rowsync.cli.terminal.Failure;
 import io.rowsync.record.EntryHeader;
@@ -15,7 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -181,16 +182,6 @@ final class KafkaSide implements AutoCloseable {
       // That is all that was wanted.
     } catch (KafkaException e) {
       throw Failure.of("Cannot delete the group " + group, e);
-    }
-  }
-
-  private static <T> T await(Future<T> future) {
-    try {
-      return future.get();
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e.getCause());
-    } catch (InterruptedException e) {
-      throw new InterruptException(e);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.rowsync.engine.topics;
 
+import static io.rowsync.plugin.KafkaCalls.await;
 import static java.util.Objects.requireNonNull;
 
 import io.rowsync.record.HeartbeatRecord;
@@ -61,7 +62,7 @@ public final class LayoutTopic implements AutoCloseable {
     HeartbeatRecord.mark(record.headers());
     try (var producer =
         new KafkaProducer<>(config, new StringSerializer(), new StringSerializer())) {
-      TopicAdmin.await(producer.send(record));
+      await(producer.send(record));
     }
   }
 
